@@ -1,0 +1,1 @@
+"""RARA: market data and documents that trace to the bytes they came from."""

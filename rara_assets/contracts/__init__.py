@@ -1,0 +1,1 @@
+"""Paths, sidecars, tables and states: what RARA stores and promises. No I/O."""

@@ -1,0 +1,1 @@
+"""The document lane's steps, written once for all connectors."""

@@ -1,0 +1,1 @@
+"""The market data lane's steps, written once for all providers."""

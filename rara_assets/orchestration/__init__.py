@@ -1,0 +1,1 @@
+"""Assets, IO managers and runs: the only package that imports Dagster."""

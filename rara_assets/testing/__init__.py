@@ -1,0 +1,1 @@
+"""Stand-in servers and synthetic data, for tests and for the demo."""
