@@ -1,0 +1,217 @@
+"""Turns a complete listing into changes, by comparing it with what is held."""
+
+from abc import abstractmethod
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from hashlib import sha256
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from rara_assets.connectors.acl import NOBODY, Acl
+from rara_assets.connectors.media_types import media_type_of
+from rara_assets.connectors.paging import Step, paginate
+from rara_assets.connectors.port import (
+    Connector,
+    Held,
+    LoadHeld,
+    Note,
+    Operation,
+    Page,
+    Record,
+    SettingsT,
+    SourceChange,
+    SourceCursor,
+    SyncRequest,
+)
+from rara_assets.contracts.errors import BadObjectError, TerminalError
+
+GUARDED_FROM = 10  # documents; in a smaller source only emptying it counts as a mass deletion
+
+
+class MassDeletionError(TerminalError):
+    """Raised after the pages that hold the listing's ACL changes. Nothing else of it was given."""
+
+    def __init__(self, deletions: int, documents: int) -> None:
+        super().__init__(
+            f"The source no longer lists {deletions:,} of its {documents:,} documents, so only ACL changes "
+            "were applied. Check that it is mounted and that its settings are right. "
+            "If they are really gone, sync again with --allow-deletes."
+        )
+        self.deletions = deletions
+        self.documents = documents
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """A document as a listing shows it, without its content."""
+
+    key: str
+    fingerprint: str  # not empty, and different whenever the content may be
+    acl: Acl = NOBODY
+    size: int = 0
+    locator: Any = None  # whatever `read` needs
+    problem: str | None = None  # why it cannot be read
+
+
+class Content(Struct, frozen=True, gc=False):
+    data: bytes
+    metadata: dict[str, str] = {}
+    revision: str | None = None  # default: the SHA-256 of the data
+    media_type: str | None = None  # default: by the key's suffix
+    entry: Entry | None = None  # a newer entry, if the document changed after it was listed
+
+
+class Listing(Struct, frozen=True):
+    """Every document of the source, each once. A held key that is not here is deleted."""
+
+    entries: Sequence[Entry]
+    cursor: SourceCursor = SourceCursor()
+
+
+# None: the document went after it was listed, and the next listing decides.
+ReadResult: TypeAlias = Content | BadObjectError | None
+
+
+@dataclass
+class _Plan:
+    acl_changes: list[Record] = field(default_factory=list)
+    deletes: list[Record] = field(default_factory=list)
+    notes: list[Record] = field(default_factory=list)
+    to_read: list[Entry] = field(default_factory=list)
+
+
+class ListingConnector(Connector[SettingsT]):
+    """A connector that can list its source and read a document. The rest is done here."""
+
+    @abstractmethod
+    def list_documents(self, held: Mapping[str, Held]) -> Listing:
+        """The complete listing. Raise rather than return part of one."""
+
+    @abstractmethod
+    def read(self, entry: Entry) -> Content | None:
+        """The content, or None if it is gone. Raise BadObjectError if this document alone is unreadable."""
+
+    def read_many(self, entries: Sequence[Entry]) -> Iterator[ReadResult]:
+        """A result for each entry, in order. Override it to read in batches or concurrently."""
+        return map(self.try_read, entries)
+
+    def try_read(self, entry: Entry) -> ReadResult:
+        try:
+            return self.read(entry)
+        except BadObjectError as error:
+            return error
+
+    def is_current(self, cursor: SourceCursor) -> bool:
+        """Override it if a listing's cursor can show, without a new listing, that nothing changed."""
+        return False
+
+    def has_changes(self, cursor: SourceCursor, held: LoadHeld) -> bool:
+        if self.is_current(cursor):
+            return False
+        known = held()
+        plan = self._compare_listing(self.list_documents(known), known)
+        # A document that failed and has not changed since is tried by every sync, but starts none.
+        return bool(plan.acl_changes or plan.deletes or plan.notes) or any(
+            entry.key not in known or known[entry.key].fingerprint != entry.fingerprint
+            for entry in plan.to_read
+        )
+
+    def pages(self, request: SyncRequest) -> Generator[Page, None, None]:
+        held = dict(request.held())
+        listing = self.list_documents(held)
+        plan = self._compare_listing(listing, held)
+        if plan.deletes and not request.allow_deletes:
+            deletions = len(plan.deletes)
+            documents = sum(known.revision is not None for known in held.values())
+            empties = deletions == documents and not plan.to_read
+            if empties or (documents >= GUARDED_FROM and 2 * deletions > documents):
+                # Additions wait too: they would swell the source until these deletions passed.
+                if plan.acl_changes:
+                    yield from paginate([SourceCursor(), *plan.acl_changes], request)
+                raise MassDeletionError(deletions, documents)
+        yield from paginate(self._listing_steps(plan, held, listing.cursor), request)
+
+    def _listing_steps(self, plan: _Plan, held: Mapping[str, Held], end: SourceCursor) -> Iterator[Step]:
+        yield SourceCursor()
+        yield from self._records(plan, held)
+        yield end
+
+    def _compare_listing(self, listing: Listing, held: Mapping[str, Held]) -> _Plan:
+        gone = held.keys() - {entry.key for entry in listing.entries}
+        return self._compare(listing.entries, gone, held, listing.cursor.revision)
+
+    def _compare(
+        self, entries: Iterable[Entry], gone: Iterable[str], held: Mapping[str, Held], revision: str
+    ) -> _Plan:
+        plan = _Plan()
+        now = datetime.now(UTC)
+        fixed_acl = self.settings.fixed_acl()
+        max_bytes = int(self.settings.max_document_mb * 1e6)
+        for entry in entries:
+            known = held.get(entry.key)
+            if known is not None:
+                acl = entry.acl if fixed_acl is None else fixed_acl
+                if known.acl != acl and known.revision is not None:
+                    plan.acl_changes.append(_acl_change(entry.key, acl, now))
+                if known.fingerprint == entry.fingerprint and not (known.problem or entry.problem):
+                    continue
+            problem = entry.problem or (self._too_large() if entry.size > max_bytes else None)
+            if problem is None:
+                plan.to_read.append(entry)
+            elif known is None or known.problem != problem:
+                plan.notes.append(Note(entry.key, problem=problem))
+        for key in sorted(gone):
+            if (last_revision := held[key].revision) is None:
+                plan.notes.append(Note(key))
+            else:
+                plan.deletes.append(SourceChange(key, Operation.DELETE, revision or last_revision, now))
+        return plan
+
+    def _records(self, plan: _Plan, held: Mapping[str, Held]) -> Iterator[Record]:
+        # Revocations and deletions go first, so that they never wait behind content.
+        yield from plan.acl_changes
+        yield from plan.deletes
+        yield from plan.notes
+        if not plan.to_read:
+            return
+        fixed_acl = self.settings.fixed_acl()
+        max_bytes = int(self.settings.max_document_mb * 1e6)
+        plan.to_read.sort(key=lambda entry: entry.key)
+        for listed, result in zip(plan.to_read, self.read_many(plan.to_read), strict=True):
+            if result is None:
+                continue
+            key = listed.key
+            known = held.get(key)
+            if isinstance(result, BadObjectError) or len(result.data) > max_bytes:
+                problem = str(result) if isinstance(result, BadObjectError) else self._too_large()
+                if known is None or (known.fingerprint, known.problem) != (listed.fingerprint, problem):
+                    yield Note(key, listed.fingerprint, problem)
+                continue
+            entry = result.entry or listed
+            now = datetime.now(UTC)
+            if fixed_acl is None and entry.acl != listed.acl and known and known.revision is not None:
+                yield _acl_change(key, entry.acl, now)
+            revision = result.revision or sha256(result.data).hexdigest()
+            if known is not None and known.revision == revision:
+                yield Note(key, entry.fingerprint)
+                continue
+            yield SourceChange(
+                key,
+                Operation.UPSERT,
+                revision,
+                now,
+                entry.acl if fixed_acl is None else fixed_acl,
+                result.data,
+                result.media_type or media_type_of(key),
+                result.metadata,
+                entry.fingerprint,
+            )
+
+    def _too_large(self) -> str:
+        return f"It is larger than {self.settings.max_document_mb:g} MB. Raise max_document_mb or exclude it."
+
+
+def _acl_change(key: str, acl: Acl, now: datetime) -> SourceChange:
+    revision = "acl-" + sha256(repr(acl).encode()).hexdigest()[:16]
+    return SourceChange(key, Operation.ACL_CHANGE, revision, now, acl)
