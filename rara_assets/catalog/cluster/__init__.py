@@ -1,0 +1,5 @@
+"""The PostgreSQL server that RARA runs for a home that names no server of its own."""
+
+from rara_assets.catalog.cluster.lifecycle import PrivateCluster
+
+__all__ = ["PrivateCluster"]
