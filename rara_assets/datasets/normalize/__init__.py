@@ -1,0 +1,76 @@
+"""Bytes of any supported format to one canonical, Markdown-like text."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+
+from rara_assets.contracts.errors import BadObjectError
+from rara_assets.datasets.normalize._formats import NATIVE_FORMATS, format_of
+from rara_assets.datasets.normalize._limits import MAX_BYTES, MAX_TEXT_CHARACTERS, check_limit
+from rara_assets.datasets.normalize._reader import Draft, Options
+from rara_assets.datasets.normalize._syntax import canonical, one_line
+
+__all__ = [
+    "MAX_BYTES",
+    "NATIVE_FORMATS",
+    "NORMALIZER_VERSION",
+    "Normalized",
+    "format_of",
+    "library_versions",
+    "normalize",
+]
+
+# Raise this whenever the same bytes would give other text: stored artifacts are reused by it.
+NORMALIZER_VERSION = "1"
+
+_LIBRARIES = ("chardet", "office-oxide", "pypdfium2", "selectolax", "semantic-text-splitter")
+
+
+@dataclass(frozen=True, slots=True)
+class Normalized:
+    text: str
+    format: str
+    charset: str | None
+    title: str | None
+
+
+def normalize(
+    content: bytes, *, media_type: str | None, name: str, charset: str | None = None, filing: bool = False
+) -> Normalized:
+    """Convert one document, or raise `BadObjectError`.
+
+    The result depends only on `content`, `format_of(media_type, name)`, `charset` and `filing`.
+    `charset` is for text that is not Unicode already; `filing` says that the source is EDGAR.
+    """
+    format_name = format_of(media_type, name)
+    try:
+        if format_name is None:
+            raise BadObjectError(
+                f"its format ({media_type or 'no media type'}) is not supported. Save it as HTML, PDF, "
+                "DOCX, PPTX, XLSX, CSV, EML, Markdown or plain text, or exclude it from the source."
+            )
+        check_limit(len(content), MAX_BYTES, "bytes")
+        draft = _reader_of(format_name)(content, Options(charset, filing))
+        check_limit(len(draft.text), MAX_TEXT_CHARACTERS, "characters of text")
+    except BadObjectError as error:
+        raise BadObjectError(f"Cannot read {name!r}: {error}") from error
+    title = one_line(canonical(draft.title)) if draft.title else None
+    return Normalized(canonical(draft.text), format_name, draft.charset, title or None)
+
+
+def library_versions() -> dict[str, str]:
+    """What the normalized text and its chunks depend on besides our own code."""
+    from importlib.metadata import version
+
+    return {name: version(name) for name in _LIBRARIES} | {"unicode": unicodedata.unidata_version}
+
+
+@cache
+def _reader_of(format_name: str) -> Callable[[bytes, Options], Draft]:
+    module = "office" if format_name in ("docx", "pptx", "xlsx") else format_name
+    reader: Callable[[bytes, Options], Draft] = getattr(
+        import_module(f"{__name__}._{module}"), f"read_{format_name}"
+    )
+    return reader

@@ -1,0 +1,300 @@
+"""HTML.
+
+Visiting every text node from Python is what makes converters slow. Instead, the few elements that
+carry structure get control characters put around them, and the parser gives all text in one call.
+"""
+
+import re
+from collections import Counter
+from itertools import count
+from urllib.parse import quote
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from rara_assets.contracts.errors import BadObjectError
+from rara_assets.datasets.normalize._decode import decode
+from rara_assets.datasets.normalize._filing_text import fixed_width_blocks
+from rara_assets.datasets.normalize._filings import has_cover_page, is_heading, with_headings
+from rara_assets.datasets.normalize._html_source import check_nesting, prepare_source, remove_hidden
+from rara_assets.datasets.normalize._html_tables import read_rows
+from rara_assets.datasets.normalize._limits import MAX_NESTING, check_limit
+from rara_assets.datasets.normalize._reader import Draft, Options
+from rara_assets.datasets.normalize._syntax import escape, fenced, heading, one_line
+from rara_assets.datasets.normalize._tables import (
+    Budget,
+    Cell,
+    join_fragments,
+    sheet_to_markdown,
+    spans_to_markdown,
+)
+
+_BLOCK, _LINE, _COMMAND, _LINK_START, _LINK_TARGET = "\x01", "\x02", "\x03", "\x04", "\x05"
+_ITEM, _LIST_END, _RULE = (f"\x01\x03{letter}\x01" for letter in "ier")
+_ANY_COMMAND = re.compile("\x03([a-z])(\\d*)")
+_LINK_MARKS = re.compile("\x04|\x05[^)]*\\)")
+_BLOCK_TAGS = frozenset(
+    """p div section article aside header footer main nav blockquote center address figure figcaption
+    form fieldset legend details summary dl dt dd option button dialog hgroup""".split()  # noqa: SIM905
+)
+_BULLETS = "•●▪■◦·\uf0b7\uf0a7"
+_PAGE_NUMBER = re.compile(r"\d+(?=[ -]*$)")
+_LAYOUT_CELL_LENGTH = 1500
+
+
+def read_html(content: bytes, options: Options) -> Draft:
+    source, charset = decode(content, options.charset)
+    draft = html_to_markdown(source, filing=options.filing)
+    if not draft.text and source.strip():
+        raise BadObjectError(
+            "the page has no text; it may be all images or built by scripts. "
+            "Save it from a browser as it is shown, or exclude it from the source."
+        )
+    return Draft(draft.text, charset, draft.title)
+
+
+def html_to_markdown(source: str, *, filing: bool = False, sheets: bool = False) -> Draft:
+    """With `sheets`, tables are a spreadsheet's: each cell stays what and where it is."""
+    source = prepare_source(source)
+    check_nesting(source)
+    tree = LexborHTMLParser(source)
+    title = next((node.text() for node in tree.head.iter() if node.tag == "title"), "") if tree.head else ""
+    if (body := tree.body) is None:
+        return Draft("", None, title)
+    remove_hidden(body, source)
+    filing = filing or "xmlns:ix=" in source[:5000] or ("20549" in source and _has_cover_page(body))
+    page = _Page(filing, sheets)
+    blocks = page.convert(body)
+    text = "\n\n".join(with_headings(blocks) if filing else blocks)
+    return Draft(
+        text.replace(_LINK_START, "[").replace(_LINK_TARGET, "]("), None, title.strip() or page.title
+    )
+
+
+def _has_cover_page(body: LexborNode) -> bool:
+    return has_cover_page(one_line(body.text(separator=" ")[:50_000]))
+
+
+class _Page:
+    def __init__(self, filing: bool, sheets: bool) -> None:
+        self.filing = filing
+        self.sheets = sheets
+        self.title: str | None = None
+        self.budget = Budget()
+        # Finished headings, code and tables: their blocks, and their text for use inside a table cell.
+        self.finished: list[tuple[list[str], str]] = []
+
+    def convert(self, body: LexborNode) -> list[str]:
+        marked = [(tag, node) for node in body.traverse() if (tag := node.tag) in _MARKED_TAGS]
+        # Backwards, so that an element's content is done before the element.
+        for tag, node in reversed(marked):
+            if tag in _BLOCK_TAGS:
+                node.insert_before(_BLOCK)
+                node.insert_after(_BLOCK)
+            else:
+                _HANDLERS[tag](self, node)
+        return self._blocks(body.text())
+
+    def line_break(self, node: LexborNode) -> None:
+        node.insert_before(_LINE)
+
+    def rule(self, node: LexborNode) -> None:
+        node.insert_before(_RULE)
+
+    def item(self, node: LexborNode) -> None:
+        node.insert_before(_ITEM)
+        node.insert_after(_BLOCK)
+
+    def list_(self, node: LexborNode) -> None:
+        start = node.attrs.get("start") or ""
+        kind = f"o{start if start.isdecimal() and len(start) < 9 else 1}" if node.tag == "ol" else "u"
+        node.insert_before(f"\x01\x03{kind}\x01")
+        node.insert_after(_LIST_END)
+
+    def superscript(self, node: LexborNode) -> None:
+        # Otherwise 100 with footnote 1 would read as 1001.
+        if node.text().lstrip("-\u2212")[:1].isdigit():
+            node.insert_before("^")
+
+    def image(self, node: LexborNode) -> None:
+        if not self.filing and (description := node.attrs.get("alt")):
+            node.insert_before(f" {description} ")
+
+    def link(self, node: LexborNode) -> None:
+        target = (node.attrs.get("href") or "").strip()
+        if self.filing or not target.startswith(("http://", "https://")):
+            return
+        text = node.text().strip()
+        if text and text != target and not any(mark in text for mark in "\x01\x02\x04[]"):
+            node.insert_before(_LINK_START)
+            node.insert_after(f"{_LINK_TARGET}{quote(target, safe='%/:=&?~#+!$,;@*')})")
+
+    def heading(self, node: LexborNode) -> None:
+        text = _LINK_MARKS.sub("", self._flat(node.text())).removesuffix("¶").rstrip()
+        level = int((node.tag or "h1")[1])
+        if not text or (self.filing and is_heading(text)):
+            node.replace_with(_BLOCK + text + _BLOCK)
+            return
+        self.title = text if level == 1 else self.title
+        # A filing's own heading tags rank below its Parts and Items.
+        node.replace_with(self._finish([heading(min(level + 2 * self.filing, 6), text)], text, "h"))
+
+    def preformatted(self, node: LexborNode) -> None:
+        text = _LINK_MARKS.sub("", self._expand(node.text()))
+        text = text.replace(_BLOCK * 2, "\n").replace(_BLOCK, "\n").replace(_LINE, "\n").replace("\xa0", " ")
+        blocks = fixed_width_blocks(text) if self.filing else [fenced(text)] if text.strip() else []
+        node.replace_with(self._finish(blocks, text, "p"))
+
+    def table(self, node: LexborNode) -> None:
+        depth, parent = 1, node.parent
+        while parent is not None:
+            depth += parent.tag == "table"
+            parent = parent.parent
+        check_limit(depth, MAX_NESTING, "tables inside one another")
+        caption, rows, marked_headers = read_rows(node, self.budget)
+        if not self.sheets and _is_layout(node, rows):
+            node.replace_with(_BLOCK.join(["", caption, *(cell[2] for row in rows for cell in row), ""]))
+            return
+        flat = self._flat
+        rows = [
+            cells for row in rows if (cells := [(a, b, text) for a, b, raw in row if (text := flat(raw))])
+        ]
+        if self.sheets:
+            self.budget.add_cells(sum(row[-1][0] for row in rows))
+            node.replace_with(self._finish([sheet_to_markdown(map(_spread, rows))] if rows else [], "", "t"))
+            return
+        joined = [join_fragments(row) for row in rows]
+        financial = self.filing or joined != rows
+        prose = [caption]
+        while joined and self._is_prose(joined):
+            prose.append(" ".join(cell[2] for cell in joined.pop(0)))
+        if len(prose) == 1 and all(len(row) == 2 and row[0][2] in _BULLETS for row in joined):
+            prose += [f"• {row[1][2]}" for row in joined]
+        elif joined:
+            markdown = spans_to_markdown(joined, marked_headers - len(prose) + 1, financial, self.budget)
+            summary = "; ".join([", ".join([cell[2] for cell in row]) for row in joined]) if depth > 1 else ""
+            prose.append(self._finish([markdown], summary or markdown, "t"))
+        node.replace_with(_BLOCK.join(["", *prose, ""]))
+
+    def _is_prose(self, rows: list[list[Cell]]) -> bool:
+        """Whether the first row is a paragraph or a heading that a table merely indents."""
+        if len(rows) == 1:
+            return len(rows[0]) <= 2 or (self.filing and is_heading(" ".join(c[2] for c in rows[0])))
+        if not self.filing or not is_heading(" ".join(cell[2] for cell in rows[0])):
+            return False
+        return (
+            sum(row[0][2][:4].lower() == "item" for row in rows) <= 1 and rows[0][0][2][:3].lower() != "sig"
+        )
+
+    def _finish(self, blocks: list[str], text: str, kind: str) -> str:
+        self.finished.append((blocks, text))
+        return f"\x01\x03{kind}{len(self.finished) - 1}\x01"
+
+    def _expand(self, text: str) -> str:
+        return _ANY_COMMAND.sub(lambda m: self.finished[int(m[2])][1] if m[1] in "hpt" else "", text)
+
+    def _flat(self, text: str) -> str:
+        if _COMMAND in text:
+            text = self._expand(text)
+        return " ".join(text.replace(_BLOCK, " ").replace(_LINE, " ").split())
+
+    def _blocks(self, text: str) -> list[str]:
+        blocks: list[str] = []
+        rules: list[int] = []
+        lists: list[count[int] | None] = []
+        bullet = ""
+        items: list[str] = []
+        for piece in text.replace("\u200b", "").replace("\xad", "").split(_BLOCK):
+            if not piece or piece.isspace():
+                continue
+            if piece[0] != _COMMAND:
+                paragraph = _paragraph(piece)
+                if not paragraph:
+                    continue
+                if lists:
+                    indent = "  " * min(len(lists), MAX_NESTING)
+                    items.append(
+                        (indent[2:] + bullet if bullet else indent) + paragraph.replace("\n", "\n" + indent)
+                    )
+                else:
+                    blocks.append(bullet + paragraph)
+                bullet = ""
+                continue
+            command = piece[1]
+            if command == "i":
+                numbers = lists[-1] if lists else None
+                bullet = f"{next(numbers)}. " if numbers else "- "
+            elif command in "ou":
+                lists.append(count(int(piece[2:])) if command == "o" else None)
+            elif command == "r":
+                rules.append(len(blocks))
+            else:
+                if command == "e":
+                    del lists[-1:]
+                if items and not (command == "e" and lists):
+                    blocks.append("\n".join(items))
+                    items = []
+                bullet = ""
+                if command != "e":
+                    blocks += self.finished[int(piece[2:])][0]
+        if items:
+            blocks.append("\n".join(items))
+        return _without_page_furniture(blocks, rules) if self.filing else blocks
+
+
+def _paragraph(piece: str) -> str:
+    text = " ".join(piece.split())
+    if _LINE in text:
+        text = "\n".join([line.strip() for line in text.split(_LINE)]).strip()
+        while "\n\n\n" in text:
+            text = text.replace("\n\n\n", "\n\n")
+    if text[1:] and text[0] in _BULLETS:
+        return "- " + escape(text[1:].lstrip())
+    return escape(text)
+
+
+def _is_layout(table: LexborNode, rows: list[list[Cell]]) -> bool:
+    """Whether the table only arranges a page, so that its cells are better read one after another."""
+    if all(len(row) == 1 for row in rows) or table.attrs.get("role") == "presentation":
+        return True
+    for row in rows:
+        for _, _, text in row:
+            if _COMMAND in text and ("\x03h" in text or "\x03p" in text or len(rows) == 1):
+                return len(rows) <= 5 or max(map(len, rows)) <= 2
+            if len(text) > _LAYOUT_CELL_LENGTH and len(rows) <= 3 and text.count(_BLOCK) > 6:
+                return True
+    return False
+
+
+def _spread(row: list[Cell]) -> list[str]:
+    cells = [""] * (row[-1][0] + 1)
+    for start, _, text in row:
+        cells[start] = text
+    return cells
+
+
+def _without_page_furniture(blocks: list[str], rules: list[int]) -> list[str]:
+    """Drop the numbered footer before each page break and the link to the contents after it."""
+    footers = {
+        index - 1: _PAGE_NUMBER.sub("", blocks[index - 1])
+        for index in rules
+        if index and len(blocks[index - 1]) < 80 and _PAGE_NUMBER.search(blocks[index - 1])
+    }
+    repeats = Counter(footers.values())
+    dropped = {index for index, footer in footers.items() if repeats[footer] >= 3}
+    dropped.update(i for i in rules if i < len(blocks) and blocks[i] == "Table of Contents")
+    return [block for index, block in enumerate(blocks) if index not in dropped]
+
+
+_HANDLERS = {
+    "br": _Page.line_break,
+    "hr": _Page.rule,
+    "li": _Page.item,
+    "ul": _Page.list_,
+    "ol": _Page.list_,
+    "sup": _Page.superscript,
+    "img": _Page.image,
+    "a": _Page.link,
+    "pre": _Page.preformatted,
+    "table": _Page.table,
+} | {f"h{level}": _Page.heading for level in range(1, 7)}
+_MARKED_TAGS = _BLOCK_TAGS | _HANDLERS.keys()

@@ -1,0 +1,75 @@
+"""The canonical form, and the escapes that keep outside text from becoming Markdown."""
+
+import re
+import unicodedata
+
+_CONTROL_BYTES = bytes([*range(9), *range(11, 32), 127])
+_LINE_BREAKS = re.compile("\r\n|[\r\v\f]")
+_UNWANTED = re.compile("[\0-\x08\x0e-\x1f\x7f]")
+_SURROGATES = re.compile("[\ud800-\udfff]")
+_BLOCK_MARK = r"#{1,6}(?=[ \t\n]|\Z)|```|~~~|\|"
+_STRUCTURE = re.compile(rf"\n[ \t]*+(?:{_BLOCK_MARK})")
+_LINE_MARKUP = re.compile(
+    rf"(\n[ \t]*+(?:(?:[-*+]|\d+[.)]) ++(?=```|~~~))?)({_BLOCK_MARK}|>|[-=]++[ \t]*+(?=\n|\Z))"
+)
+_TAG = re.compile(r"<(?=/?[A-Za-z][A-Za-z0-9-]*+[\s/>]|[!?])")
+_BACKSLASHES = re.compile(r"\\(?=[\\|<(])")
+_BACKTICKS = re.compile("```+")
+
+
+def canonical(text: str) -> str:
+    """NFC and LF, no control characters, no blank lines at either end, one final newline."""
+    text = without_controls(text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+    text = text.rstrip()
+    if text[:1].isspace():
+        text = text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+    return text + "\n" if text else ""
+
+
+def without_controls(text: str) -> str:
+    # Looking at bytes is several times faster than a regular expression, and nearly all text is clean.
+    try:
+        encoded = text.encode()
+    except UnicodeEncodeError:
+        return without_controls(_SURROGATES.sub("\ufffd", text))
+    if len(encoded.translate(None, _CONTROL_BYTES)) == len(encoded):
+        return text
+    return _UNWANTED.sub("", _LINE_BREAKS.sub("\n", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def escape_inline(text: str) -> str:
+    """Disarm HTML tags and links."""
+    if "\\" in text:
+        text = _BACKSLASHES.sub(r"\\\\", text)
+    if "<" in text:
+        text = _TAG.sub(r"\\<", text)
+    return text.replace("](", "]\\(")
+
+
+def escape(text: str) -> str:
+    """Text that can open no heading, fence, table, quote, tag or link."""
+    return _LINE_MARKUP.sub(r"\1\\\2", "\n" + escape_inline(text))[1:]
+
+
+def heading(level: int, text: str) -> str:
+    return f"{'#' * level} {escape_inline(one_line(text))}"
+
+
+def fenced(text: str, language: str = "") -> str:
+    fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=2) + 1)
+    body = text.rstrip().lstrip("\n")
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def verbatim(text: str) -> str:
+    """Plain text unchanged: fenced if any of it looks like Markdown, since escapes would spoil code."""
+    text = without_controls(text)
+    if _STRUCTURE.search("\n" + text) or "```" in text or "~~~" in text or "](" in text or _TAG.search(text):
+        return fenced(text)
+    return text
