@@ -1,0 +1,1 @@
+"""SEC EDGAR: filings, their documents and XBRL facts."""

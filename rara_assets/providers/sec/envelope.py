@@ -1,0 +1,83 @@
+"""A submission's bytes, read a window at a time with EDGAR's two line escapes undone."""
+
+import mmap
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+WINDOW_BYTES = 256 * 1024  # small enough to stay in the processor's cache
+_RELEASE_BYTES = 16 * 1024 * 1024
+
+
+class Envelope:
+    def __init__(self, data: bytes | mmap.mmap, line_end: bytes, *, dashes: bool, dots: bool) -> None:
+        self.data = data
+        self._line_end = line_end  # the last byte of one
+        self._escapes_dashes = dashes
+        self._may_double_dots = dots
+        self._touched_bytes = 0
+        with memoryview(data) as view:
+            # Dropping the pages of a writable map could lose what its owner wrote there.
+            self._can_release = view.readonly and hasattr(mmap, "MADV_DONTNEED")
+
+    def find(self, mark: bytes, start: int) -> int:
+        for first in range(start, len(self.data), _RELEASE_BYTES):
+            found = self.data.find(mark, first, first + _RELEASE_BYTES + len(mark))
+            self._touch(found - first if found >= 0 else _RELEASE_BYTES)
+            if found >= 0:
+                return found
+        return -1
+
+    def unescaped(self, start: int, end: int) -> Iterator[bytes]:
+        """The bytes of a span as they were filed. Pieces part at line ends, unless a line fills a window."""
+        for window, at_line_start in self._windows(start, end):
+            kept, position = [], 0
+            for line in self._marked_lines(window, at_line_start, dashes=self._escapes_dashes):
+                if window.startswith(b"- -", line):
+                    kept.append(window[position:line])
+                    position = line + 2
+                elif window.startswith(b"..", line) and self._doubles_dots:
+                    kept.append(window[position:line])
+                    position = line + 1
+            yield b"".join([*kept, window[position:]]) if kept else window
+
+    @cached_property
+    def _doubles_dots(self) -> bool:
+        """EDGAR stopped doubling on an unknown day in 2024. One single leading dot shows that it had."""
+        return self._may_double_dots and all(
+            window.startswith(b"..", line)
+            for window, at_line_start in self._windows(0, len(self.data))
+            for line in self._marked_lines(window, at_line_start, dashes=False)
+        )
+
+    def _marked_lines(self, window: bytes, at_line_start: bool, *, dashes: bool) -> list[int]:
+        """Where the lines begin whose first byte could be an escape."""
+        if not dashes and not self._may_double_dots:
+            return []
+        codes = np.frombuffer(window, np.uint8)
+        starts = (codes[:-1] == self._line_end[0]).nonzero()[0] + 1
+        firsts = codes[starts]
+        marked = (firsts == ord(".")) | (firsts == ord("-")) if dashes else firsts == ord(".")
+        lines: list[int] = starts[marked].tolist()
+        if at_line_start and window.startswith((b".", b"-") if dashes else b"."):
+            lines.insert(0, 0)
+        return lines
+
+    def _windows(self, start: int, end: int) -> Iterator[tuple[bytes, bool]]:
+        at_line_start = True
+        while start < end:
+            stop = min(start + WINDOW_BYTES, end)
+            if stop < end:
+                stop = self.data.rfind(self._line_end, start, stop) + 1 or stop
+            window = self.data[start:stop]
+            self._touch(len(window))
+            yield window, at_line_start
+            start, at_line_start = stop, window.endswith(self._line_end)
+
+    def _touch(self, size: int) -> None:
+        """Mapped pages count as resident until they are handed back."""
+        self._touched_bytes += size
+        if self._touched_bytes >= _RELEASE_BYTES and self._can_release and isinstance(self.data, mmap.mmap):
+            self.data.madvise(mmap.MADV_DONTNEED)
+            self._touched_bytes = 0

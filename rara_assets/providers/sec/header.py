@@ -1,0 +1,113 @@
+"""The header of a full submission: what was filed, when and by whom."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from zoneinfo import ZoneInfo
+
+from rara_assets.contracts.errors import BadObjectError
+
+_NEW_YORK = ZoneInfo("America/New_York")
+_RELEASE = re.compile(r"-DOCUMENT>[^\n:]*: *(\d{8})")
+_ACCEPTANCE = re.compile(r"<ACCEPTANCE-DATETIME> *(\d{14})")
+_ACCESSION = re.compile(r"\nACCESSION NUMBER:[ \t]*(\d{10}-\d\d-\d{6})")
+_FORM = re.compile(r"\nCONFORMED SUBMISSION TYPE:[ \t]*(\S[^\n]*)")
+_FILED = re.compile(r"\nFILED AS OF DATE:[ \t]*(\d{8})")
+_PERIOD = re.compile(r"\nCONFORMED PERIOD OF REPORT:[ \t]*(\d{8})")
+# A party's block opens with an unindented key that has no value, or around 2000 with a bare tag.
+_BLOCK = re.compile(r"\n(?!(?:COMPANY|OWNER) DATA)<?([A-Z][A-Z _-]*)[:>][ \t]*(?=\n)")
+_CIK = re.compile(r"CENTRAL INDEX KEY:[ \t]*(\d{1,10})")
+_NAME = re.compile(r"COMPANY CONFORMED NAME:[ \t]*([^\n]*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    cik: str  # 10 digits
+    role: str  # filer, subject_company, filed_by, reporting_owner, issuer, filed_for, ...
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    accession: str
+    form: str
+    filing_date: date
+    accepted_at: datetime | None  # true UTC; filings before mid-2002 have none
+    release_date: date | None  # the date on line 1, weeks after the filing date for a staff letter
+    report_date: date | None
+    parties: tuple[Party, ...]  # in header order, each (cik, role) once
+
+    @property
+    def company(self) -> Party:
+        """The issuer or subject, else the first filer."""
+        ranks = {"issuer": 0, "subject_company": 0, "filer": 1}
+        return min(self.parties, key=lambda party: ranks.get(party.role, 2))
+
+    @property
+    def cik(self) -> str:
+        return self.company.cik
+
+
+def read_header(raw: bytes) -> Header:
+    """Read the bytes from the opening `<SEC-DOCUMENT>` to the end of the header."""
+    text = decode_label(raw)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    filing_date = _date(_FILED, text)
+    if filing_date is None:
+        raise _lacks("FILED AS OF DATE")
+    return Header(
+        accession=_required(_ACCESSION, text, "ACCESSION NUMBER"),
+        form=_required(_FORM, text, "CONFORMED SUBMISSION TYPE"),
+        filing_date=filing_date,
+        accepted_at=_accepted_at(text),
+        release_date=_date(_RELEASE, text),
+        report_date=_date(_PERIOD, text),
+        parties=_parties(text),
+    )
+
+
+def decode_label(raw: bytes) -> str:
+    """EDGAR's own lines are meant to be ASCII and name no encoding; a stray byte must not lose a filing."""
+    return raw.decode(errors="replace").replace("\0", "\ufffd")
+
+
+def _lacks(name: str) -> BadObjectError:
+    return BadObjectError(f"The filing's header has no valid {name}. Download the filing again from EDGAR.")
+
+
+def _required(pattern: re.Pattern[str], text: str, name: str) -> str:
+    if match := pattern.search(text):
+        return match[1].strip()
+    raise _lacks(name)
+
+
+def _date(pattern: re.Pattern[str], text: str) -> date | None:
+    match = pattern.search(text)
+    try:
+        return date.fromisoformat(match[1]) if match else None
+    except ValueError:
+        return None
+
+
+def _accepted_at(text: str) -> datetime | None:
+    if not (match := _ACCEPTANCE.search(text)):
+        return None
+    try:
+        wall_time = datetime.fromisoformat(f"{match[1][:8]}T{match[1][8:]}")
+        return wall_time.replace(tzinfo=_NEW_YORK).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise _lacks("ACCEPTANCE-DATETIME") from None
+
+
+def _parties(text: str) -> tuple[Party, ...]:
+    parties: dict[tuple[str, str], Party] = {}
+    blocks = _BLOCK.split(text)
+    for label, block in zip(blocks[1::2], blocks[2::2], strict=True):
+        if found := _CIK.search(block):
+            cik, role = found[1].zfill(10), label.strip().lower().replace(" ", "_").replace("-", "_")
+            name = _NAME.search(block)
+            parties.setdefault((cik, role), Party(cik, role, name[1].strip() if name else ""))
+    if not parties:
+        raise _lacks("CENTRAL INDEX KEY")
+    return tuple(parties.values())

@@ -1,0 +1,130 @@
+"""EDGAR's lists: a company's filings with their older pages, and the ticker map."""
+
+import re
+from datetime import date
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+
+from rara_assets.contracts.errors import BadObjectError
+
+_T = TypeVar("_T")
+_AGAIN = "Download it again from EDGAR."
+
+
+class ListedFiling(msgspec.Struct, frozen=True):
+    """A row of a list. Its acceptance time is left in `entry`, because its zone cannot be trusted."""
+
+    accession: Annotated[str, msgspec.Meta(pattern=r"^[0-9]{10}-[0-9]{2}-[0-9]{6}\Z")]
+    filing_date: date
+    form: str
+    size: int | None  # bytes of the full submission
+    primary_document: str | None  # a FILENAME in the submission
+    has_xbrl: bool
+    entry: dict[str, Any]  # every column, as reported
+
+
+class OlderPage(msgspec.Struct, frozen=True, rename="camel"):
+    """The dates can be a day off, and a page's rows change as filings leave the recent list."""
+
+    name: Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9_-]+\.json\Z")]
+    filing_count: int
+    filing_from: date
+    filing_to: date
+
+
+class Submissions(msgspec.Struct, frozen=True):
+    cik: str
+    name: str
+    tickers: list[str]
+    recent: list[ListedFiling]
+    older_pages: list[OlderPage]
+
+
+class Ticker(msgspec.Struct, frozen=True):
+    ticker: str  # classes use a dash: BRK-B
+    cik: str
+    name: str
+
+
+class _Filings(msgspec.Struct):
+    recent: dict[str, list[Any]]
+    files: list[OlderPage] = []
+
+
+class _Company(msgspec.Struct):
+    cik: int | str
+    filings: _Filings
+    name: str | None = None
+    tickers: list[str | None] = []
+
+
+class _TickerRow(msgspec.Struct):
+    cik_str: int | str
+    ticker: str
+    title: str
+
+
+_COMPANY = msgspec.json.Decoder(_Company)
+_PAGE = msgspec.json.Decoder(dict[str, list[Any]])
+_TICKERS = msgspec.json.Decoder(dict[str, _TickerRow])
+
+
+def read_submissions(body: bytes) -> Submissions:
+    company = decode_json(_COMPANY, body, "submissions list")
+    return Submissions(
+        padded_cik(company.cik),
+        company.name or "",
+        [ticker for ticker in company.tickers if ticker],
+        _rows(company.filings.recent),
+        company.filings.files,
+    )
+
+
+def read_older_page(body: bytes) -> list[ListedFiling]:
+    return _rows(decode_json(_PAGE, body, "page of older filings"))
+
+
+def read_tickers(body: bytes) -> list[Ticker]:
+    rows = decode_json(_TICKERS, body, "ticker map").values()
+    return [Ticker(row.ticker, padded_cik(row.cik_str), row.title) for row in rows]
+
+
+def padded_cik(cik: int | str) -> str:
+    if not re.fullmatch(r"[0-9]{1,10}", str(cik)):
+        raise BadObjectError(
+            f"The file's CIK is {str(cik)[:40]!r}, not a number of up to 10 digits. {_AGAIN}"
+        )
+    return str(cik).zfill(10)
+
+
+def decode_json(decoder: msgspec.json.Decoder[_T], body: bytes, what: str) -> _T:
+    try:
+        return decoder.decode(body.removeprefix(b"\xef\xbb\xbf"))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadObjectError(f"The {what} cannot be read: {error}. {_AGAIN}") from None
+
+
+def _rows(columns: dict[str, list[Any]]) -> list[ListedFiling]:
+    if "accessionNumber" not in columns or len({len(column) for column in columns.values()}) > 1:
+        raise BadObjectError(
+            f"The list of filings lacks accessions, or its columns differ in length. {_AGAIN}"
+        )
+    entries = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    rows = [
+        {
+            "accession": entry["accessionNumber"],
+            "filing_date": entry.get("filingDate"),
+            "form": entry.get("form"),
+            "size": entry.get("size") or None,
+            # An ownership form's name is led by the folder of a style sheet.
+            "primary_document": str(entry.get("primaryDocument") or "").rpartition("/")[2] or None,
+            "has_xbrl": bool(entry.get("isXBRL") or entry.get("isInlineXBRL")),
+            "entry": entry,
+        }
+        for entry in entries
+    ]
+    try:
+        return msgspec.convert(rows, list[ListedFiling])
+    except msgspec.ValidationError as error:
+        raise BadObjectError(f"The list of filings has a bad row: {error}. {_AGAIN}") from None

@@ -1,0 +1,170 @@
+"""Splits an EDGAR full submission into its header and its documents, byte for byte."""
+
+import mmap
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from rara_assets.contracts.errors import BadObjectError
+from rara_assets.providers.sec.envelope import Envelope
+from rara_assets.providers.sec.header import Header, decode_label, read_header
+from rara_assets.providers.sec.media_types import HEAD_BYTES, media_type_of
+from rara_assets.providers.sec.uuencoding import decode_lines
+
+MAX_HEADER_BYTES = 32 * 1024 * 1024
+MAX_DOCUMENTS = 100_000
+_DOTS_UNDOUBLED_SINCE = date(2024, 12, 1)
+_EDGE_BYTES = 4096  # how far from an edge its tags are looked for
+_AGAIN = "Download the filing again from EDGAR."
+
+_EOL = rb"[ \t]*(?:\r\n|\r|\n)"
+_OPENING = re.compile(rb"<(?:SEC|IMS)-(?:DOCUMENT|HEADER)>[^\r\n]*(\r\n|\r|\n)")
+_NEXT = re.compile(rb"\s*(?:<DOCUMENT>(?=\s*<[A-Z]+>)|(</(?:SEC|IMS)-DOCUMENT>))")
+_TEXT = re.compile(rb"[\r\n]<TEXT>(?:%b)?" % _EOL)
+_TAG = re.compile(rb"<(TYPE|SEQUENCE|FILENAME|DESCRIPTION)>([^\r\n]*)")
+_WRAPPER = re.compile(rb"\s*<(XBRL|XML|PDF|JSON)>%b" % _EOL)
+_BEGIN = re.compile(rb"\s*begin [0-7]{3,4} [^\r\n]*(?:\r\n|\r|\n)(?=[ -`]*[\r\n]|end\s)")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    type: str
+    sequence: int  # unique within the filing
+    filename: str | None  # outside text: never use it as a path unchecked
+    description: str | None
+    uuencoded: bool
+    _envelope: Envelope = field(repr=False, compare=False)
+    _start: int = field(repr=False)
+    _end: int = field(repr=False)
+
+    @property
+    def media_type(self) -> str:
+        head = self._envelope.data[self._start : min(self._start + HEAD_BYTES, self._end)]
+        if self.uuencoded and head:
+            first_line = head.splitlines()[0]
+            head = b"".join(self._pieces(self._start + len(first_line)))
+        return media_type_of(head, self.filename, binary=self.uuencoded)
+
+    def pieces(self) -> Iterator[bytes]:
+        """The content as filed, a little at a time. Damaged uuencoding raises BadObjectError here."""
+        return self._pieces(self._end)
+
+    def read(self) -> bytes:
+        return b"".join(self.pieces())
+
+    def _pieces(self, end: int) -> Iterator[bytes]:
+        for piece in self._envelope.unescaped(self._start, end):
+            try:
+                yield decode_lines(piece) if self.uuencoded else piece
+            except ValueError as error:
+                raise BadObjectError(
+                    f"The binary in document {self.sequence} is damaged: {error}. {_AGAIN}"
+                ) from None
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    header: Header
+    documents: tuple[Document, ...]
+
+
+@contextmanager
+def open_submission(path: Path) -> Iterator[Submission]:
+    """Split a file of any size in little memory. Its documents can be read inside the `with` block."""
+    if not path.stat().st_size:
+        raise BadObjectError(f"The filing is empty. {_AGAIN}")
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        yield split_submission(data)
+
+
+def split_submission(data: bytes | mmap.mmap) -> Submission:
+    """Find the header and every document. Contents are decoded only when they are read."""
+    opening = _OPENING.search(data, 0, _EDGE_BYTES)
+    if not opening:
+        raise BadObjectError(
+            "This is not an EDGAR full submission: it does not open with <SEC-DOCUMENT>. "
+            "Use the filing's complete submission text file, named {accession}.txt."
+        )
+    position = data.find(b"<DOCUMENT>", opening.end(), MAX_HEADER_BYTES)
+    if position < 0:
+        raise BadObjectError(
+            f"The filing is cut off, or its header is over {MAX_HEADER_BYTES >> 20} MB: "
+            f"no document follows it. {_AGAIN}"
+        )
+    header = read_header(data[opening.start() : position])
+    envelope = Envelope(
+        data,
+        opening[1][-1:],
+        dashes=b"-----BEGIN PRIVACY-ENHANCED MESSAGE-----" in data[: opening.start()],
+        dots=(header.release_date or header.filing_date) < _DOTS_UNDOUBLED_SINCE,
+    )
+    documents: dict[int, Document] = {}
+    while len(documents) < MAX_DOCUMENTS:
+        end, following = _document_end(envelope, position, len(documents) + 1)
+        document = _document(envelope, position, end, documents)
+        documents[document.sequence] = document
+        if following[1]:
+            if _OPENING.search(data, following.end(), following.end() + _EDGE_BYTES):
+                raise BadObjectError("The file holds several filings. Save each as a file of its own.")
+            return Submission(header, tuple(documents.values()))
+        position = following.end()
+    raise BadObjectError(f"The filing has over {MAX_DOCUMENTS:,} documents, which no real one has. {_AGAIN}")
+
+
+def _document_end(envelope: Envelope, position: int, number: int) -> tuple[int, re.Match[bytes]]:
+    """A body may quote the closing tag, so it counts only before another document or the filing's end."""
+    while (end := envelope.find(b"</DOCUMENT>", position)) >= 0:
+        position = end + len(b"</DOCUMENT>")
+        if following := _NEXT.match(envelope.data, position, position + _EDGE_BYTES):
+            return end, following
+    raise BadObjectError(
+        f"The filing is cut off at document {number}: its closing tags are missing. {_AGAIN}"
+    )
+
+
+def _document(envelope: Envelope, start: int, end: int, earlier: dict[int, Document]) -> Document:
+    data = envelope.data
+    text = _TEXT.search(data, start, min(start + _EDGE_BYTES, end))
+    text_end = _before(data, b"</TEXT>", text.end(), end) if text else None
+    if not text or text_end is None:
+        raise BadObjectError(f"Document {len(earlier) + 1} of the filing lacks its <TEXT> tags. {_AGAIN}")
+    tags = {name: decode_label(value).strip() for name, value in _TAG.findall(data[start : text.start()])}
+    stated = tags.get(b"SEQUENCE", "")
+    sequence = int(stated) if stated.isdecimal() and len(stated) < 10 else None
+    if sequence is None or sequence in earlier:
+        sequence = next(reversed(earlier), 0) + 1
+        while sequence in earlier:
+            sequence += 1
+
+    start, end = text.end(), text_end
+    if wrapper := _WRAPPER.match(data, start, min(start + _EDGE_BYTES, end)):
+        inner_end = _before(data, b"</%b>" % wrapper[1], wrapper.end(), end)
+        if inner_end is not None:
+            start, end = wrapper.end(), inner_end
+    if begin := _BEGIN.match(data, start, min(start + _EDGE_BYTES, end)):
+        inner_end = _before(data, b"end", begin.end(), end)
+        if inner_end is None:
+            raise BadObjectError(
+                f"The binary in document {sequence} is cut off: it has no end line. {_AGAIN}"
+            )
+        start, end = begin.end(), inner_end
+    return Document(
+        tags.get(b"TYPE", ""),
+        sequence,
+        tags.get(b"FILENAME") or None,
+        tags.get(b"DESCRIPTION") or None,
+        begin is not None,
+        envelope,
+        start,
+        end,
+    )
+
+
+def _before(data: bytes | mmap.mmap, mark: bytes, start: int, end: int) -> int | None:
+    """Where `mark` begins, if it is the last thing in the span but for white space."""
+    start = max(start, end - _EDGE_BYTES)
+    tail = data[start:end].rstrip()
+    return start + len(tail) - len(mark) if tail.endswith(mark) else None
