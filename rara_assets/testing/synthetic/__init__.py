@@ -1,0 +1,1 @@
+"""Seeded, made-up data in the shape of each provider."""
