@@ -26,7 +26,7 @@ _NEXT = re.compile(rb"\s*(?:<DOCUMENT>(?=\s*<[A-Z]+>)|(</(?:SEC|IMS)-DOCUMENT>))
 _TEXT = re.compile(rb"[\r\n]<TEXT>(?:%b)?" % _EOL)
 _TAG = re.compile(rb"<(TYPE|SEQUENCE|FILENAME|DESCRIPTION)>([^\r\n]*)")
 _WRAPPER = re.compile(rb"\s*<(XBRL|XML|PDF|JSON)>%b" % _EOL)
-_BEGIN = re.compile(rb"\s*begin [0-7]{3,4} [^\r\n]*(?:\r\n|\r|\n)(?=[ -`]*[\r\n]|end\s)")
+_BEGIN = re.compile(rb"\s*begin [0-7]{3,4} [^\r\n]*(?:\r\n|\r|\n)")
 
 
 @dataclass(frozen=True, slots=True)

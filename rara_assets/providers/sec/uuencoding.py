@@ -26,8 +26,13 @@ def decode_lines(lines: bytes) -> bytes:
         return b""
     firsts = codes[starts]
     counts = (firsts - 32) & 63
-    if firsts.max() > ord("`") or (lengths > (counts + 2) // 3 * 4 + _SPARE).any():
+    excess = lengths - (counts + 2) // 3 * 4
+    if firsts.max() > ord("`") or excess.max() > _SPARE:
         raise ValueError("a line is not as long as it says")
+    # A line's length gives away an escape even where the filing shows no sign of using it.
+    for row in (excess > 0).nonzero()[0].tolist():
+        if padded.startswith(b".." if excess[row] == 1 else b"- -", starts[row]):
+            starts[row] += excess[row]
     row_bytes = (int(counts.max()) + 2) // 3 * 3
     if not row_bytes:
         return b""

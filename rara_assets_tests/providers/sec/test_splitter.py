@@ -122,6 +122,12 @@ def test_one_single_dot_shows_that_dots_are_not_doubled():
     assert contents(submission(bodies).replace(b"20250102", b"20240801")) == bodies
 
 
+@pytest.mark.parametrize(("size", "line", "escaped"), [(13, b"\n-", b"\n- -"), (14, b"\n.", b"\n..")])
+def test_an_unannounced_escape_in_a_binary_is_undone(size, line, escaped):
+    binary = b"x" * size
+    assert contents(submission([uuencode(binary).replace(line, escaped)])) == [binary]
+
+
 def test_a_repeated_sequence_loses_no_document():
     data = submission([b"a\n", b"b\n"]).replace(b"<SEQUENCE>2", b"<SEQUENCE>1")
     assert [document.sequence for document in split_submission(data).documents] == [1, 2]
