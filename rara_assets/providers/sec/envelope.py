@@ -2,20 +2,24 @@
 
 import mmap
 from collections.abc import Iterator
-from functools import cached_property
+from datetime import date
 
 import numpy as np
 
 WINDOW_BYTES = 256 * 1024  # small enough to stay in the processor's cache
 _RELEASE_BYTES = 16 * 1024 * 1024
+# EDGAR stopped doubling leading dots on an unknown day between these two.
+_DOTS_DOUBLED_UNTIL, _DOTS_SINGLE_SINCE = date(2024, 3, 1), date(2024, 12, 1)
 
 
 class Envelope:
-    def __init__(self, data: bytes | mmap.mmap, line_end: bytes, *, dashes: bool, dots: bool) -> None:
+    def __init__(self, data: bytes | mmap.mmap, line_end: bytes, *, dashes: bool, released: date) -> None:
         self.data = data
         self._line_end = line_end  # the last byte of one
         self._escapes_dashes = dashes
-        self._may_double_dots = dots
+        self._may_double_dots = released < _DOTS_SINGLE_SINCE
+        self._dots_in_doubt = released >= _DOTS_DOUBLED_UNTIL
+        self._doubled_spans: dict[tuple[int, int], bool] = {}
         self._touched_bytes = 0
         with memoryview(data) as view:
             # Dropping the pages of a writable map could lose what its owner wrote there.
@@ -37,29 +41,34 @@ class Envelope:
                 if window.startswith(b"- -", line):
                     kept.append(window[position:line])
                     position = line + 2
-                elif window.startswith(b"..", line) and self._doubles_dots:
+                elif window.startswith(b"..", line) and self._doubles_dots(start, end):
                     kept.append(window[position:line])
                     position = line + 1
             yield b"".join([*kept, window[position:]]) if kept else window
 
-    @cached_property
-    def _doubles_dots(self) -> bool:
-        """EDGAR stopped doubling on an unknown day in 2024. One single leading dot shows that it had."""
-        return self._may_double_dots and all(
-            window.startswith(b"..", line)
-            for window, at_line_start in self._windows(0, len(self.data))
-            for line in self._marked_lines(window, at_line_start, dashes=False)
-        )
+    def _doubles_dots(self, start: int, end: int) -> bool:
+        """One single leading dot shows that dots are not doubled: anywhere, if the date leaves doubt."""
+        span = (0, len(self.data)) if self._dots_in_doubt else (start, end)
+        if span not in self._doubled_spans:
+            self._doubled_spans[span] = self._may_double_dots and all(
+                window.startswith(b"..", line)
+                for window, at_line_start in self._windows(*span)
+                for line in self._marked_lines(window, at_line_start, dashes=False)
+            )
+        return self._doubled_spans[span]
 
     def _marked_lines(self, window: bytes, at_line_start: bool, *, dashes: bool) -> list[int]:
         """Where the lines begin whose first byte could be an escape."""
         if not dashes and not self._may_double_dots:
             return []
         codes = np.frombuffer(window, np.uint8)
-        starts = (codes[:-1] == self._line_end[0]).nonzero()[0] + 1
-        firsts = codes[starts]
-        marked = (firsts == ord(".")) | (firsts == ord("-")) if dashes else firsts == ord(".")
-        lines: list[int] = starts[marked].tolist()
+        breaks = (codes[:-1] == self._line_end[0]).nonzero()[0]
+        firsts = codes[1:].take(breaks)
+        spelled = firsts.tobytes()
+        lines: list[int] = []
+        if b"." in spelled or (dashes and b"-" in spelled):
+            marked = (firsts == ord(".")) | (firsts == ord("-")) if dashes else firsts == ord(".")
+            lines = (breaks[marked] + 1).tolist()
         if at_line_start and window.startswith((b".", b"-") if dashes else b"."):
             lines.insert(0, 0)
         return lines

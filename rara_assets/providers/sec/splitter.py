@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import date
 from pathlib import Path
 
 from rara_assets.contracts.errors import BadObjectError
@@ -16,15 +15,14 @@ from rara_assets.providers.sec.uuencoding import decode_lines
 
 MAX_HEADER_BYTES = 32 * 1024 * 1024
 MAX_DOCUMENTS = 100_000
-_DOTS_UNDOUBLED_SINCE = date(2024, 12, 1)
 _EDGE_BYTES = 4096  # how far from an edge its tags are looked for
 _AGAIN = "Download the filing again from EDGAR."
 
 _EOL = rb"[ \t]*(?:\r\n|\r|\n)"
 _OPENING = re.compile(rb"<(?:SEC|IMS)-(?:DOCUMENT|HEADER)>[^\r\n]*(\r\n|\r|\n)")
 _NEXT = re.compile(rb"\s*(?:<DOCUMENT>(?=\s*<[A-Z]+>)|(</(?:SEC|IMS)-DOCUMENT>))")
-_TEXT = re.compile(rb"[\r\n]<TEXT>(?:%b)?" % _EOL)
-_TAG = re.compile(rb"<(TYPE|SEQUENCE|FILENAME|DESCRIPTION)>([^\r\n]*)")
+_TEXT = re.compile(rb"<TEXT>(?<=[\r\n]<TEXT>)(?:%b)?" % _EOL)
+_TAG = re.compile(r"<(TYPE|SEQUENCE|FILENAME|DESCRIPTION)>([^\r\n]*)")
 _WRAPPER = re.compile(rb"\s*<(XBRL|XML|PDF|JSON)>%b" % _EOL)
 _BEGIN = re.compile(rb"\s*begin [0-7]{3,4} [^\r\n]*(?:\r\n|\r|\n)")
 
@@ -99,7 +97,7 @@ def split_submission(data: bytes | mmap.mmap) -> Submission:
         data,
         opening[1][-1:],
         dashes=b"-----BEGIN PRIVACY-ENHANCED MESSAGE-----" in data[: opening.start()],
-        dots=(header.release_date or header.filing_date) < _DOTS_UNDOUBLED_SINCE,
+        released=header.release_date or header.filing_date,
     )
     documents: dict[int, Document] = {}
     while len(documents) < MAX_DOCUMENTS:
@@ -131,8 +129,8 @@ def _document(envelope: Envelope, start: int, end: int, earlier: dict[int, Docum
     text_end = _before(data, b"</TEXT>", text.end(), end) if text else None
     if not text or text_end is None:
         raise BadObjectError(f"Document {len(earlier) + 1} of the filing lacks its <TEXT> tags. {_AGAIN}")
-    tags = {name: decode_label(value).strip() for name, value in _TAG.findall(data[start : text.start()])}
-    stated = tags.get(b"SEQUENCE", "")
+    tags = {name: value.strip() for name, value in _TAG.findall(decode_label(data[start : text.start()]))}
+    stated = tags.get("SEQUENCE", "")
     sequence = int(stated) if stated.isdecimal() and len(stated) < 10 else None
     if sequence is None or sequence in earlier:
         sequence = next(reversed(earlier), 0) + 1
@@ -152,10 +150,10 @@ def _document(envelope: Envelope, start: int, end: int, earlier: dict[int, Docum
             )
         start, end = begin.end(), inner_end
     return Document(
-        tags.get(b"TYPE", ""),
+        tags.get("TYPE", ""),
         sequence,
-        tags.get(b"FILENAME") or None,
-        tags.get(b"DESCRIPTION") or None,
+        tags.get("FILENAME") or None,
+        tags.get("DESCRIPTION") or None,
         begin is not None,
         envelope,
         start,

@@ -8,6 +8,9 @@ import pybase64
 _BASE64 = (string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/").encode()
 _TO_BASE64 = b"!" * 32 + _BASE64 + b"A" + b"!" * 159  # a backtick is a blank; "!" is no base64
 _WIDEST = 84  # characters for the 63 bytes that a line can announce
+_PAST_LINE_END = np.triu(np.ones((_WIDEST, _WIDEST), bool))  # by line length, then column
+_BLANK = np.uint8(ord(" "))
+_CHARACTERS = (np.arange(64) + 2) // 3 * 4  # by the count of bytes
 _SPARE = 2  # some encoders end a line with check characters
 
 
@@ -26,11 +29,13 @@ def decode_lines(lines: bytes) -> bytes:
         return b""
     firsts = codes[starts]
     counts = (firsts - 32) & 63
-    excess = lengths - (counts + 2) // 3 * 4
-    if firsts.max() > ord("`") or excess.max() > _SPARE:
-        raise ValueError("a line is not as long as it says")
+    excess = lengths - _CHARACTERS.take(counts)
+    if firsts.max() > ord("`"):
+        raise ValueError("a line does not open with its length")
     # A line's length gives away an escape even where the filing shows no sign of using it.
     for row in (excess > 0).nonzero()[0].tolist():
+        if excess[row] > _SPARE:
+            raise ValueError("a line is not as long as it says")
         if padded.startswith(b".." if excess[row] == 1 else b"- -", starts[row]):
             starts[row] += excess[row]
     row_bytes = (int(counts.max()) + 2) // 3 * 3
@@ -41,7 +46,9 @@ def decode_lines(lines: bytes) -> bytes:
     every_offset = np.ndarray(len(padded) - width, f"V{width}", padded, offset=1, strides=(1,))
     rows = every_offset[starts].view(np.uint8).reshape(-1, width)
     short = (lengths < width).nonzero()[0]
-    rows[short] = np.where(np.arange(width) < lengths[short, None], rows[short], ord(" "))
+    rows[short] = np.where(
+        _PAST_LINE_END[:, :width].take(lengths[short], axis=0), _BLANK, rows.take(short, axis=0)
+    )
     try:
         decoded = pybase64.b64decode(rows.tobytes().translate(_TO_BASE64), validate=True)
     except ValueError:
