@@ -20,6 +20,7 @@ from rara_assets.connectors.port import (
     remember,
 )
 from rara_assets.connectors.registry import connector_names, connector_type, open_connector, parse_settings
+from rara_assets.connectors.selection import Selection, TreeSettings
 
 __all__ = [
     "NOBODY",
@@ -42,9 +43,11 @@ __all__ = [
     "Operation",
     "Page",
     "Record",
+    "Selection",
     "SourceChange",
     "SourceCursor",
     "SyncRequest",
+    "TreeSettings",
     "all_of",
     "allows",
     "any_of",

@@ -124,7 +124,7 @@ class ListingConnector(Connector[SettingsT]):
         if plan.deletes and not request.allow_deletes:
             deletions = len(plan.deletes)
             documents = sum(known.revision is not None for known in held.values())
-            empties = deletions == documents and not plan.to_read
+            empties = deletions == documents and all(entry.key in held for entry in plan.to_read)
             if empties or (documents >= GUARDED_FROM and 2 * deletions > documents):
                 # Additions wait too: they would swell the source until these deletions passed.
                 if plan.acl_changes:

@@ -1,0 +1,200 @@
+"""Documents from a bucket of any S3-compatible store."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+
+from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ReadResult
+from rara_assets.connectors.media_types import UNKNOWN_MEDIA_TYPE, media_type_of
+from rara_assets.connectors.port import Held
+from rara_assets.connectors.selection import Selection, TreeSettings
+from rara_assets.contracts.errors import BadObjectError, RefusedError, UnavailableError, UsageError
+
+if TYPE_CHECKING:
+    from mypy_boto3_s3 import S3Client
+
+READ_AHEAD_BYTES = 64 << 20
+
+_BAD_KEYS = ("InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "InvalidToken")
+
+
+class S3Settings(TreeSettings, frozen=True, kw_only=True):
+    bucket: str
+    prefix: str = ""
+    endpoint_url: str | None = None
+    region: str | None = None
+    access_key_env: str = "AWS_ACCESS_KEY_ID"
+    secret_key_env: str = "AWS_SECRET_ACCESS_KEY"
+    anonymous: bool = False
+    concurrency: Annotated[int, Meta(ge=1, le=256)] = 16
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.location()[0]:
+            raise ValueError("`bucket` is empty")
+        endpoint = self.endpoint_url
+        if endpoint is not None and ("@" in endpoint or not endpoint.startswith(("http://", "https://"))):
+            raise ValueError("`endpoint_url` must begin with https:// or http://, and hold no credentials")
+
+    def location(self) -> tuple[str, str]:
+        """The bucket, and the folder in it, which is empty or ends with a slash."""
+        bucket, _, folder = self.bucket.strip().removeprefix("s3://").partition("/")
+        return bucket, "".join(f"{part.strip('/')}/" for part in (folder, self.prefix) if part.strip("/"))
+
+
+class S3Connector(ListingConnector[S3Settings]):
+    """A document's key is its object's key below the prefix."""
+
+    settings_type = S3Settings
+
+    def list_documents(self, held: Mapping[str, Held]) -> Listing:
+        bucket, prefix = self.settings.location()
+        selection = Selection(self.settings)
+        entries = []
+        with self._our_errors():
+            for page in self._client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
+                for item in page.get("Contents", ()):
+                    key = item["Key"].removeprefix(prefix)
+                    if key and not key.endswith("/") and selection.takes(key):
+                        fingerprint = _fingerprint(item.get("ETag"), item["Size"], item["LastModified"])
+                        entries.append(Entry(key, fingerprint, size=item["Size"], locator=item["Key"]))
+                if page.get("IsTruncated") and not page.get("NextContinuationToken"):
+                    raise UnavailableError(
+                        f"The store cut its listing of {bucket} short. It must support ListObjectsV2."
+                    )
+        return Listing(entries)
+
+    def read(self, entry: Entry) -> Content | None:
+        with self._our_errors():
+            try:
+                reply = self._client.get_object(Bucket=self.settings.location()[0], Key=entry.locator)
+            except self._client.exceptions.ClientError as error:
+                code = error.response.get("Error", {}).get("Code")
+                status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode")
+                if code == "NoSuchKey":
+                    return None
+                if status in (400, 403) and code not in (
+                    *_BAD_KEYS,
+                    "RequestTimeout",
+                    "RequestTimeTooSkewed",
+                ):
+                    raise BadObjectError(
+                        f"The store will not give it ({code}). Allow or restore it, or exclude it."
+                    ) from None
+                raise
+            with closing(reply["Body"]) as body:
+                if reply["ContentLength"] > self.settings.max_document_mb * 1e6:
+                    return None  # it grew after the listing
+                data = body.read()
+        metadata = {"modified_at": reply["LastModified"].astimezone(UTC).isoformat()}
+        if etag := reply.get("ETag", "").strip('"'):
+            metadata["etag"] = etag
+        if version := reply.get("VersionId"):
+            metadata["version_id"] = version
+        # Uploaders often leave the declared type at some default, so a known suffix comes first.
+        declared = reply.get("ContentType", "").partition(";")[0].strip().lower()
+        by_suffix = media_type_of(entry.key)
+        trusted = by_suffix == UNKNOWN_MEDIA_TYPE and declared and not declared.endswith("/octet-stream")
+        fingerprint = _fingerprint(reply.get("ETag"), len(data), reply["LastModified"])
+        # Some stores date an object differently in a listing, so the listed entry stays if it still fits.
+        same = entry.fingerprint.rpartition(" ")[0] == fingerprint.rpartition(" ")[0]
+        newer = None if same else Entry(entry.key, fingerprint)
+        return Content(data, metadata, media_type=declared if trusted else by_suffix, entry=newer)
+
+    def read_many(self, entries: Sequence[Entry]) -> Iterator[ReadResult]:
+        pool = ThreadPoolExecutor(self.settings.concurrency, thread_name_prefix="rara-s3")
+        ahead: deque[tuple[Future[ReadResult], int]] = deque()
+        ahead_bytes = 0
+        try:
+            for entry in entries:
+                while ahead and (
+                    len(ahead) >= 4 * self.settings.concurrency or ahead_bytes + entry.size > READ_AHEAD_BYTES
+                ):
+                    future, size = ahead.popleft()
+                    ahead_bytes -= size
+                    yield future.result()
+                ahead.append((pool.submit(self.try_read, entry), entry.size))
+                ahead_bytes += entry.size
+            while ahead:
+                yield ahead.popleft()[0].result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def close(self) -> None:
+        if (client := self.__dict__.pop("_client", None)) is not None:
+            client.close()
+
+    @cached_property
+    def _client(self) -> "S3Client":
+        import boto3
+        from botocore import UNSIGNED
+        from botocore.config import Config
+
+        settings, secrets = self.settings, self.context.secrets
+        access_key, secret_key = secrets.get(settings.access_key_env), secrets.get(settings.secret_key_env)
+        standard = settings.access_key_env == "AWS_ACCESS_KEY_ID"
+        # Only with no keys at all may boto3 look for a profile or a role.
+        if not (settings.anonymous or (access_key and secret_key)) and (
+            access_key or secret_key or not standard
+        ):
+            raise UsageError(
+                "The s3 connector needs both of its keys: AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, "
+                "or what `access_key_env` and `secret_key_env` name. Set them in the environment or .env."
+            )
+        session = boto3.Session(
+            aws_access_key_id=access_key,
+            aws_secret_access_key=secret_key,
+            aws_session_token=secrets.get("AWS_SESSION_TOKEN") if standard else None,
+            region_name=settings.region or secrets.get("AWS_REGION") or secrets.get("AWS_DEFAULT_REGION"),
+        )
+        config = Config(
+            signature_version=UNSIGNED if settings.anonymous else None,
+            max_pool_connections=settings.concurrency,
+            retries={"mode": "standard"},
+            connect_timeout=10,
+        )
+        try:
+            return session.client("s3", endpoint_url=settings.endpoint_url, config=config)
+        except ValueError as error:
+            raise UsageError(f"{error}. Check `endpoint_url` and `region`.") from None
+
+    @contextmanager
+    def _our_errors(self) -> Iterator[None]:
+        try:
+            from botocore import exceptions
+        except ImportError:
+            raise UsageError("The s3 connector needs boto3. Run: pip install 'rara-assets[s3]'") from None
+
+        bucket = f"The bucket {self.settings.location()[0]!r}"
+        try:
+            yield
+        except exceptions.ClientError as error:
+            # The store's own message can quote the access key, so only its code is passed on.
+            code = error.response.get("Error", {}).get("Code")
+            if code in _BAD_KEYS or error.response.get("ResponseMetadata", {}).get("HTTPStatusCode") == 403:
+                raise RefusedError(
+                    f"{bucket} refused us ({code}). Check the keys, and that they may list and read it."
+                ) from None
+            raise UnavailableError(
+                f"{bucket} cannot be read ({code}). Check `bucket` and `region`. Nothing was deleted."
+            ) from None
+        except exceptions.NoCredentialsError:
+            raise UsageError(
+                f"{bucket} needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or `anonymous = true`."
+            ) from None
+        except exceptions.ParamValidationError:
+            raise UsageError(f"{bucket} has a name that S3 does not allow. Check `bucket`.") from None
+        except exceptions.BotoCoreError as error:
+            raise UnavailableError(
+                f"{bucket} cannot be reached: {error}. Check `endpoint_url`. Nothing was deleted."
+            ) from None
+
+
+def _fingerprint(etag: str | None, size: int, modified_at: datetime) -> str:
+    return f"{(etag or '').strip(chr(34))} {size} {modified_at.timestamp()}"
