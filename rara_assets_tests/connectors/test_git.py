@@ -28,9 +28,7 @@ def sync(harness, lane):
 
 
 class TestGitConforms(ConnectorConformance):
-    @pytest.fixture
-    def harness(self, tmp_path):
-        return GitHarness(tmp_path)
+    pass
 
 
 def test_commits_are_revisions_and_a_rename_is_a_delete_and_an_upsert(harness, lane, sync):

@@ -162,3 +162,16 @@ def test_failures_name_their_cause_and_no_key(harness, sync, store):
     del harness.secrets["AWS_SECRET_ACCESS_KEY"]
     with pytest.raises(UsageError, match="AWS_SECRET_ACCESS_KEY"):
         sync()
+
+
+def test_an_object_replaced_after_the_listing_is_remembered_as_it_was_read(harness, lane):
+    harness.put("a.txt", b"listed")
+    harness.put("b.txt")
+    connector = harness.connector()
+    listing = connector.list_documents({})
+    harness.put("a.txt", b"read")
+    harness.delete("b.txt")
+    connector.list_documents = lambda held: listing
+    lane.sync(connector)
+    assert lane.contents == {"a.txt": b"read"}
+    assert not lane.has_changes(harness.connector())
