@@ -105,7 +105,7 @@ class _Watch:
             answer = subprocess.check_output([*psql, "-c", _ACTIVITY], timeout=10, **plan["options"])
         except (OSError, subprocess.SubprocessError):
             return []
-        return answer.strip().split(b"|")
+        return bytes(answer).strip().split(b"|")
 
 
 def _supervise(plan: Plan) -> None:
