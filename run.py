@@ -52,10 +52,10 @@ def main(arguments: "list[str]") -> int:
     install("" if task == "demo" else DEVELOPMENT)
     os.environ["PATH"] = os.pathsep.join([str(BIN), *os.get_exec_path()])
     if task == "demo":
-        os.execv(BIN / "rara", [BIN / "rara", "demo", *arguments[1:]])
+        os.execv(BIN / "rara", [str(BIN / "rara"), "demo", *arguments[1:]])
     os.chdir(ROOT)
     if task == "test":
-        os.execv(PYTHON, [PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]])
+        os.execv(PYTHON, [str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]])
     failed = [" ".join(line) for line in LINTERS if subprocess.call([BIN / line[0], *line[1:]])]
     if failed:
         sys.exit("Failed: " + ", ".join(failed))
@@ -89,7 +89,9 @@ def find_pip() -> "list[str]":
     """A pip that installs into .venv. Borrowing one is seconds quicker than installing one there."""
     quiet = ["--disable-pip-version-check"]
     bundled = importlib.util.find_spec("ensurepip")
-    wheels = sorted(Path(bundled.origin).parent.glob("_bundled/pip-*.whl")) if bundled else []
+    wheels = (
+        sorted(Path(bundled.origin).parent.glob("_bundled/pip-*.whl")) if bundled and bundled.origin else []
+    )
     wheels += sorted(Path("/usr/share").glob("python*-wheels/pip-*.whl"))
     candidates = [[str(PYTHON), str(wheel / "pip")] for wheel in wheels]
     candidates += [[str(PYTHON), "-m", "pip"], [sys.executable, "-m", "pip", "--python", str(PYTHON)]]
@@ -116,7 +118,7 @@ def install_with_uv(pip: "list[str]", project: "list[str]") -> bool:
     # Like pip: trust the system's certificates, and weigh all indexes alike.
     environment.update(UV_NATIVE_TLS="1", UV_INDEX_STRATEGY="unsafe-best-match")
     links = [f"--find-links={place}" for place in settings.get("find-links", "").split()]
-    command = [BIN / "uv", "pip", *project, *links, "--python", PYTHON]
+    command = [str(BIN / "uv"), "pip", *project, *links, "--python", str(PYTHON)]
     if subprocess.call(command, cwd=ROOT, env={**environment, **os.environ}) == 0:
         return True
     print("uv could not install; trying pip, which is slower ...", file=sys.stderr)
