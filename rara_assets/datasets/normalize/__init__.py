@@ -69,7 +69,7 @@ def library_versions() -> dict[str, str]:
 
 @cache
 def _reader_of(format_name: str) -> Callable[[bytes, Options], Draft]:
-    module = "office" if format_name in ("docx", "pptx", "xlsx") else format_name
+    module = "office" if format_name in ("docx", "pptx") else format_name
     reader: Callable[[bytes, Options], Draft] = getattr(
         import_module(f"{__name__}._{module}"), f"read_{format_name}"
     )

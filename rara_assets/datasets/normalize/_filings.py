@@ -1,4 +1,4 @@
-"""The Part and Item headings of SEC filings."""
+"""The Part, Item and Note headings of SEC filings."""
 
 import re
 from collections import Counter
@@ -19,6 +19,7 @@ _LABEL = re.compile(
     r"|(?P<signatures>SIGNATURES?|Signatures?)[ \t]*+(?![^\n]))"
     rf"(?P<mark>[ \t]*+[.:{_DASHES}]*+)"
 )
+_NOTE = re.compile(rf"(?:Note|NOTE) \d{{1,2}} ?[.:{_DASHES}]+ ?[A-Z][^.]*+\.?$")
 _TITLE_START = re.compile(r"[A-Z\[(]|$")
 _NOT_A_TITLE = re.compile(r"(?i:\bcontinued\)?$|\(cont)|[a-z)] \.*\d{1,3}$|[A-Z] \d{1,3}$|\.\s?\.\s?\.\s?\.")
 _RUN_IN_END = re.compile(r"(?<=[A-Za-z]{3})[.:]\s+(?=[A-Z(])")
@@ -49,9 +50,14 @@ def with_headings(blocks: list[str]) -> list[str]:
     blocks = [
         piece for block in blocks for piece in (_split_heading(block) if _LABEL.match(block) else (block,))
     ]
-    candidates = []
+    candidates: list[_Candidate] = []
     for index, block in enumerate(blocks):
-        if (match := _LABEL.match(block)) and (title := _title_after(match, block)) is not None:
+        # One filing agent ends each document with a list of its headings under this name.
+        if block == "QuickLinks" and candidates:
+            break
+        if _NOTE.match(block) and len(block) < 120 and not _NOT_A_TITLE.search(block):
+            blocks[index] = f"### {one_line(block)}"
+        elif (match := _LABEL.match(block)) and (title := _title_after(match, block)) is not None:
             kind = "part" if match["part"] else "item" if match["item"] else "signatures"
             number = (match["roman"] or match["number"] or "").upper()
             candidates.append(_Candidate(index, kind, number, one_line(match[0]), title))
@@ -83,7 +89,7 @@ def _title_after(label: re.Match[str], text: str) -> str | None:
 
 def _split_heading(block: str) -> list[str]:
     """Part a block's opening headings from the text that follows them without a blank line."""
-    pieces = []
+    pieces: list[str] = []
     while len(pieces) < 3 and (label := _LABEL.match(block)):
         lines = block.split("\n", 6)
         count = 1

@@ -6,6 +6,7 @@ carry structure get control characters put around them, and the parser gives all
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import count
 from urllib.parse import quote
 
@@ -15,28 +16,43 @@ from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize._decode import decode
 from rara_assets.datasets.normalize._filing_text import fixed_width_blocks
 from rara_assets.datasets.normalize._filings import has_cover_page, is_heading, with_headings
-from rara_assets.datasets.normalize._html_source import check_nesting, prepare_source, remove_hidden
+from rara_assets.datasets.normalize._html_source import (
+    BLOCK,
+    COMMAND,
+    LINE,
+    LINK_START,
+    LINK_TARGET,
+    check_nesting,
+    prepare_source,
+    remove_hidden,
+)
 from rara_assets.datasets.normalize._html_tables import read_rows
 from rara_assets.datasets.normalize._limits import MAX_NESTING, check_limit
 from rara_assets.datasets.normalize._reader import Draft, Options
-from rara_assets.datasets.normalize._syntax import escape, fenced, heading, one_line
+from rara_assets.datasets.normalize._syntax import escape, fenced, heading, one_line, without_controls
 from rara_assets.datasets.normalize._tables import (
     Budget,
     Cell,
     join_fragments,
-    sheet_to_markdown,
     spans_to_markdown,
 )
 
-_BLOCK, _LINE, _COMMAND, _LINK_START, _LINK_TARGET = "\x01", "\x02", "\x03", "\x04", "\x05"
-_ITEM, _LIST_END, _RULE = (f"\x01\x03{letter}\x01" for letter in "ier")
-_ANY_COMMAND = re.compile("\x03([a-z])(\\d*)")
-_LINK_MARKS = re.compile("\x04|\x05[^)]*\\)")
+_ITEM, _LIST_END, _RULE = (BLOCK + COMMAND + letter + BLOCK for letter in "ier")
+_ANY_COMMAND = re.compile(COMMAND + r"([a-z])(\d*)")
+_LINK_MARKS = re.compile(rf"{LINK_START}|{LINK_TARGET}[^)]*\)")
 _BLOCK_TAGS = frozenset(
     """p div section article aside header footer main nav blockquote center address figure figcaption
     form fieldset legend details summary dl dt dd option button dialog hgroup""".split()  # noqa: SIM905
 )
+_UNSEEN_TAGS = frozenset(
+    "script style template noscript iframe noembed noframes svg title datalist rp ix:header ix:hidden".split()  # noqa: SIM905
+)
 _BULLETS = "•●▪■◦·\uf0b7\uf0a7"
+# What stands before a list item or a footnote.
+_MARKER = re.compile(rf"[{_BULLETS}]|\(\w{{1,4}}\)|\*{{1,3}}")
+_SPACES = "\n\t\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000"
+_SPACE_RUN = re.compile("  +")
+_CONTENTS_LINK = "Table of Contents"
 _PAGE_NUMBER = re.compile(r"\d+(?=[ -]*$)")
 _LAYOUT_CELL_LENGTH = 1500
 
@@ -52,22 +68,19 @@ def read_html(content: bytes, options: Options) -> Draft:
     return Draft(draft.text, charset, draft.title)
 
 
-def html_to_markdown(source: str, *, filing: bool = False, sheets: bool = False) -> Draft:
-    """With `sheets`, tables are a spreadsheet's: each cell stays what and where it is."""
+def html_to_markdown(source: str, *, filing: bool = False) -> Draft:
     source = prepare_source(source)
     check_nesting(source)
     tree = LexborHTMLParser(source)
     title = next((node.text() for node in tree.head.iter() if node.tag == "title"), "") if tree.head else ""
     if (body := tree.body) is None:
         return Draft("", None, title)
-    remove_hidden(body, source)
+    remove_hidden(body)
     filing = filing or "xmlns:ix=" in source[:5000] or ("20549" in source and _has_cover_page(body))
-    page = _Page(filing, sheets)
+    page = _Page(filing)
     blocks = page.convert(body)
     text = "\n\n".join(with_headings(blocks) if filing else blocks)
-    return Draft(
-        text.replace(_LINK_START, "[").replace(_LINK_TARGET, "]("), None, title.strip() or page.title
-    )
+    return Draft(text.replace(LINK_START, "[").replace(LINK_TARGET, "]("), None, title.strip() or page.title)
 
 
 def _has_cover_page(body: LexborNode) -> bool:
@@ -75,39 +88,43 @@ def _has_cover_page(body: LexborNode) -> bool:
 
 
 class _Page:
-    def __init__(self, filing: bool, sheets: bool) -> None:
+    def __init__(self, filing: bool) -> None:
         self.filing = filing
-        self.sheets = sheets
+        self.rowspans = False
         self.title: str | None = None
         self.budget = Budget()
         # Finished headings, code and tables: their blocks, and their text for use inside a table cell.
         self.finished: list[tuple[list[str], str]] = []
 
     def convert(self, body: LexborNode) -> list[str]:
-        marked = [(tag, node) for node in body.traverse() if (tag := node.tag) in _MARKED_TAGS]
+        self.rowspans = body.css_first("[rowspan]") is not None
+        marked = [node for node in body.traverse() if node.tag in _MARKED_TAGS]
         # Backwards, so that an element's content is done before the element.
-        for tag, node in reversed(marked):
-            if tag in _BLOCK_TAGS:
-                node.insert_before(_BLOCK)
-                node.insert_after(_BLOCK)
+        for node in reversed(marked):
+            if handler := _HANDLERS.get(node.tag):
+                handler(self, node)
             else:
-                _HANDLERS[tag](self, node)
+                node.insert_before(BLOCK)
+                node.insert_after(BLOCK)
         return self._blocks(body.text())
 
+    def unseen(self, node: LexborNode) -> None:
+        node.decompose(recursive=False)
+
     def line_break(self, node: LexborNode) -> None:
-        node.insert_before(_LINE)
+        node.insert_before(LINE)
 
     def rule(self, node: LexborNode) -> None:
         node.insert_before(_RULE)
 
     def item(self, node: LexborNode) -> None:
         node.insert_before(_ITEM)
-        node.insert_after(_BLOCK)
+        node.insert_after(BLOCK)
 
     def list_(self, node: LexborNode) -> None:
         start = node.attrs.get("start") or ""
         kind = f"o{start if start.isdecimal() and len(start) < 9 else 1}" if node.tag == "ol" else "u"
-        node.insert_before(f"\x01\x03{kind}\x01")
+        node.insert_before(BLOCK + COMMAND + kind + BLOCK)
         node.insert_after(_LIST_END)
 
     def superscript(self, node: LexborNode) -> None:
@@ -124,15 +141,15 @@ class _Page:
         if self.filing or not target.startswith(("http://", "https://")):
             return
         text = node.text().strip()
-        if text and text != target and not any(mark in text for mark in "\x01\x02\x04[]"):
-            node.insert_before(_LINK_START)
-            node.insert_after(f"{_LINK_TARGET}{quote(target, safe='%/:=&?~#+!$,;@*')})")
+        if text and text != target and not any(mark in text for mark in (BLOCK, LINE, LINK_START, "[", "]")):
+            node.insert_before(LINK_START)
+            node.insert_after(f"{LINK_TARGET}{quote(target, safe='%/:=&?~#+!$,;@*')})")
 
     def heading(self, node: LexborNode) -> None:
         text = _LINK_MARKS.sub("", self._flat(node.text())).removesuffix("¶").rstrip()
         level = int((node.tag or "h1")[1])
-        if not text or (self.filing and is_heading(text)):
-            node.replace_with(_BLOCK + text + _BLOCK)
+        if not text or (self.filing and (is_heading(text) or text == _CONTENTS_LINK)):
+            node.replace_with(BLOCK + text + BLOCK)
             return
         self.title = text if level == 1 else self.title
         # A filing's own heading tags rank below its Parts and Items.
@@ -140,7 +157,7 @@ class _Page:
 
     def preformatted(self, node: LexborNode) -> None:
         text = _LINK_MARKS.sub("", self._expand(node.text()))
-        text = text.replace(_BLOCK * 2, "\n").replace(_BLOCK, "\n").replace(_LINE, "\n").replace("\xa0", " ")
+        text = text.replace(BLOCK * 2, "\n").replace(BLOCK, "\n").replace(LINE, "\n").replace("\xa0", " ")
         blocks = fixed_width_blocks(text) if self.filing else [fenced(text)] if text.strip() else []
         node.replace_with(self._finish(blocks, text, "p"))
 
@@ -150,30 +167,26 @@ class _Page:
             depth += parent.tag == "table"
             parent = parent.parent
         check_limit(depth, MAX_NESTING, "tables inside one another")
-        caption, rows, marked_headers = read_rows(node, self.budget)
-        if not self.sheets and _is_layout(node, rows):
-            node.replace_with(_BLOCK.join(["", caption, *(cell[2] for row in rows for cell in row), ""]))
+        caption, rows, marked_headers = read_rows(node, self.rowspans, self.budget)
+        if _is_layout(node, rows):
+            node.replace_with(BLOCK.join(["", caption, *(cell[2] for row in rows for cell in row), ""]))
             return
         flat = self._flat
         rows = [
             cells for row in rows if (cells := [(a, b, text) for a, b, raw in row if (text := flat(raw))])
         ]
-        if self.sheets:
-            self.budget.add_cells(sum(row[-1][0] for row in rows))
-            node.replace_with(self._finish([sheet_to_markdown(map(_spread, rows))] if rows else [], "", "t"))
-            return
         joined = [join_fragments(row) for row in rows]
         financial = self.filing or joined != rows
         prose = [caption]
         while joined and self._is_prose(joined):
             prose.append(" ".join(cell[2] for cell in joined.pop(0)))
-        if len(prose) == 1 and all(len(row) == 2 and row[0][2] in _BULLETS for row in joined):
-            prose += [f"• {row[1][2]}" for row in joined]
+        if all(len(row) == 2 and _MARKER.fullmatch(row[0][2]) for row in joined):
+            prose += [f"{row[0][2]} {row[1][2]}" for row in joined]
         elif joined:
             markdown = spans_to_markdown(joined, marked_headers - len(prose) + 1, financial, self.budget)
             summary = "; ".join([", ".join([cell[2] for cell in row]) for row in joined]) if depth > 1 else ""
             prose.append(self._finish([markdown], summary or markdown, "t"))
-        node.replace_with(_BLOCK.join(["", *prose, ""]))
+        node.replace_with(BLOCK.join(["", *prose, ""]))
 
     def _is_prose(self, rows: list[list[Cell]]) -> bool:
         """Whether the first row is a paragraph or a heading that a table merely indents."""
@@ -187,15 +200,15 @@ class _Page:
 
     def _finish(self, blocks: list[str], text: str, kind: str) -> str:
         self.finished.append((blocks, text))
-        return f"\x01\x03{kind}{len(self.finished) - 1}\x01"
+        return f"{BLOCK}{COMMAND}{kind}{len(self.finished) - 1}{BLOCK}"
 
     def _expand(self, text: str) -> str:
         return _ANY_COMMAND.sub(lambda m: self.finished[int(m[2])][1] if m[1] in "hpt" else "", text)
 
     def _flat(self, text: str) -> str:
-        if _COMMAND in text:
+        if COMMAND in text:
             text = self._expand(text)
-        return " ".join(text.replace(_BLOCK, " ").replace(_LINE, " ").split())
+        return " ".join(text.replace(BLOCK, " ").replace(LINE, " ").split())
 
     def _blocks(self, text: str) -> list[str]:
         blocks: list[str] = []
@@ -203,13 +216,19 @@ class _Page:
         lists: list[count[int] | None] = []
         bullet = ""
         items: list[str] = []
-        for piece in text.replace("\u200b", "").replace("\xad", "").split(_BLOCK):
-            if not piece or piece.isspace():
+        marker = ""
+        for piece in _tidy_spaces(text).split(BLOCK):
+            if not (piece := piece.strip()):
                 continue
-            if piece[0] != _COMMAND:
-                paragraph = _paragraph(piece)
-                if not paragraph:
+            if piece[0] != COMMAND:
+                if marker and _MARKER.fullmatch(piece) is None:
+                    piece = f"{marker} {piece}"
+                    blocks.pop()
+                if not (paragraph := _paragraph(piece)):
+                    marker = ""
                     continue
+                # A footnote's number or a bullet is often a block of its own, set beside its text.
+                marker = piece if len(piece) < 7 and not lists and _MARKER.fullmatch(piece) else ""
                 if lists:
                     indent = "  " * min(len(lists), MAX_NESTING)
                     items.append(
@@ -219,7 +238,7 @@ class _Page:
                     blocks.append(bullet + paragraph)
                 bullet = ""
                 continue
-            command = piece[1]
+            command, marker = piece[1], ""
             if command == "i":
                 numbers = lists[-1] if lists else None
                 bullet = f"{next(numbers)}. " if numbers else "- "
@@ -241,13 +260,19 @@ class _Page:
         return _without_page_furniture(blocks, rules) if self.filing else blocks
 
 
-def _paragraph(piece: str) -> str:
-    text = " ".join(piece.split())
-    if _LINE in text:
-        text = "\n".join([line.strip() for line in text.split(_LINE)]).strip()
+def _tidy_spaces(text: str) -> str:
+    text = without_controls(text).replace("\u200b", "").replace("\xad", "").replace("\ufeff", "")
+    for space in _SPACES:
+        text = text.replace(space, " ")
+    return _SPACE_RUN.sub(" ", text)
+
+
+def _paragraph(text: str) -> str:
+    if LINE in text:
+        text = "\n".join([line.strip() for line in text.split(LINE)]).strip()
         while "\n\n\n" in text:
             text = text.replace("\n\n\n", "\n\n")
-    if text[1:] and text[0] in _BULLETS:
+    if len(text) > 1 and text[0] in _BULLETS:
         return "- " + escape(text[1:].lstrip())
     return escape(text)
 
@@ -258,18 +283,11 @@ def _is_layout(table: LexborNode, rows: list[list[Cell]]) -> bool:
         return True
     for row in rows:
         for _, _, text in row:
-            if _COMMAND in text and ("\x03h" in text or "\x03p" in text or len(rows) == 1):
+            if COMMAND in text and (COMMAND + "h" in text or COMMAND + "p" in text or len(rows) == 1):
                 return len(rows) <= 5 or max(map(len, rows)) <= 2
-            if len(text) > _LAYOUT_CELL_LENGTH and len(rows) <= 3 and text.count(_BLOCK) > 6:
+            if len(text) > _LAYOUT_CELL_LENGTH and len(rows) <= 3 and text.count(BLOCK) > 4:
                 return True
     return False
-
-
-def _spread(row: list[Cell]) -> list[str]:
-    cells = [""] * (row[-1][0] + 1)
-    for start, _, text in row:
-        cells[start] = text
-    return cells
 
 
 def _without_page_furniture(blocks: list[str], rules: list[int]) -> list[str]:
@@ -281,11 +299,11 @@ def _without_page_furniture(blocks: list[str], rules: list[int]) -> list[str]:
     }
     repeats = Counter(footers.values())
     dropped = {index for index, footer in footers.items() if repeats[footer] >= 3}
-    dropped.update(i for i in rules if i < len(blocks) and blocks[i] == "Table of Contents")
+    dropped.update(i for i in rules if i < len(blocks) and blocks[i] == _CONTENTS_LINK)
     return [block for index, block in enumerate(blocks) if index not in dropped]
 
 
-_HANDLERS = {
+_HANDLERS: dict[str | None, Callable[[_Page, LexborNode], None]] = {
     "br": _Page.line_break,
     "hr": _Page.rule,
     "li": _Page.item,
@@ -296,5 +314,7 @@ _HANDLERS = {
     "a": _Page.link,
     "pre": _Page.preformatted,
     "table": _Page.table,
-} | {f"h{level}": _Page.heading for level in range(1, 7)}
+    **{f"h{level}": _Page.heading for level in range(1, 7)},
+    **dict.fromkeys(_UNSEEN_TAGS, _Page.unseen),
+}
 _MARKED_TAGS = _BLOCK_TAGS | _HANDLERS.keys()

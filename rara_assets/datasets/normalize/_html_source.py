@@ -7,7 +7,9 @@ from selectolax.lexbor import LexborNode
 
 from rara_assets.datasets.normalize._limits import MAX_HTML_DEPTH, MAX_HTML_TAGS, check_limit
 
-_MARK_ENTITY = re.compile(r"&#(?:0*+[1-5](?!\d)|[xX]0*+[1-5](?![\da-fA-F]));?")
+# Control characters that a page cannot forge: HTML reads their character references as Windows-1252.
+BLOCK, LINE, COMMAND, LINK_START, LINK_TARGET = _MARKS = ("\x80", "\x82", "\x83", "\x84", "\x86")
+
 # Valid in XHTML, but in HTML such a tag would swallow the rest of the page.
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>", re.I)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:-]*+)")
@@ -16,18 +18,14 @@ _NEVER_DEEP = frozenset(
     """area base br col embed hr img input link meta param source track wbr p li dt dd tr td th tbody
     thead tfoot option a font page c s path""".split()  # noqa: SIM905
 )
-_UNSEEN_TAGS = frozenset(
-    """script style template noscript iframe noembed noframes svg title head datalist rp
-    ix:header ix:hidden""".split()  # noqa: SIM905
-)
-_WINDOW = 32_768
+_HIDDEN = '[style*="display:none" i],[style*="display: none" i],[hidden]:not([hidden="until-found"])'
+_SAMPLE, _SAMPLE_EVERY = 512, 8
 
 
 def prepare_source(source: str) -> str:
-    """Without the control characters that the converter uses as its own marks."""
-    for mark in "\x01\x02\x03\x04\x05":
-        source = source.replace(mark, " ")
-    source = _MARK_ENTITY.sub(" ", source)
+    """Without the characters that the converter uses as its own marks."""
+    for mark in _MARKS:
+        source = source.replace(mark, mark.encode("latin-1").decode("cp1252"))
     if "<?xml" in source[:200]:
         source = _SELF_CLOSED.sub("", source[:20_000]) + source[20_000:]
     return source
@@ -37,15 +35,19 @@ def check_nesting(source: str) -> None:
     """The parser's time grows with the square of the depth, so depth is checked before it runs."""
     if len(source) < 3 * MAX_HTML_DEPTH:
         return
-    tags = unclosed = deepest = 0
-    for start in range(0, len(source), _WINDOW):
-        found = source.count("<", start, start + _WINDOW)
-        tags += found
-        unclosed = max(0, unclosed + found - 2 * source.count("</", start, start + _WINDOW))
-        deepest = max(deepest, unclosed)
-    check_limit(tags, MAX_HTML_TAGS, "HTML tags")
-    if deepest < MAX_HTML_DEPTH // 2:
-        return
+    if len(source) > 3 * MAX_HTML_TAGS:
+        check_limit(source.count("<"), MAX_HTML_TAGS, "HTML tags")
+    # A sample shows whether opening tags ever run far ahead; only then is every tag looked at.
+    unclosed = 0
+    for start in range(0, len(source), _SAMPLE * _SAMPLE_EVERY):
+        sample = source[start : start + _SAMPLE]
+        unclosed = max(0, unclosed + sample.count("<") - 2 * sample.count("</"))
+        if unclosed * _SAMPLE_EVERY > MAX_HTML_DEPTH // 2:
+            _check_every_tag(source)
+            return
+
+
+def _check_every_tag(source: str) -> None:
     opened: Counter[str] = Counter()
     depth = 0
     for match in _TAG.finditer(source):
@@ -58,16 +60,8 @@ def check_nesting(source: str) -> None:
         check_limit(depth, MAX_HTML_DEPTH, "HTML elements inside one another")
 
 
-def remove_hidden(body: LexborNode, source: str) -> None:
-    hidden = [node for node in body.traverse() if node.tag in _UNSEEN_TAGS]
-    selectors = []
-    if "display" in source or "DISPLAY" in source:
-        selectors += '[style*="display:none" i]', '[style*="display: none" i]'
-    if "hidden" in source:
-        selectors.append('[hidden]:not([hidden="until-found"])')
-    if selectors:
-        hidden += body.css(",".join(selectors))
-    for node in hidden:
+def remove_hidden(body: LexborNode) -> None:
+    for node in body.css(_HIDDEN):
         # A page may hide its body until a script has run.
         if node.tag != "body":
             node.decompose(recursive=False)

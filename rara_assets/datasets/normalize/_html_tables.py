@@ -5,14 +5,17 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from rara_assets.datasets.normalize._html_source import BLOCK, LINE
 from rara_assets.datasets.normalize._tables import Budget, Cell
 
 _LEADING_NUMBER = re.compile(r"\s*(\d{1,9})")
+_BLANK = BLOCK + LINE + " \n\t\xa0\u200b"
+_PLAIN_SPANS = {str(span): span for span in range(1, 100)}
 # Browsers stop at the same width.
 _MAX_COLSPAN = 1000
 
 
-def read_rows(table: LexborNode, budget: Budget) -> tuple[str, list[list[Cell]], int]:
+def read_rows(table: LexborNode, rowspans: bool, budget: Budget) -> tuple[str, list[list[Cell]], int]:
     """The caption, the rows that hold text, and how many of the first are marked as headers."""
     caption = ""
     rows: list[list[Cell]] = []
@@ -21,16 +24,17 @@ def read_rows(table: LexborNode, budget: Budget) -> tuple[str, list[list[Cell]],
         if section.tag == "caption":
             caption += section.text()
             continue
-        for cells, all_headers in _section_rows(section, budget):
+        for cells, all_headers in _section_rows(section, rowspans, budget):
             if len(rows) == headers and (all_headers or section.tag == "thead"):
                 headers += 1
             rows.append(cells)
     return caption, rows, headers
 
 
-def _section_rows(section: LexborNode, budget: Budget) -> Iterator[tuple[list[Cell], bool]]:
+def _section_rows(section: LexborNode, rowspans: bool, budget: Budget) -> Iterator[tuple[list[Cell], bool]]:
     # By first column: the cells that reach down from above, and the last row of each.
     hanging: dict[int, tuple[Cell, int]] = {}
+    waiting: tuple[list[Cell], bool] | None = None
     for number, row in enumerate(section.iter()):
         cells: list[Cell] = []
         above = hanging
@@ -45,20 +49,27 @@ def _section_rows(section: LexborNode, budget: Budget) -> Iterator[tuple[list[Ce
         for node in row.iter():
             while column in above:
                 column = above[column][0][1]
-            attributes = node.attrs
             start = column
-            span = attributes.get("colspan")
-            column += min(_span(span), _MAX_COLSPAN) or 1 if span else 1
-            text = node.text()
-            if text.strip("\x01\x02 \n\t\xa0\u200b"):
+            if span := node.attrs.get("colspan"):
+                column += _PLAIN_SPANS.get(span) or min(_span(span), _MAX_COLSPAN) or 1
+            else:
+                column += 1
+            if text := node.text_lexbor().strip(_BLANK):
                 cells.append((start, column, text))
                 all_headers = all_headers and node.tag == "th"
-            else:
-                text = ""
-            if (span := attributes.get("rowspan")) and (height := _span(span) or 10**9) > 1:
+            if rowspans and (span := node.attrs.get("rowspan")) and (height := _span(span) or 10**9) > 1:
                 hanging[start] = ((start, column, text), number + height - 1)
-        if cells:
-            yield _with_hanging(cells, above) if above else cells, all_headers
+        if not cells:
+            continue
+        # A row whose cells all reach down is written only if the next row does not repeat it.
+        if waiting and not all(cell[0] in above and above[cell[0]][0] == cell for cell in waiting[0]):
+            yield waiting
+        waiting = (_with_hanging(cells, above) if above else cells, all_headers)
+        if not (hanging and all(cell[0] in hanging for cell in cells)):
+            yield waiting
+            waiting = None
+    if waiting:
+        yield waiting
 
 
 def _with_hanging(cells: list[Cell], above: dict[int, tuple[Cell, int]]) -> list[Cell]:
@@ -70,6 +81,4 @@ def _with_hanging(cells: list[Cell], above: dict[int, tuple[Cell, int]]) -> list
 
 
 def _span(value: str) -> int:
-    if len(value) < 5 and value.isdecimal():
-        return int(value)
     return int(match[1]) if (match := _LEADING_NUMBER.match(value)) else 1

@@ -32,7 +32,7 @@ def _with_hash_headings(text: str) -> str:
     def rewrite(prose: str) -> str:
         return _UNDERLINED.sub(lambda m: f"{m[1]}{'#' if m[3][0] == '=' else '##'} {m[2].rstrip()}", prose)
 
-    pieces = []
+    pieces: list[str] = []
     position = 0
     for start, end, _, _ in landmarks(text):
         pieces += rewrite(text[position:start]), text[start:end]

@@ -1,8 +1,10 @@
-"""Word, PowerPoint and Excel files, by way of HTML so that all tables follow one set of rules."""
+"""Word and PowerPoint files, by way of HTML so that all tables follow one set of rules."""
 
 import io
 import zipfile
-from typing import Literal
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from office_oxide import Document, OfficeOxideError
 
@@ -12,37 +14,48 @@ from rara_assets.datasets.normalize._limits import MAX_ARCHIVE_MEMBERS, MAX_UNPA
 from rara_assets.datasets.normalize._reader import Draft, Options
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+# The library leaves these in its output, and raises nothing, when it stops early.
+_CUT_SHORT = ("\u2014 document truncated]", "[output truncated: the document's text exceeds")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OfficeOxideError)
 
 
 def read_docx(content: bytes, options: Options) -> Draft:
-    return _read(content, "docx")
+    with office_package(content, "docx"), Document.from_bytes(content, "docx") as document:
+        page = document.to_html()
+    return checked(html_to_markdown(page))
 
 
 def read_pptx(content: bytes, options: Options) -> Draft:
-    return _read(content, "pptx")
+    with office_package(content, "pptx"), Document.from_bytes(content, "pptx") as document:
+        page = document.to_html()
+    return checked(html_to_markdown(page))
 
 
-def read_xlsx(content: bytes, options: Options) -> Draft:
-    return _read(content, "xlsx")
-
-
-def _read(content: bytes, kind: Literal["docx", "pptx", "xlsx"]) -> Draft:
+@contextmanager
+def office_package(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
+    """The file as an archive within the limits. Damage met inside the block is a `BadObjectError`."""
     if content.startswith(_COMPOUND_FILE):
         raise BadObjectError(
             f"it is encrypted, or in the binary format of Office 2003. Save it as .{kind} without a password."
         )
+    check_limit(content.count(b"PK\x01\x02"), MAX_ARCHIVE_MEMBERS, "archive members")
     try:
-        check_limit(content.count(b"PK\x01\x02"), MAX_ARCHIVE_MEMBERS, "archive members")
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-        check_limit(unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
-        with Document.from_bytes(content, kind) as document:
-            page = document.to_html()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OfficeOxideError) as error:
+            check_limit(unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
+            # The parser passes over a damaged part, and the sizes above are only what the file claims.
+            if damaged := archive.testzip():
+                raise zipfile.BadZipFile(f"{damaged} fails its checksum")
+            yield archive
+    except _DAMAGE as error:
         raise BadObjectError(
             f"it is damaged or not a {kind.upper()} file ({error}). Open it and save it again."
         ) from None
-    draft = html_to_markdown(page, sheets=kind == "xlsx")
+
+
+def checked(draft: Draft) -> Draft:
     if not draft.text:
         raise BadObjectError("it has no text. If it holds scanned images, run OCR on it; or exclude it.")
+    if any(notice in draft.text for notice in _CUT_SHORT):
+        raise BadObjectError("it is too long or too deeply nested to read whole. Split it, or exclude it.")
     return draft

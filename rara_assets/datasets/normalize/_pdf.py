@@ -16,6 +16,7 @@ from rara_assets.datasets.normalize._syntax import escape, heading, one_line, wi
 _PDFIUM = threading.Lock()
 # PDFium joins a word that a hyphen breaks at a line's end, and leaves U+FFFE for the hyphen.
 _BROKEN_WORD = re.compile(r"\b(\w++)\ufffe(\w++)")
+_LINE_BREAK = re.compile(r"(?<=.)\r\n(?=.)")
 _COMPOUND = re.compile(r"\b(\w++)-(?=(\w++))")
 _LIGATURES = {0xFB00: "ff", 0xFB01: "fi", 0xFB02: "fl", 0xFB03: "ffi", 0xFB04: "ffl"}
 
@@ -50,10 +51,25 @@ def _page_texts(document: pdfium.PdfDocument) -> list[str]:
     characters = 0
     for page in document:
         with closing(page), closing(page.get_textpage()) as layer:
-            pages.append(without_controls(layer.get_text_range()))
+            pages.append(without_controls(_join_rows(layer)))
         characters += len(pages[-1])
         check_limit(characters, MAX_TEXT_CHARACTERS, "characters of text")
     return pages
+
+
+def _join_rows(layer: pdfium.PdfTextPage) -> str:
+    """The page's text, with a line break dropped where the text goes on to the right in the same row."""
+    text: str = layer.get_text_range()
+    if len(text) != layer.count_chars():
+        return text
+
+    def mend(line_break: re.Match[str]) -> str:
+        _, bottom, right, top = layer.get_charbox(line_break.start() - 1, loose=True)
+        left, next_bottom, _, next_top = layer.get_charbox(line_break.end(), loose=True)
+        shared = min(top, next_top) - max(bottom, next_bottom)
+        return " " if left >= right - 1 and shared > (top - bottom) / 2 else "\n"
+
+    return _LINE_BREAK.sub(mend, text)
 
 
 def _bookmarks(document: pdfium.PdfDocument) -> dict[int, dict[str, int]]:

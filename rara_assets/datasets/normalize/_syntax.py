@@ -49,11 +49,13 @@ def escape_inline(text: str) -> str:
         text = _BACKSLASHES.sub(r"\\\\", text)
     if "<" in text:
         text = _TAG.sub(r"\\<", text)
-    return text.replace("](", "]\\(")
+    return text.replace("](", "]\\(") if "]" in text else text
 
 
 def escape(text: str) -> str:
     """Text that can open no heading, fence, table, quote, tag or link."""
+    if text[:1].isalpha() and "\n" not in text:
+        return escape_inline(text)
     return _LINE_MARKUP.sub(r"\1\\\2", "\n" + escape_inline(text))[1:]
 
 

@@ -21,6 +21,7 @@ _OPENERS = frozenset({"$", "US$", "C$", "A$", "R$", "HK$", "€", "£", "¥", "�
 _CLOSERS = frozenset({")", "%", ")%", "%)", ") %", "% )"})
 _AMOUNT = re.compile(r"[-+\u2212(\s$€£¥₩]*+(?:\.?\d|[-\u2013\u2014*]++$)")
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d(?![\d,.]))[-+\u2212(\s$€£¥₩]*+\.?\d[\d,.]*+[\s)%]*+(?:\(\w\))?$")
+_MEASURE = re.compile(r"[$€£¥₩]\s?\d|\d++(?:[.,]\d|%)")
 _LOOSE_SIGN = re.compile(r"(?<=[$€£¥₩(]) (?=[\d(.\u2014])|(?<=[\d)]) (?=[)%])")
 _NOTED_CLOSER = re.compile(r"[)%]{1,2} ?(?:\(\w{1,2}\)|\*+)$")
 _MAX_HEADER_ROWS = 8
@@ -132,7 +133,9 @@ def _count_headers(rows: list[list[Cell]], points: list[int]) -> int:
             # A label alone opens a group of rows; one beside other headers names the first column.
             if len(row) == 1 or (labelled(above) and not has_wide_cell(above)):
                 return index
-            if any(len(text) > 80 for _, _, text in row[1:]) or not _has_figures(rows[index + 1 :]):
+            if any(len(text) > 80 or _MEASURE.match(text) for _, _, text in row[1:]):
+                return index
+            if not (_has_figures(rows[index + 1 :]) or (has_wide_cell(above) and not labelled(above))):
                 return index
     return 1
 
