@@ -164,16 +164,27 @@ def test_concurrent_first_starts_after_a_crashed_one(cluster_at):
 
 
 def test_stops_only_when_idle(cluster, monkeypatch):
-    monkeypatch.setenv("RARA_DB_IDLE_SECONDS", "0.6")
+    monkeypatch.setenv("RARA_DB_IDLE_SECONDS", "1")
     with psycopg.connect(cluster.url()) as connection:
-        time.sleep(1.2)
+        time.sleep(1.8)
         assert connection.execute("TABLE kept").fetchall() == [(42,)]
     pid = server_pid(cluster)
-    for _ in range(24):
+    for _ in range(36):
         time.sleep(0.05)
         cluster.url()
     assert server_pid(cluster) == pid
     eventually(lambda: not cluster.is_running())
+    assert ask(cluster.url(), "TABLE kept") == [(42,)]
+
+
+def test_start_slower_than_the_idle_time(cluster, monkeypatch):
+    monkeypatch.setenv("RARA_DB_IDLE_SECONDS", "0.001")
+    assert cluster.url().startswith("postgresql://")
+    eventually(lambda: not cluster.is_running())
+
+
+def test_recovers_when_tmp_is_cleaned(cluster):
+    shutil.rmtree(socket_folder(cluster.url()))
     assert ask(cluster.url(), "TABLE kept") == [(42,)]
 
 

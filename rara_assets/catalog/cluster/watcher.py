@@ -74,16 +74,19 @@ class _Watch:
         self._plan = plan
         self._activity: list[bytes] = []
         self._stamp = 0
+        self._has_listened = False
         self._looked_at = self._used_at = time.monotonic()
 
     def reason_to_stop(self) -> signal.Signals | None:
         plan = self._plan
         if not os.access(f"{DATA}/PG_VERSION", os.F_OK, dir_fd=plan["folder"]):
             return signal.SIGQUIT  # nothing is left to checkpoint
+        if Path(plan["sockets"], SOCKET).exists():
+            self._has_listened = True
+        elif self._has_listened or not Path(plan["sockets"]).exists():
+            return signal.SIGINT  # nobody can connect; the next start makes a new socket
         if time.monotonic() - self._looked_at < min(plan["idle_seconds"] / 4, 15):
             return None
-        if not Path(plan["sockets"], SOCKET).exists():
-            return signal.SIGINT  # nobody can connect; the next start makes a new socket
         # `url()` stamps the control file under this lock. Keeping the lock to the end makes it wait.
         if try_lock(plan["control"]):
             if self._is_idle():
