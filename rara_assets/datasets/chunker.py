@@ -82,12 +82,22 @@ class Chunker:
         if self.unit == "characters":
             return _cut(text, start, fresh, end, self.size)
         length = self.size * _CHARACTERS_PER_TOKEN
+        fitting = start
+        may_grow = True
         while True:
             cut = _cut(text, start, fresh, end, length)
             pieces = _token_splitter(self.size)(text[start:cut])
-            if len(pieces) <= 1 or length == 1 or cut - start > length:
+            if len(pieces) <= 1:
+                if cut == end or not may_grow:
+                    return cut
+                fitting, length = cut, length * 3 // 2 + 1
+            elif fitting > start:
+                return fitting
+            elif length == 1 or cut - start > length:
                 return cut
-            length = max(1, min(cut - start - 1, max(len(pieces[0]), (cut - start) * 2 // 3)))
+            else:
+                may_grow = False
+                length = max(1, min(cut - start - 1, max(len(pieces[0]), (cut - start) * 2 // 3)))
 
     def _overlap_start(self, text: str, start: int, stop: int) -> int:
         """The start of the last whole words or rows of a chunk that fit the overlap."""

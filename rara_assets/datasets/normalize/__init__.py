@@ -54,10 +54,10 @@ def normalize(
         check_limit(len(content), MAX_BYTES, "bytes")
         draft = _reader_of(format_name)(content, Options(charset, filing))
         check_limit(len(draft.text), MAX_TEXT_CHARACTERS, "characters of text")
+        title = one_line(canonical(draft.title)) if draft.title else None
+        return Normalized(canonical(draft.text), format_name, draft.charset, title or None)
     except BadObjectError as error:
         raise BadObjectError(f"Cannot read {name!r}: {error}") from error
-    title = one_line(canonical(draft.title)) if draft.title else None
-    return Normalized(canonical(draft.text), format_name, draft.charset, title or None)
 
 
 def library_versions() -> dict[str, str]:

@@ -2,10 +2,11 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize._decode import decode
@@ -14,8 +15,8 @@ from rara_assets.datasets.normalize._reader import Draft, Options
 from rara_assets.datasets.normalize._syntax import without_controls
 from rara_assets.datasets.normalize._tables import sheet_to_markdown
 
-# On a tie the earlier one wins: commas turn up inside values far more often than the others.
-_SEPARATORS = "\t;|,"
+# On a tie the earlier one wins: commas turn up inside values far more often than tabs and semicolons.
+_SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?\n', re.I)
 _SAMPLE_ROWS = 200
 
@@ -43,13 +44,18 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
     )
 
 
-def _fit(sample: str, separator: str) -> int:
-    """How many rows agree on one width. `csv.Sniffer` fails on title rows and decimal commas."""
+def _fit(sample: str, separator: str) -> float:
+    """The rows that agree on one width, less the others. `csv.Sniffer` fails on titles and decimal commas."""
     try:
         rows = islice(filter(any, _rows(sample, separator, strict=False)), _SAMPLE_ROWS)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
+        widths = [len(row) for row in rows]
     except csv.Error:
-        return -1
-    # Commas are assumed when no other separator splits at least two rows.
-    agreeing = max(widths.values(), default=0)
-    return agreeing if separator == "," or agreeing > 1 or (agreeing and "," not in sample) else -1
+        widths = []
+    if not widths and separator == ",":
+        return -_SAMPLE_ROWS
+    below_titles = list(dropwhile(lambda width: width == 1, widths))
+    split = [width for width in widths if width > 1]
+    # A file of one column has the odd separator in its values.
+    if separator != "," and (2 * len(split) <= len(below_titles) or (len(split) == 1 and len(widths) > 2)):
+        return -math.inf
+    return 2 * max(Counter(split).values(), default=0) - len(widths)

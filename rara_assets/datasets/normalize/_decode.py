@@ -7,7 +7,7 @@ from rara_assets.contracts.errors import BadObjectError
 
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"{\\rtf")
-_FOREIGN_WORDS = re.compile(rb"[\x80-\xff]{4,}+[^\s<]{0,40}+")
+_FOREIGN_WORDS = re.compile(rb"[\x80-\xff](?:[@-~]?[\x80-\xff]){3,}+[@-~]?")
 # Hardly a file is in these, yet they win the guess for short Western text.
 _UNLIKELY = ("mac-cyrillic", "mac-greek", "mac-iceland", "mac-turkish")
 _SURE, _UNSURE = 0.9, 0.04

@@ -34,7 +34,7 @@ _SUPERSETS = {
 
 
 def read_eml(content: bytes, options: Options) -> Draft:
-    check_limit(content.lower().count(b"\ncontent-type:"), MAX_MAIL_PARTS, "message parts")
+    check_limit(content.count(b"\n--"), MAX_MAIL_PARTS, "message parts")
     mail = _Mail(options.charset)
     try:
         message = BytesParser(policy=email.policy.compat32).parsebytes(content.removeprefix(b"\xef\xbb\xbf"))

@@ -22,9 +22,10 @@ from rara_assets.datasets.normalize._html_source import (
     LINE,
     LINK_START,
     LINK_TARGET,
+    Spans,
+    apply_layout,
     check_nesting,
     prepare_source,
-    remove_hidden,
 )
 from rara_assets.datasets.normalize._html_tables import read_rows
 from rara_assets.datasets.normalize._limits import MAX_NESTING, check_limit
@@ -45,13 +46,12 @@ _BLOCK_TAGS = frozenset(
     form fieldset legend details summary dl dt dd option button dialog hgroup""".split()  # noqa: SIM905
 )
 _UNSEEN_TAGS = frozenset(
-    "script style template noscript iframe noembed noframes svg title datalist rp ix:header ix:hidden".split()  # noqa: SIM905
+    "script style template noscript iframe noembed noframes svg title datalist rp".split()  # noqa: SIM905
 )
 _BULLETS = "•●▪■◦·\uf0b7\uf0a7"
 # What stands before a list item or a footnote.
 _MARKER = re.compile(rf"[{_BULLETS}]|\(\w{{1,4}}\)|\*{{1,3}}")
 _SPACES = "\n\t\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000"
-_SPACE_RUN = re.compile("  +")
 _CONTENTS_LINK = "Table of Contents"
 _PAGE_NUMBER = re.compile(r"\d+(?=[ -]*$)")
 _LAYOUT_CELL_LENGTH = 1500
@@ -75,9 +75,9 @@ def html_to_markdown(source: str, *, filing: bool = False) -> Draft:
     title = next((node.text() for node in tree.head.iter() if node.tag == "title"), "") if tree.head else ""
     if (body := tree.body) is None:
         return Draft("", None, title)
-    remove_hidden(body)
+    spans = apply_layout(body)
     filing = filing or "xmlns:ix=" in source[:5000] or ("20549" in source and _has_cover_page(body))
-    page = _Page(filing)
+    page = _Page(filing, spans)
     blocks = page.convert(body)
     text = "\n\n".join(with_headings(blocks) if filing else blocks)
     return Draft(text.replace(LINK_START, "[").replace(LINK_TARGET, "]("), None, title.strip() or page.title)
@@ -88,20 +88,19 @@ def _has_cover_page(body: LexborNode) -> bool:
 
 
 class _Page:
-    def __init__(self, filing: bool) -> None:
+    def __init__(self, filing: bool, spans: Spans) -> None:
         self.filing = filing
-        self.rowspans = False
+        self.spans = spans
         self.title: str | None = None
         self.budget = Budget()
         # Finished headings, code and tables: their blocks, and their text for use inside a table cell.
         self.finished: list[tuple[list[str], str]] = []
 
     def convert(self, body: LexborNode) -> list[str]:
-        self.rowspans = body.css_first("[rowspan]") is not None
-        marked = [node for node in body.traverse() if node.tag in _MARKED_TAGS]
+        marked = [node for node in body.traverse() if node.tag_id in _HANDLER_OF_ID]
         # Backwards, so that an element's content is done before the element.
         for node in reversed(marked):
-            if handler := _HANDLERS.get(node.tag):
+            if handler := _HANDLER_OF_ID[node.tag_id]:
                 handler(self, node)
             else:
                 node.insert_before(BLOCK)
@@ -167,7 +166,7 @@ class _Page:
             depth += parent.tag == "table"
             parent = parent.parent
         check_limit(depth, MAX_NESTING, "tables inside one another")
-        caption, rows, marked_headers = read_rows(node, self.rowspans, self.budget)
+        caption, rows, marked_headers = read_rows(node, self.spans, self.budget)
         if _is_layout(node, rows):
             node.replace_with(BLOCK.join(["", caption, *(cell[2] for row in rows for cell in row), ""]))
             return
@@ -206,6 +205,8 @@ class _Page:
         return _ANY_COMMAND.sub(lambda m: self.finished[int(m[2])][1] if m[1] in "hpt" else "", text)
 
     def _flat(self, text: str) -> str:
+        if text.isprintable() and "  " not in text:
+            return text.strip()
         if COMMAND in text:
             text = self._expand(text)
         return " ".join(text.replace(BLOCK, " ").replace(LINE, " ").split())
@@ -217,7 +218,7 @@ class _Page:
         bullet = ""
         items: list[str] = []
         marker = ""
-        for piece in _tidy_spaces(text).split(BLOCK):
+        for piece in _plain_spaces(text).split(BLOCK):
             if not (piece := piece.strip()):
                 continue
             if piece[0] != COMMAND:
@@ -260,14 +261,16 @@ class _Page:
         return _without_page_furniture(blocks, rules) if self.filing else blocks
 
 
-def _tidy_spaces(text: str) -> str:
-    text = without_controls(text).replace("\u200b", "").replace("\xad", "").replace("\ufeff", "")
+def _plain_spaces(text: str) -> str:
+    text = without_controls(text).replace("\u200b", "").replace("\xad", "")
     for space in _SPACES:
         text = text.replace(space, " ")
-    return _SPACE_RUN.sub(" ", text)
+    return text
 
 
 def _paragraph(text: str) -> str:
+    if "  " in text:
+        text = one_line(text)
     if LINE in text:
         text = "\n".join([line.strip() for line in text.split(LINE)]).strip()
         while "\n\n\n" in text:
@@ -279,12 +282,15 @@ def _paragraph(text: str) -> str:
 
 def _is_layout(table: LexborNode, rows: list[list[Cell]]) -> bool:
     """Whether the table only arranges a page, so that its cells are better read one after another."""
-    if all(len(row) == 1 for row in rows) or table.attrs.get("role") == "presentation":
+    widest = max(map(len, rows), default=0)
+    if widest <= 1 or table.attrs.get("role") == "presentation":
         return True
+    if len(rows) > 5 and widest > 2:
+        return False
     for row in rows:
         for _, _, text in row:
             if COMMAND in text and (COMMAND + "h" in text or COMMAND + "p" in text or len(rows) == 1):
-                return len(rows) <= 5 or max(map(len, rows)) <= 2
+                return True
             if len(text) > _LAYOUT_CELL_LENGTH and len(rows) <= 3 and text.count(BLOCK) > 4:
                 return True
     return False
@@ -303,7 +309,7 @@ def _without_page_furniture(blocks: list[str], rules: list[int]) -> list[str]:
     return [block for index, block in enumerate(blocks) if index not in dropped]
 
 
-_HANDLERS: dict[str | None, Callable[[_Page, LexborNode], None]] = {
+_HANDLERS: dict[str, Callable[[_Page, LexborNode], None]] = {
     "br": _Page.line_break,
     "hr": _Page.rule,
     "li": _Page.item,
@@ -317,4 +323,7 @@ _HANDLERS: dict[str | None, Callable[[_Page, LexborNode], None]] = {
     **{f"h{level}": _Page.heading for level in range(1, 7)},
     **dict.fromkeys(_UNSEEN_TAGS, _Page.unseen),
 }
-_MARKED_TAGS = _BLOCK_TAGS | _HANDLERS.keys()
+# Numbers are cheaper to get from a node than names, and are fixed for the standard tags.
+_HANDLER_OF_ID = {
+    LexborHTMLParser("").create_node(tag).tag_id: _HANDLERS.get(tag) for tag in _BLOCK_TAGS | _HANDLERS.keys()
+}

@@ -7,6 +7,9 @@ from selectolax.lexbor import LexborNode
 
 from rara_assets.datasets.normalize._limits import MAX_HTML_DEPTH, MAX_HTML_TAGS, check_limit
 
+# The colspan and rowspan, as written, by the `mem_id` of each cell that has either.
+Spans = dict[int, tuple[str | None, str | None]]
+
 # Control characters that a page cannot forge: HTML reads their character references as Windows-1252.
 BLOCK, LINE, COMMAND, LINK_START, LINK_TARGET = _MARKS = ("\x80", "\x82", "\x83", "\x84", "\x86")
 
@@ -18,7 +21,8 @@ _NEVER_DEEP = frozenset(
     """area base br col embed hr img input link meta param source track wbr p li dt dd tr td th tbody
     thead tfoot option a font page c s path""".split()  # noqa: SIM905
 )
-_HIDDEN = '[style*="display:none" i],[style*="display: none" i],[hidden]:not([hidden="until-found"])'
+_LAYOUT_ATTRIBUTES = '[colspan],[rowspan],[hidden],[style*="none" i],ix\\:header'
+_NOT_DISPLAYED = re.compile(r"(?<![\w-])display\s*:\s*none", re.I)
 _SAMPLE, _SAMPLE_EVERY = 512, 8
 
 
@@ -60,8 +64,21 @@ def _check_every_tag(source: str) -> None:
         check_limit(depth, MAX_HTML_DEPTH, "HTML elements inside one another")
 
 
-def remove_hidden(body: LexborNode) -> None:
-    for node in body.css(_HIDDEN):
-        # A page may hide its body until a script has run.
-        if node.tag != "body":
-            node.decompose(recursive=False)
+def apply_layout(body: LexborNode) -> Spans:
+    """Remove hidden elements and collect the cells' spans, in one search of the tree."""
+    spans = {}
+    for node in body.css(_LAYOUT_ATTRIBUTES):
+        attributes = node.attributes
+        style = attributes.get("style")
+        hidden = "hidden" in attributes and attributes["hidden"] != "until-found"
+        if (
+            hidden
+            or node.tag == "ix:header"
+            or (style and ("none" in style or "NONE" in style) and _NOT_DISPLAYED.search(style))
+        ):
+            # A page may hide its body until a script has run.
+            if node.tag != "body":
+                node.decompose(recursive=False)
+        else:
+            spans[node.mem_id] = attributes.get("colspan"), attributes.get("rowspan")
+    return spans

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-from rara_assets.datasets.normalize._html_source import BLOCK, LINE
+from rara_assets.datasets.normalize._html_source import BLOCK, LINE, Spans
 from rara_assets.datasets.normalize._tables import Budget, Cell
 
 _LEADING_NUMBER = re.compile(r"\s*(\d{1,9})")
 _BLANK = BLOCK + LINE + " \n\t\xa0\u200b"
-_PLAIN_SPANS = {str(span): span for span in range(1, 100)}
+_PLAIN_SPANS: dict[str | None, int] = {str(span): span for span in range(1, 100)}
 # Browsers stop at the same width.
 _MAX_COLSPAN = 1000
 
 
-def read_rows(table: LexborNode, rowspans: bool, budget: Budget) -> tuple[str, list[list[Cell]], int]:
+def read_rows(table: LexborNode, spans: Spans, budget: Budget) -> tuple[str, list[list[Cell]], int]:
     """The caption, the rows that hold text, and how many of the first are marked as headers."""
     caption = ""
     rows: list[list[Cell]] = []
@@ -24,14 +24,14 @@ def read_rows(table: LexborNode, rowspans: bool, budget: Budget) -> tuple[str, l
         if section.tag == "caption":
             caption += section.text()
             continue
-        for cells, all_headers in _section_rows(section, rowspans, budget):
+        for cells, all_headers in _section_rows(section, spans, budget):
             if len(rows) == headers and (all_headers or section.tag == "thead"):
                 headers += 1
             rows.append(cells)
     return caption, rows, headers
 
 
-def _section_rows(section: LexborNode, rowspans: bool, budget: Budget) -> Iterator[tuple[list[Cell], bool]]:
+def _section_rows(section: LexborNode, spans: Spans, budget: Budget) -> Iterator[tuple[list[Cell], bool]]:
     # By first column: the cells that reach down from above, and the last row of each.
     hanging: dict[int, tuple[Cell, int]] = {}
     waiting: tuple[list[Cell], bool] | None = None
@@ -50,14 +50,14 @@ def _section_rows(section: LexborNode, rowspans: bool, budget: Budget) -> Iterat
             while column in above:
                 column = above[column][0][1]
             start = column
-            if span := node.attrs.get("colspan"):
-                column += _PLAIN_SPANS.get(span) or min(_span(span), _MAX_COLSPAN) or 1
+            if span := spans.get(node.mem_id):
+                column += _PLAIN_SPANS.get(span[0]) or min(_span(span[0]), _MAX_COLSPAN) or 1
             else:
                 column += 1
             if text := node.text_lexbor().strip(_BLANK):
                 cells.append((start, column, text))
                 all_headers = all_headers and node.tag == "th"
-            if rowspans and (span := node.attrs.get("rowspan")) and (height := _span(span) or 10**9) > 1:
+            if span and span[1] and (height := _span(span[1]) or 10**9) > 1:
                 hanging[start] = ((start, column, text), number + height - 1)
         if not cells:
             continue
@@ -80,5 +80,5 @@ def _with_hanging(cells: list[Cell], above: dict[int, tuple[Cell, int]]) -> list
     return [(start, min(end, limit), text) for (start, end, text), limit in zip(merged, ends, strict=True)]
 
 
-def _span(value: str) -> int:
-    return int(match[1]) if (match := _LEADING_NUMBER.match(value)) else 1
+def _span(value: str | None) -> int:
+    return int(match[1]) if (match := _LEADING_NUMBER.match(value or "")) else 1

@@ -49,7 +49,7 @@ def office_package(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
             yield archive
     except _DAMAGE as error:
         raise BadObjectError(
-            f"it is damaged or not a {kind.upper()} file ({error}). Open it and save it again."
+            f"it is damaged or not in the {kind.upper()} format ({error}). Open it and save it again."
         ) from None
 
 

@@ -3,9 +3,13 @@
 import re
 import unicodedata
 
+from rara_assets.datasets.normalize._limits import MAX_COMBINING_MARKS, check_limit
+
 _CONTROL_BYTES = bytes([*range(9), *range(11, 32), 127])
 _LINE_BREAKS = re.compile("\r\n|[\r\v\f]")
-_UNWANTED = re.compile("[\0-\x08\x0e-\x1f\x7f]")
+# Terminal colour codes, and every other control character.
+_UNWANTED = re.compile("\x1b\\[[0-9;]*+m|[\0-\x08\x0e-\x1f\x7f]")
+_SYMBOL_RUN = re.compile(r"[^\w\s\0-\u02ff]{2,}+")
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _BLOCK_MARK = r"#{1,6}(?=[ \t\n]|\Z)|```|~~~|\|"
 _STRUCTURE = re.compile(rf"\n[ \t]*+(?:{_BLOCK_MARK})")
@@ -20,8 +24,13 @@ _BACKTICKS = re.compile("```+")
 def canonical(text: str) -> str:
     """NFC and LF, no control characters, no blank lines at either end, one final newline."""
     text = without_controls(text)
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+    if not unicodedata.is_normalized("NFC", text):
+        # Sorting a run of combining marks takes the square of its length.
+        for run in _SYMBOL_RUN.findall(text):
+            if len(run) > MAX_COMBINING_MARKS:
+                marks = sum(unicodedata.category(character) == "Mn" for character in run)
+                check_limit(marks, MAX_COMBINING_MARKS, "accents on one letter")
+        text = unicodedata.normalize("NFC", text)
     text = text.rstrip()
     if text[:1].isspace():
         text = text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
@@ -29,6 +38,8 @@ def canonical(text: str) -> str:
 
 
 def without_controls(text: str) -> str:
+    # NFC would turn U+1FEF into a backtick after the escapes were made.
+    text = text.replace("\ufeff", "").replace("\u1fef", "`")
     # Looking at bytes is several times faster than a regular expression, and nearly all text is clean.
     try:
         encoded = text.encode()
@@ -64,6 +75,7 @@ def heading(level: int, text: str) -> str:
 
 
 def fenced(text: str, language: str = "") -> str:
+    text = without_controls(text)
     fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=2) + 1)
     body = text.rstrip().lstrip("\n")
     return f"{fence}{language}\n{body}\n{fence}"

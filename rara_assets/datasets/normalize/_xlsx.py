@@ -37,7 +37,7 @@ def read_xlsx(content: bytes, options: Options) -> Draft:
                 blocks.append(heading(2, _unescape(line[3:])))
             else:
                 text = _unescape(line.removeprefix("> ").replace("**", ""))
-                blocks.append(escape(text_boxes.get(one_line(text), text)))
+                blocks.append(escape(text_boxes.get("".join(text.split()), text)))
     return checked(Draft("\n\n".join(filter(None, blocks))))
 
 
@@ -58,14 +58,14 @@ def _check_area(archive: zipfile.ZipFile) -> None:
 
 
 def _text_boxes(archive: zipfile.ZipFile) -> dict[str, str]:
-    """The library runs a text box's paragraphs together. This maps its text to the parted one."""
+    """The library runs a text box's paragraphs together. These are them, by their text less spaces."""
     boxes = {}
     for name in archive.namelist():
         if "drawings/" in name and name.endswith(".xml"):
             for box in archive.read(name).decode(errors="replace").split("</xdr:txBody>"):
                 runs = [html.unescape(run) for run in _RUN.findall(box)]
                 paragraphs = "".join(run or "\n" for run in runs).split("\n")
-                boxes[one_line("".join(runs))] = "\n\n".join(filter(None, map(one_line, paragraphs)))
+                boxes["".join("".join(runs).split())] = "\n\n".join(filter(None, map(one_line, paragraphs)))
     return boxes
 
 

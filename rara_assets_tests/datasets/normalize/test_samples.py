@@ -1,0 +1,79 @@
+import re
+
+import pytest
+
+from rara_assets.contracts.errors import BadObjectError
+from rara_assets_tests.datasets.normalize.helpers import headings, text_of
+
+
+@pytest.fixture
+def read(samples):
+    return lambda name: text_of((samples / "documents" / name).read_bytes(), name)
+
+
+def test_every_sample_gives_text_but_the_scan(samples, read):
+    for path in (samples / "documents").glob("*/*"):
+        name = f"{path.parent.name}/{path.name}"
+        if name == "pdf/image-only.pdf":
+            with pytest.raises(BadObjectError, match="no text layer"):
+                read(name)
+        else:
+            text = read(name)
+            assert len(text) > 20 and not re.search("[\x80-\x9f\ufffe]", text), name
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("html/table-inside-ix.html", "| Americas | $8,372 | $7,841 |"),
+        ("html/buckle-8k-ex99-1.html", "| NET INCOME | $44,172 | $51,762 | $118,270 | $140,338 |"),
+        ("html/spans.html", "| Year | Quarter | Month | Revenue | Cost |"),
+        ("html/cp1252.html", "Der Preis betrug 15,50 €."),
+        ("md/umlauts-non-utf8.md", "äöüß"),
+        ("korean/extended.cp949.txt", "똠양꿍과 햏자, 뷁"),
+        ("pdf/korean-tables.pdf", "제과점 파리바게뜨, 뚜레쥬르"),
+        ("pdf/number-table.pdf", "200.01 1\n400.01 3\n"),
+        ("docx/tables.docx", "| d | e, f; g&t, h | i |"),
+        ("pptx/presentation.pptx", "\n    - This one is a sub-sub-bullet\n"),
+        ("xlsx/table-with-title.xlsx", "per year\n\n| Year | Freshwater Ducks |"),
+        ("xlsx/vodafone.xlsx", "Disclaimer\n\nFor convenience"),
+        ("eml/alternative.eml", "This is the text/html part."),
+        ("eml/digest.eml", "## Third Message"),
+    ],
+)
+def test_what_a_reader_expects(read, name, expected):
+    assert expected in read(name)
+
+
+@pytest.mark.parametrize(("stem", "copies"), [("udhr", 7), ("passage", 3)])
+def test_korean_encodings_give_one_text(samples, read, stem, copies):
+    texts = [read(f"korean/{path.name}") for path in (samples / "documents/korean").glob(f"{stem}.*")]
+    assert (
+        texts == [(samples / f"documents/korean/{stem}.utf-8.txt").read_text("utf-8").strip() + "\n"] * copies
+    )
+
+
+def test_the_apple_10k(read):
+    text = read("html/apple-10k.html")
+    items = [title.split()[1] for level, title in headings(text) if level == 2]
+    assert (
+        " ".join(items)
+        == "1. 1A. 1B. 1C. 2. 3. 4. 5. 6. 7. 7A. 8. 9. 9A. 9B. 9C. 10. 11. 12. 13. 14. 15. 16."
+    )
+    assert (
+        "|  | 2024 | Change | 2023 | Change | 2022 |\n| --- | --- | --- | --- | --- | --- |\n"
+        "| Americas | $167,045 | 3% | $162,560 | (4)% | $169,658 |\n"
+    ) in text
+    assert "us-gaap:" not in text
+    assert "Form 10-K | 17" not in text
+
+
+@pytest.mark.parametrize(
+    "accession", ["0000320193-94-000016", "0001047469-04-035975", "0001193125-09-214859"]
+)
+def test_each_item_of_an_older_10k_is_found_once(samples, accession):
+    text = text_of((samples / f"sec/Archives/edgar/data/320193/{accession}.txt").read_bytes(), "a.txt")
+    items = [title.split()[1] for _, title in headings(text) if title.startswith("Item")]
+    assert len(items) == len(set(items))
+    assert set(items) >= {f"{number}." for number in range(1, 15)}
+    assert not re.search(r"\| (\$|\)|%) \|", text)
