@@ -1,10 +1,10 @@
 """Mail: the headers that a reader sees, one body, and the messages inside it."""
 
-import email.policy
 from email.errors import MessageError
 from email.headerregistry import HeaderRegistry
 from email.message import Message
 from email.parser import BytesParser
+from email.policy import Compat32
 from typing import cast
 
 from rara_assets.contracts.errors import BadObjectError
@@ -37,7 +37,7 @@ def read_eml(content: bytes, options: Options) -> Draft:
     check_limit(content.count(b"\n--"), MAX_MAIL_PARTS, "message parts")
     mail = _Mail(options.charset)
     try:
-        message = BytesParser(policy=email.policy.compat32).parsebytes(content.removeprefix(b"\xef\xbb\xbf"))
+        message = BytesParser(policy=_BoundedHeaders()).parsebytes(content.removeprefix(b"\xef\xbb\xbf"))
         if not message.keys():
             raise BadObjectError(
                 "it has no mail headers. Export the message again, or correct its extension."
@@ -54,6 +54,17 @@ def read_eml(content: bytes, options: Options) -> Draft:
     return Draft(text, mail.body_charset, subject)
 
 
+def _check_header_length(length: int) -> None:
+    # The standard library's time to read a header grows with the square of its length.
+    check_limit(length, MAX_MAIL_HEADER_CHARACTERS, "characters in one mail header")
+
+
+class _BoundedHeaders(Compat32):
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        _check_header_length(sum(map(len, sourcelines)))
+        return super().header_source_parse(sourcelines)
+
+
 class _Mail:
     def __init__(self, charset: str | None) -> None:
         self.source_charset = charset
@@ -64,7 +75,7 @@ class _Mail:
         return self._header_text(raw, message)
 
     def _header_text(self, raw: str, message: Message) -> str:
-        check_limit(len(raw), MAX_MAIL_HEADER_CHARACTERS, "characters in one mail header")
+        _check_header_length(len(raw))
         if not raw.isascii():
             raw = decode(raw.encode(errors="surrogateescape"), self._charset_of(message))[0]
         for label in ("ks_c_5601-1987", "euc-kr"):

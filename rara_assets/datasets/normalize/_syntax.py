@@ -84,6 +84,8 @@ def fenced(text: str, language: str = "") -> str:
 def verbatim(text: str) -> str:
     """Plain text unchanged: fenced if any of it looks like Markdown, since escapes would spoil code."""
     text = without_controls(text)
-    if _STRUCTURE.search("\n" + text) or "```" in text or "~~~" in text or "](" in text or _TAG.search(text):
+    # One character is found many times faster than several, so each search is guarded by one.
+    inline = any(mark[0] in text and mark in text for mark in ("```", "~~~", "]("))
+    if inline or ("<" in text and _TAG.search(text)) or _STRUCTURE.search("\n" + text):
         return fenced(text)
     return text

@@ -14,6 +14,7 @@ from rara_assets.datasets.normalize._syntax import escape, heading, one_line, wi
 from rara_assets.datasets.normalize._tables import sheet_to_markdown
 
 _FAR_COLUMN = re.compile(rb" r=[\"']([A-Z]{2,3})\d")
+_SHEET_NAME = re.compile(r"""[<:]sheet\s[^<]*?\bname=(["'])([^<]*?)\1""")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|<br>")
 _RUN = re.compile(r"<a:t>([^<]*+)</a:t>|</a:p>|<a:br\b")
 
@@ -25,6 +26,7 @@ def read_xlsx(content: bytes, options: Options) -> Draft:
         with Document.from_bytes(content, "xlsx") as document:
             markdown = without_controls(document.to_markdown())
         text_boxes = _text_boxes(archive)
+        sheets = _sheet_names(archive)
     blocks = []
     for is_table, lines in groupby(markdown.split("\n"), key=lambda line: line.startswith("| ")):
         if is_table:
@@ -33,7 +35,8 @@ def read_xlsx(content: bytes, options: Options) -> Draft:
             blocks.append(sheet_to_markdown(map(_cells, rows)))
             continue
         for line in filter(str.strip, lines):
-            if line.startswith("## "):
+            # A sheet of notes comes as paragraphs, and one of them may look like a sheet's heading.
+            if line.startswith("## ") and one_line(_unescape(line[3:])) in sheets:
                 blocks.append(heading(2, _unescape(line[3:])))
             else:
                 text = _unescape(line.removeprefix("> ").replace("**", ""))
@@ -55,6 +58,12 @@ def _check_area(archive: zipfile.ZipFile) -> None:
             cells += sheet.count(b"c r=")
             check_limit(cells, MAX_TABLE_CELLS, "table cells")
             check_limit(area, MAX_SHEET_AREA, "cells in the sheets' used ranges")
+
+
+def _sheet_names(archive: zipfile.ZipFile) -> set[str]:
+    parts = (archive.read(name) for name in archive.namelist() if "workbook" in name.lower())
+    found = (match[2] for part in parts for match in _SHEET_NAME.finditer(part.decode(errors="replace")))
+    return {one_line(html.unescape(name)) for name in found}
 
 
 def _text_boxes(archive: zipfile.ZipFile) -> dict[str, str]:

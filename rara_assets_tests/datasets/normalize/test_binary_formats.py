@@ -4,7 +4,7 @@ import pytest
 
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize import MAX_BYTES
-from rara_assets_tests.datasets.normalize.helpers import archive, docx, pdf, text_of, xlsx
+from rara_assets_tests.datasets.normalize.helpers import archive, docx, headings, pdf, text_of, xlsx
 
 PARAGRAPH = "<w:p><w:r><w:t># one</w:t></w:r></w:p>"
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"
@@ -28,6 +28,11 @@ def test_pdf_mends_words_broken_at_a_line_end():
 def test_a_long_sheet_keeps_every_row():
     text = text_of(xlsx({(row, column): row for row in range(12_000) for column in (1, 3)}), "a.xlsx")
     assert text.splitlines()[4:] == [f"| {row} | {row} |" for row in range(1, 12_000)]
+
+
+def test_a_note_in_a_sheet_is_no_heading():
+    notes = {(row, 0): "## " + "a long note " * 20 for row in range(4)}
+    assert headings(text_of(xlsx(notes), "a.xlsx")) == [(2, "Sheet")]
 
 
 def test_a_sheet_reads_like_the_same_csv():

@@ -145,13 +145,14 @@ def test_mail_in_korean_with_an_attachment():
 @pytest.mark.parametrize(
     ("mail", "cause"),
     [
+        ("Content-Type: text/plain" + ";" * 200_000, "one mail header"),
         ("just some words", "no mail headers"),
         ("Content-Type: application/pkcs7-mime\n\nAAAA", "encrypted"),
         ("Content-Type: message/rfc822\n\n" * 60, "inside one another"),
         ("Content-Type: message/rfc822\n\n" * 3000, "inside one another"),
         ("Content-Type: multipart/mixed; boundary=b\n\n" + "--b\n\nx\n" * 30_000, "message parts"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_mail_refusals(mail, cause):
     with pytest.raises(BadObjectError, match=cause):
