@@ -1,7 +1,6 @@
 """Delimited text, as one table."""
 
 import csv
-import io
 import math
 import re
 from collections import Counter
@@ -18,6 +17,7 @@ from rara_assets.datasets.normalize._tables import sheet_to_markdown
 # On a tie the earlier one wins: commas turn up inside values far more often than tabs and semicolons.
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?\n', re.I)
+_LINE = re.compile(r".*\n|.+")
 _SAMPLE_ROWS = 200
 
 
@@ -40,7 +40,10 @@ def read_csv(content: bytes, options: Options) -> Draft:
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
     return csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ", strict=strict
+        (line[0] for line in _LINE.finditer(text)),
+        delimiter=separator,
+        skipinitialspace=separator != " ",
+        strict=strict,
     )
 
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import compress, zip_longest
+from itertools import compress
 
 from rara_assets.datasets.normalize._limits import (
     MAX_SPAN_CHARACTERS,
@@ -48,15 +48,31 @@ class Budget:
 
 def sheet_to_markdown(rows: Iterable[list[str]]) -> str:
     """A sheet without its empty rows and columns. Lone cells above the header are its titles."""
-    grid = [cells for row in rows if any(cells := [" ".join(cell.split()) for cell in row])]
-    Budget().add_cells(len(grid) * max(map(len, grid), default=0))
-    used = [any(column) for column in zip_longest(*grid)]
-    if not all(used) or any(len(row) != len(used) for row in grid):
-        grid = [list(compress(row + [""] * (len(used) - len(row)), used)) for row in grid]
-    titles = next((index for index, row in enumerate(grid) if any(row[1:])), 0)
-    if titles:
-        return "\n\n".join([*(escape(row[0]) for row in grid[:titles]), sheet_to_markdown(grid[titles:])])
-    return _render(grid) if grid else ""
+    # A row is kept as one string: a string for each cell would take ten times the memory.
+    lines = [line for row in rows if (line := "\t".join([" ".join(c.split()) for c in row]).rstrip("\t"))]
+    if not lines:
+        return ""
+    first_column = _used_columns(lines).index(True)
+    header = next((index for index, line in enumerate(lines) if line.count("\t") > first_column), 0)
+    titles = [escape(line.lstrip("\t")) for line in lines[:header]]
+    del lines[:header]
+    used = _used_columns(lines)
+    dense = all(used)
+    for index, line in enumerate(lines):
+        line += "\t" * (len(used) - 1 - line.count("\t"))
+        lines[index] = line if dense else "\t".join(compress(line.split("\t"), used))
+    return "\n\n".join([*titles, _render(lines)])
+
+
+def _used_columns(lines: list[str]) -> list[bool]:
+    width = max(line.count("\t") for line in lines) + 1
+    check_limit(width * len(lines), MAX_TABLE_CELLS, "table cells")
+    unused = set(range(width))
+    for line in lines:
+        unused.difference_update(compress(range(width), line.split("\t")))
+        if not unused:
+            break
+    return [column not in unused for column in range(width)]
 
 
 def join_fragments(row: list[Cell]) -> list[Cell]:
@@ -106,7 +122,9 @@ def spans_to_markdown(rows: list[list[Cell]], marked_headers: int, financial: bo
                 text = _LOOSE_SIGN.sub("", text)
             line[bisect_left(points, start)] = text
         grid.append(line)
-    return "\n\n".join([*blocks, _render(_merge_staggered_columns(grid) if financial else grid)])
+    if financial:
+        grid = _merge_staggered_columns(grid)
+    return "\n\n".join([*blocks, _render(["\t".join(row) for row in grid])])
 
 
 def _column_points(rows: list[list[Cell]]) -> list[int]:
@@ -161,9 +179,8 @@ def _complement(left: list[str], right: tuple[str, ...]) -> bool:
     return not any(one and other for one, other in zip(left[1:], right[1:], strict=True))
 
 
-def _render(grid: list[list[str]]) -> str:
-    # A tab stands for the border until the text's own bars are escaped; no cell holds one.
-    lines = ["\t".join(row) for row in grid]
-    lines.insert(1, "\t".join(["---"] * len(grid[0])))
+def _render(lines: list[str]) -> str:
+    """In `lines` a tab stands for the border, so that the text's own bars can be escaped at once."""
+    lines.insert(1, "---" + "\t---" * lines[0].count("\t"))
     body = escape_inline("\n".join(lines)).replace("|", "\\|")
     return "| " + body.replace("\t", " | ").replace("\n", " |\n| ") + " |"
