@@ -1,0 +1,69 @@
+"""`source_checkpoints`: per stream and entity, the days that are complete and the live cursor."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+import msgspec
+
+from rara_assets.catalog.database import Connection, lock
+from rara_assets.contracts.coverage import Coverage
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.contracts.states import Mode
+
+_ONE_DAY = timedelta(days=1)
+
+
+def advance(
+    connection: Connection, source: str, run_id: str, reached: Iterable[tuple[Checkpoint, Mode]]
+) -> None:
+    """Call inside the transaction that makes these true. Of two cursors, the later in the list wins."""
+    moves = [
+        {
+            "position": position,
+            "stream": checkpoint.stream,
+            "entities": checkpoint.entities,
+            "first_date": checkpoint.first_date,
+            "last_date": checkpoint.last_date,
+            "cursor": checkpoint.cursor if mode is Mode.POLL else None,
+        }
+        for position, (checkpoint, mode) in enumerate(reached)
+    ]
+    if not moves:
+        return
+    lock(connection, f"~checkpoints/{source}")
+    connection.execute(
+        """INSERT INTO source_checkpoints AS held (source, stream, entity, complete_dates, cursor, run_id)
+           SELECT %s, stream, entity,
+               coalesce(range_agg(daterange(first_date, last_date, '[]'))
+                   FILTER (WHERE first_date IS NOT NULL), '{}'),
+               (array_agg(cursor ORDER BY position DESC) FILTER (WHERE cursor IS NOT NULL))[1], %s
+           FROM json_to_recordset(%s::json) AS move (
+               position int, stream text, entities text[], first_date date, last_date date, cursor text
+           ), unnest(entities) entity
+           GROUP BY stream, entity
+           ON CONFLICT (source, stream, entity) DO UPDATE
+           SET complete_dates = held.complete_dates + excluded.complete_dates,
+               cursor = coalesce(excluded.cursor, held.cursor), run_id = excluded.run_id, updated_at = now()
+           WHERE NOT held.complete_dates @> excluded.complete_dates
+               OR held.cursor IS DISTINCT FROM coalesce(excluded.cursor, held.cursor)""",
+        [source, run_id, msgspec.json.encode(moves).decode()],
+    )
+
+
+def coverage(connection: Connection, source: str, stream: str) -> dict[str, Coverage]:
+    found = connection.execute(
+        "SELECT entity, complete_dates FROM source_checkpoints WHERE source = %s AND stream = %s",
+        [source, stream],
+    )
+    spans: dict[str, list[tuple[date, date]]] = {
+        entity: [(span.lower, span.upper - _ONE_DAY) for span in dates] for entity, dates in found
+    }
+    return {entity: Coverage(tuple(each)) for entity, each in spans.items()}
+
+
+def cursors(connection: Connection, source: str, stream: str) -> dict[str, str]:
+    found = connection.execute(
+        "SELECT entity, cursor FROM source_checkpoints WHERE source = %s AND stream = %s AND cursor NOTNULL",
+        [source, stream],
+    )
+    return dict(found.fetchall())

@@ -1,0 +1,104 @@
+"""Moves frames into and out of record tables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+from psycopg import sql
+
+from rara_assets.catalog import binary_copy
+from rara_assets.catalog.database import Connection
+from rara_assets.contracts import frames
+from rara_assets.contracts.tables import Column, Kind
+
+
+def _listed(columns: Sequence[Column]) -> sql.Composed:
+    return sql.SQL(", ").join(sql.Identifier(column.name) for column in columns)
+
+
+def read(
+    connection: Connection, columns: Sequence[Column], relation: sql.Composable, parameters: Any = None
+) -> pl.DataFrame:
+    """These columns of `relation`, which is all that follows FROM."""
+    forms = {Kind.INSTANT: "(extract(epoch FROM {}) * 1000000)::bigint", Kind.BOOLEAN: "{}::text"}
+    selected = sql.SQL(", ").join(
+        sql.SQL(forms.get(column.kind, "{}")).format(sql.Identifier(column.name)) for column in columns
+    )
+    content = bytearray()
+    statement = sql.SQL("COPY (SELECT {} FROM {}) TO STDOUT (FORMAT csv)").format(selected, relation)
+    with connection.cursor().copy(statement, parameters) as copy:
+        for piece in copy:
+            content += piece
+    dtypes = frames.schema(columns)
+    if not content:
+        return pl.DataFrame(schema=dtypes)
+    as_sent = {name: pl.Int64() if dtype == frames.INSTANT else dtype for name, dtype in dtypes.items()}
+    return pl.read_csv(bytes(content), has_header=False, schema=as_sent).cast(dtypes)
+
+
+def insert(connection: Connection, table_name: str, columns: Sequence[Column], records: pl.DataFrame) -> int:
+    """Returns the number of rows that the server stored, as do `update` and `delete`."""
+    if records.is_empty():
+        return 0
+    statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT binary)").format(
+        sql.Identifier(table_name), _listed(binary_copy.wire_order(columns))
+    )
+    cursor = connection.cursor()
+    with cursor.copy(statement) as copy:
+        for piece in binary_copy.encode(columns, records):
+            copy.write(piece)
+    return cursor.rowcount
+
+
+def update(
+    connection: Connection,
+    table_name: str,
+    columns: Sequence[Column],
+    key: Sequence[Column],
+    records: pl.DataFrame,
+) -> int:
+    statement = sql.SQL(
+        "INSERT INTO {0} ({1}) SELECT {1} FROM pg_temp.incoming ON CONFLICT ({2}) "
+        "DO UPDATE SET ({1}, updated_at) = ({3}, now())"
+    ).format(
+        sql.Identifier(table_name),
+        _listed(columns),
+        _listed(key),
+        sql.SQL(", ").join(sql.Identifier("excluded", column.name) for column in columns),
+    )
+    return _apply(connection, table_name, columns, records, statement)
+
+
+def delete(connection: Connection, table_name: str, key: Sequence[Column], records: pl.DataFrame) -> int:
+    matches = sql.SQL(" AND ").join(
+        sql.SQL("held.{0} {1} incoming.{0}").format(
+            sql.Identifier(column.name), sql.SQL("IS NOT DISTINCT FROM" if column.nullable else "=")
+        )
+        for column in key
+    )
+    # One index probe a row: with stale statistics, a join on the key can take minutes.
+    statement = sql.SQL(
+        "DELETE FROM {0} WHERE ctid = ANY(ARRAY(SELECT (SELECT ctid FROM {0} held WHERE {1}) "
+        "FROM pg_temp.incoming))"
+    ).format(sql.Identifier(table_name), matches)
+    return _apply(connection, table_name, key, records, statement)
+
+
+def _apply(
+    connection: Connection,
+    table_name: str,
+    columns: Sequence[Column],
+    records: pl.DataFrame,
+    statement: sql.Composed,
+) -> int:
+    if records.is_empty():
+        return 0
+    connection.execute(
+        sql.SQL("CREATE TEMP TABLE incoming AS SELECT {} FROM {} WITH NO DATA").format(
+            _listed(columns), sql.Identifier(table_name)
+        )
+    )
+    insert(connection, "incoming", columns, records)
+    count = connection.execute(statement).rowcount
+    connection.execute("DROP TABLE pg_temp.incoming")
+    return count

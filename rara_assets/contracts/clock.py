@@ -1,0 +1,22 @@
+"""Market days are New York days; instants are UTC."""
+
+from datetime import UTC, date, datetime, time
+from zoneinfo import ZoneInfo
+
+NEW_YORK = ZoneInfo("America/New_York")
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def today() -> date:
+    return now().astimezone(NEW_YORK).date()
+
+
+def new_york_instant(day: date, wall_time: time) -> datetime:
+    return datetime.combine(day, wall_time, NEW_YORK).astimezone(UTC)
+
+
+def end_of_day(day: date) -> datetime:
+    return new_york_instant(day, time.max)

@@ -1,0 +1,71 @@
+"""A table's records as polars frames."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from rara_assets.contracts.errors import ContractError
+from rara_assets.contracts.tables import LINEAGE_FIELDS, Column, Kind, Partition, Table
+
+INSTANT = pl.Datetime("us", "UTC")
+DECIMAL = pl.Decimal(20, 6)
+PARQUET_NUMBER = pl.Decimal(38, 18)
+
+_DTYPES: dict[Kind, pl.DataType] = {
+    Kind.TEXT: pl.String(),
+    Kind.DATE: pl.Date(),
+    Kind.INSTANT: INSTANT,
+    Kind.INTEGER: pl.Int64(),
+    Kind.FLOAT: pl.Float64(),
+    Kind.BOOLEAN: pl.Boolean(),
+    Kind.DECIMAL: DECIMAL,
+    Kind.NUMBER: pl.String(),
+}
+
+
+def schema(columns: Iterable[Column]) -> pl.Schema:
+    return pl.Schema({column.name: _DTYPES[column.kind] for column in columns})
+
+
+def plain_number(text: pl.Expr) -> pl.Expr:
+    """Decimal text without its trailing fractional zeros, as a NUMBER column holds it."""
+    trimmed = text.str.strip_chars_end("0").str.strip_suffix(".")
+    return pl.when(text.str.contains(".", literal=True)).then(trimmed).otherwise(text)
+
+
+def require_lineage(records: pl.DataFrame, where: str) -> None:
+    for field in LINEAGE_FIELDS:
+        column = records.get_column(field, default=None)
+        if column is None or column.null_count() or (column.dtype == pl.String and (column == "").any()):
+            raise ContractError(f"A record of {where} has no {field}, so it cannot be traced and is refused.")
+
+
+def lineage_runs(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
+    """The lineage of each run of rows from one raw object, and every row's run.
+
+    Lineage is most of a row's bytes, so writers encode it once a run.
+    """
+    run = records["raw_path"].rle_id()
+    return records.select(LINEAGE_FIELDS).filter(run.ne_missing(run.shift())), run
+
+
+def same_as_previous(columns: Iterable[str]) -> pl.Expr:
+    return pl.all_horizontal(True, *(pl.col(name).eq_missing(pl.col(name).shift()) for name in columns))
+
+
+def partition_frame(table: Table, partitions: Iterable[Partition]) -> pl.DataFrame:
+    dtypes = schema(map(table.column, table.partition_by))
+    frame = pl.DataFrame(list(partitions), dict.fromkeys(dtypes, pl.String), orient="row")
+    return frame.select(
+        pl.col(name).str.to_date("%F") if dtype == pl.Date else pl.col(name).cast(dtype)
+        for name, dtype in dtypes.items()
+    )
+
+
+def within(frame: pl.DataFrame, partitions: pl.DataFrame) -> pl.DataFrame:
+    return frame.join(partitions, on=partitions.columns, how="semi", maintain_order="left")
+
+
+def by_partition(table: Table, frame: pl.DataFrame) -> dict[Partition, pl.DataFrame]:
+    parts = frame.partition_by(table.partition_by, as_dict=True) if frame.height else {}
+    return {tuple(map(str, values)): part for values, part in parts.items()}

@@ -1,0 +1,1 @@
+"""What both lanes share: runs, the raw store and quarantine."""

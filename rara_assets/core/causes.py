@@ -1,0 +1,38 @@
+"""Puts the failures of disk and database into RARA's own words."""
+
+import errno
+
+import psycopg
+
+from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableError
+from rara_assets.contracts.secrets import mask
+
+_DISK_ADVICE = {
+    errno.ENOSPC: "Free some space; data/staging can always be deleted.",
+    errno.EDQUOT: "Free some space; data/staging can always be deleted.",
+    errno.EROFS: "Mount the disk for writing.",
+    errno.EACCES: "Check who owns that folder, and its mode.",
+}
+
+
+def explain(error: BaseException) -> RaraError | None:
+    """None for a failure that nobody foresaw."""
+    if isinstance(error, RaraError):
+        return error
+    if isinstance(error, OSError):
+        where = f": {error.filename2 or error.filename}" if error.filename else ""
+        advice = _DISK_ADVICE.get(error.errno or 0, "Check the disk.")
+        return UnavailableError(f"{error.strerror or error}{where}. {advice} Then run it again.")
+    if isinstance(error, psycopg.OperationalError):
+        return UnavailableError(mask(f"PostgreSQL failed: {error}\nOnce it is well, run it again."))
+    return None
+
+
+def explain_all(error: BaseException) -> RaraError:
+    if known := explain(error):
+        return known
+    if not isinstance(error, Exception):
+        return UnavailableError("The run was interrupted. Run it again to go on from where it stopped.")
+    return TerminalError(
+        mask(f"Unexpected {type(error).__name__}: {error}. Please report this fault in RARA.")
+    )

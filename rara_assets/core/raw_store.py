@@ -1,0 +1,221 @@
+"""The raw store: one append-only sequence of objects per source, on disk first and then in the catalog."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC
+
+import msgspec
+
+from rara_assets.catalog import raw_objects
+from rara_assets.catalog.database import Connection, lock
+from rara_assets.catalog.raw_objects import RawObject
+from rara_assets.contracts import paths
+from rara_assets.contracts.errors import ContractError
+from rara_assets.contracts.sidecar import Link, Sidecar
+from rara_assets.contracts.states import Mode, RawState
+from rara_assets.core import recovery
+from rara_assets.core.run import Run
+from rara_assets.storage import raw_files
+from rara_assets.storage.disk import Disk, Spooled
+from rara_assets.storage.drafts import Draft
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What became of a draft. If it is not new, `raw` is the version that it duplicates."""
+
+    draft: Draft
+    raw: RawObject
+    is_new: bool
+
+
+class RawStore:
+    """Writes on behalf of one run, from one thread."""
+
+    def __init__(self, run: Run, connection: Connection, *, replace: bool = False) -> None:
+        self._run = run
+        self._connection = connection
+        self._replace = replace
+
+    def catch_up(self) -> None:
+        with self._connection.transaction():
+            self._lock()
+            recovery.catch_up(self._run, self._connection)
+
+    def commit(
+        self, drafts: Sequence[Draft], then: Callable[[Sequence[Saved]], None] | None = None
+    ) -> list[Saved]:
+        """Save the drafts and their parts. `then` runs in the catalog's transaction, once all is durable."""
+        run, connection = self._run, self._connection
+        with connection.transaction():
+            self._lock()
+            if recovery.mark_disagrees(run.home.disk, connection, run.source):
+                recovery.catch_up(run, connection)
+            plan = _Plan(run, connection, drafts, replace=self._replace)
+            new = [each for each in plan.saved if each.is_new]
+            if new:
+                raw_files.write_sequence_mark(run.scratch, run.source, new[-1].raw.sidecar.sequence)
+                raw_files.write_objects(run.scratch, [(each.raw.sidecar, _content(each)) for each in new])
+                raw_objects.insert(connection, [each.raw.sidecar for each in new])
+            for duplicate in (each for each in plan.saved if not each.is_new):
+                self._mend(duplicate)
+            if then:
+                then(plan.saved)
+        for sidecar in (each.raw.sidecar for each in new):
+            if sidecar.previous_sha256 not in (None, sidecar.sha256):
+                run.warn(
+                    f"{sidecar.object_key} has changed. Version {sidecar.version} is {sidecar.raw_path}."
+                )
+        run.count(raw_saved=len(new), raw_duplicates=len(plan.saved) - len(new))
+        return plan.saved
+
+    def _lock(self) -> None:
+        lock(self._connection, f"raw/{self._run.source}")
+
+    def _mend(self, duplicate: Saved) -> None:
+        """The same bytes again restore a stored copy that was damaged."""
+        disk, sidecar = self._run.home.disk, duplicate.raw.sidecar
+        payload_damaged = disk.sha256(sidecar.raw_path) != sidecar.sha256
+        sidecar_damaged = not _sidecar_is_intact(disk, sidecar)
+        if payload_damaged:
+            disk.publish({_content(duplicate).path: sidecar.raw_path})
+        else:
+            disk.remove(_content(duplicate).path)
+        if sidecar_damaged:
+            raw_files.write_sidecars(self._run.scratch, [sidecar])
+        if payload_damaged or sidecar_damaged:
+            self._run.warn(f"{sidecar.raw_path} was damaged, and has been restored.")
+
+
+def _content(saved: Saved) -> Spooled:
+    return saved.draft.payload.content
+
+
+def _sidecar_is_intact(disk: Disk, sidecar: Sidecar) -> bool:
+    try:
+        return raw_files.read_sidecar(disk, sidecar.raw_path) == sidecar
+    except ContractError:
+        return False
+
+
+def is_intact(disk: Disk, sidecar: Sidecar) -> bool:
+    files = (sidecar.link, *sidecar.parts.values())
+    return _sidecar_is_intact(disk, sidecar) and all(
+        disk.sha256(each.raw_path) == each.sha256 for each in files
+    )
+
+
+def parser_hint(draft: Draft) -> dict[str, object]:
+    hint: dict[str, object] = msgspec.json.decode(msgspec.json.encode(dict(draft.hint)))
+    return {"object_type": draft.object_type, **hint}
+
+
+def find_duplicate(draft: Draft, versions: Sequence[RawObject], *, fills_only: bool) -> RawObject | None:
+    """The stored version that makes this draft a no-op."""
+    parts = {part.key: part.payload.content.sha256 for part in draft.parts}
+
+    def has_same_bytes(raw: RawObject) -> bool:
+        return raw.sidecar.sha256 == draft.payload.content.sha256
+
+    if fills_only:  # whichever version had these bytes, it left no gap for them to fill
+        return next(filter(has_same_bytes, reversed(versions)), None)
+    if not versions or not has_same_bytes(current := versions[-1]):
+        return None
+    # Bytes that only filled gaps have yet to replace what came before them.
+    was_overruled = current.sidecar.fills_only and any(
+        raw.state is not RawState.QUARANTINED for raw in versions[:-1]
+    )
+    is_same = current.sidecar.parser_hint == parser_hint(draft) and parts == {
+        key: part.sha256 for key, part in current.sidecar.parts.items()
+    }
+    return current if is_same and not was_overruled else None
+
+
+class _Plan:
+    """Decides each draft's version, number and path, and writes nothing."""
+
+    def __init__(self, run: Run, connection: Connection, drafts: Sequence[Draft], *, replace: bool) -> None:
+        self._run = run
+        self._connection = connection
+        self._replace = replace
+        keys = {each.key for draft in drafts for each in draft.flattened()}
+        self._versions = raw_objects.versions(connection, run.source, keys)
+        newest = raw_objects.newest(connection, run.source)
+        self._sequence = newest[0] if newest else 0
+        self.saved: list[Saved] = []
+        for draft in drafts:
+            self._add_with_parts(draft)
+
+    def _add_with_parts(self, draft: Draft) -> None:
+        if duplicate := self._duplicate(draft):
+            for part in draft.parts:
+                stored_as = duplicate.sidecar.parts.get(part.key)
+                self.saved += [
+                    Saved(part, raw, is_new=False)
+                    for raw in self._versions.get(part.key, ())
+                    if raw.sidecar.link == stored_as and raw.sidecar.sha256 == part.payload.content.sha256
+                ]
+            self.saved.append(Saved(draft, duplicate, is_new=False))
+            return
+        owner = Link(
+            self._path(draft), draft.payload.content.sha256, self._run.run_id, draft.payload.fetched_at
+        )
+        parts = {}
+        for part in draft.parts:
+            if duplicate := self._duplicate(part):
+                self.saved.append(Saved(part, duplicate, is_new=False))
+            else:
+                self._add(part, owner if part.is_cut else part.parent, {})
+            parts[part.key] = self.saved[-1].raw.sidecar.link
+        self._add(draft, draft.parent, parts)
+
+    def _duplicate(self, draft: Draft) -> RawObject | None:
+        fills_only = self._run.mode is Mode.IMPORT and not self._replace
+        found = find_duplicate(draft, self._versions.get(draft.key, ()), fills_only=fills_only)
+        if found and draft.overlaps:
+            later = raw_objects.may_revise_after(self._connection, self._run.source, found.sidecar.sequence)
+            if any(draft.overlaps(raw.sidecar) for raw in later):
+                return None
+        return found
+
+    def _next_version(self, draft: Draft) -> int:
+        earlier = self._versions.get(draft.key)
+        return earlier[-1].sidecar.version + 1 if earlier else 1
+
+    def _path(self, draft: Draft) -> str:
+        day = draft.payload.fetched_at.astimezone(UTC).date()
+        path = paths.raw(self._run.source, day, draft.key)
+        taken = {raw.sidecar.raw_path for raw in self._versions.get(draft.key, ())}
+        if path in taken or (self._run.home.disk.root / path).exists():
+            return paths.raw(self._run.source, day, draft.key, version=self._next_version(draft))
+        return path
+
+    def _add(self, draft: Draft, parent: Link | None, parts: dict[str, Link]) -> None:
+        payload, earlier = draft.payload, self._versions.setdefault(draft.key, [])
+        self._sequence += 1
+        sidecar = Sidecar(
+            run_id=self._run.run_id,
+            job_name=self._run.job_name,
+            source=self._run.source,
+            source_url=payload.url,
+            http_status=payload.http_status,
+            fetched_at=payload.fetched_at,
+            content_type=payload.content_type,
+            payload_bytes=payload.content.size,
+            sha256=payload.content.sha256,
+            mode=self._run.mode,
+            source_identifier=dict(draft.identifier),
+            parser_hint=parser_hint(draft),
+            raw_path=self._path(draft),
+            object_key=draft.key,
+            version=self._next_version(draft),
+            previous_sha256=earlier[-1].sidecar.sha256 if earlier else None,
+            sequence=self._sequence,
+            logical_date=draft.logical_date,
+            replace=self._replace,
+            parent=parent,
+            parts=parts,
+            checkpoints=tuple(draft.checkpoints),
+        )
+        earlier.append(RawObject(sidecar, RawState.SAVED, 0))
+        self.saved.append(Saved(draft, earlier[-1], is_new=True))

@@ -1,0 +1,141 @@
+"""One run of one source, from `created` to its end state."""
+
+import contextlib
+import threading
+import traceback
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from types import TracebackType
+from typing import Self
+
+import psycopg
+
+from rara_assets.catalog import runs
+from rara_assets.contracts.errors import BadObjectError, RaraError, RetriableError
+from rara_assets.contracts.secrets import storable
+from rara_assets.contracts.states import Mode, RunStatus
+from rara_assets.core.causes import explain, explain_all
+from rara_assets.core.reporter import Reporter
+from rara_assets.home import Home
+from rara_assets.storage.disk import Scratch, scratch_owners
+
+_MOST_LOG_LINES = 1000
+
+Dates = tuple[date, date]
+NO_DATES: Dates = (date.max, date.min)
+
+
+@dataclass(frozen=True)
+class Problem:
+    status: RunStatus
+    message: str
+    dates: Dates | None  # None if it touches every date of the run
+
+    def touches(self, day: date) -> bool:
+        return self.dates is None or self.dates[0] <= day <= self.dates[1]
+
+
+class Run:
+    """A context manager. Problems are noted while the work goes on, and decide the end state."""
+
+    def __init__(
+        self,
+        home: Home,
+        source: str,
+        job_name: str,
+        mode: Mode,
+        *,
+        dates: Dates | None = None,
+        dagster_run_id: str | None = None,
+        reporter: Reporter | None = None,
+    ) -> None:
+        self.home = home
+        self.source = source
+        self.job_name = job_name
+        self.mode = mode
+        self.dates = dates
+        self.reporter = reporter or Reporter()
+        self.status = RunStatus.CREATED
+        self.problems: list[Problem] = []
+        self.counts: Counter[str] = Counter()
+        self._dagster_run_id = dagster_run_id
+        self._counting = threading.Lock()
+        self._log_lines = 0
+
+    def __enter__(self) -> Self:
+        # This connection holds the lock that shows the run to be alive, and is never in a long transaction.
+        self._connection = self.home.database.connect()
+        try:
+            self._clear_after_dead_runs()
+            self.run_id, number = runs.create(
+                self._connection, self.source, self.job_name, self.mode, self.dates, self._dagster_run_id
+            )
+            self.scratch = Scratch(self.home.disk, str(number))
+            self.advance(RunStatus.RUNNING)
+        except BaseException:
+            self._connection.close()
+            raise
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.scratch.clear()
+        if error is not None:
+            if isinstance(error, Exception) and explain(error) is None:
+                self._store_log("error", "".join(traceback.format_exception(error)))
+            self.fail(explain_all(error))
+        ends = {problem.status for problem in self.problems}
+        worst_first = (RunStatus.FAILED_TERMINAL, RunStatus.FAILED_RETRIABLE, RunStatus.QUARANTINED)
+        self.status = next((status for status in worst_first if status in ends), RunStatus.COMPLETED)
+        # If the database is gone, the next command finds this run dead and ends it.
+        with self._connection, contextlib.suppress(psycopg.OperationalError):
+            runs.finish(self._connection, self.run_id, self.status, self.cause, self.counts)
+
+    @property
+    def cause(self) -> str | None:
+        if not self.problems:
+            return None
+        first = next((each for each in self.problems if each.status is self.status), self.problems[0])
+        others = len(self.problems) - 1
+        return first.message + (f" ({others} more in the log)" if others else "")
+
+    def advance(self, status: RunStatus) -> None:
+        runs.advance(self._connection, self.run_id, status)
+        self.status = status
+
+    def count(self, **amounts: int) -> None:
+        with self._counting:
+            self.counts.update({name: amount for name, amount in amounts.items() if amount})
+
+    def warn(self, message: str) -> None:
+        self._log("warning", message)
+
+    def fail(self, error: RaraError, dates: Dates | None = None) -> None:
+        if isinstance(error, BadObjectError):
+            status = RunStatus.QUARANTINED
+        elif isinstance(error, RetriableError):
+            status = RunStatus.FAILED_RETRIABLE
+        else:
+            status = RunStatus.FAILED_TERMINAL
+        self.problems.append(Problem(status, storable(str(error)), dates))
+        self._log("error", str(error))
+
+    def _log(self, level: str, message: str) -> None:
+        self._log_lines += 1
+        if self._log_lines == _MOST_LOG_LINES:
+            message = "There is more, which is left out of this log."
+        if self._log_lines <= _MOST_LOG_LINES:
+            self.reporter.log(level, storable(message))
+            self._store_log(level, message)
+
+    def _store_log(self, level: str, message: str) -> None:
+        with contextlib.suppress(psycopg.OperationalError):
+            runs.log(self._connection, self.run_id, level, storable(message))
+
+    def _clear_after_dead_runs(self) -> None:
+        runs.reap(self._connection)
+        owners = scratch_owners(self.home.disk)  # listed first: a run that starts now is in neither
+        for owner in owners - {str(number) for number in runs.live_numbers(self._connection)}:
+            Scratch(self.home.disk, owner).clear()

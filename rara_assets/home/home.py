@@ -1,0 +1,48 @@
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rara_assets.catalog.database import Database
+from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.secrets import Secrets
+from rara_assets.home.settings import SETTINGS_FILE, Settings, read_secrets, read_settings
+from rara_assets.providers.registry import provider_spec
+from rara_assets.storage.disk import Disk
+
+if TYPE_CHECKING:
+    from rara_assets.providers.port import Provider
+
+
+class Home:
+    """A folder with `rara.toml` and `data/`: the given one, else RARA_HOME, else the current folder."""
+
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self.root = Path(folder or os.environ.get("RARA_HOME") or ".").expanduser().resolve()
+        self.state_folder = self.root / ".rara"
+        self.disk = Disk(self.root)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return read_settings(self.root)
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return read_secrets(self.root)
+
+    @cached_property
+    def database(self) -> Database:
+        if not self.root.is_dir():
+            raise UsageError(f"There is no folder {self.root}. Make a home there with `rara init`.")
+        return Database(self.secrets.get("RARA_DATABASE_URL"), self.state_folder)
+
+    def provider(self, name: str) -> "Provider[Any]":
+        """With default settings if it is not on, which is enough to import and to parse."""
+        spec = provider_spec(name)
+        return spec.build(self.settings.providers.get(name) or spec.settings_type(), self.root, self.secrets)
+
+    def require_on(self, name: str) -> None:
+        if provider_spec(name).name not in self.settings.providers:
+            has_file = (self.root / SETTINGS_FILE).exists()
+            step = f"Add [{name}] to {self.root / SETTINGS_FILE}." if has_file else "Run `rara init` first."
+            raise UsageError(f"The source {name} is not on. {step}")

@@ -1,0 +1,71 @@
+"""Reads `rara.toml` and `.env`."""
+
+import io
+import os
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dotenv import dotenv_values
+
+from rara_assets.contracts.errors import BadObjectError, UsageError, suggest
+from rara_assets.contracts.secrets import Secrets
+from rara_assets.contracts.settings import ProviderSettings, convert_settings
+from rara_assets.contracts.text import decode_text
+from rara_assets.providers.registry import provider_names, provider_spec
+
+SETTINGS_FILE = "rara.toml"
+_LARGEST_FILE = 10 << 20
+
+
+@dataclass(frozen=True)
+class Settings:
+    providers: dict[str, ProviderSettings] = field(default_factory=dict)
+
+
+def read_settings(root: Path) -> Settings:
+    tables = _parse(_read(root / SETTINGS_FILE))
+    for name in tables:
+        if name not in provider_names():
+            raise UsageError(f"rara.toml: there is no table [{name}]. {suggest(name, provider_names())}")
+    return Settings(
+        {
+            name: convert_settings(table, provider_spec(name).settings_type, name)
+            for name, table in tables.items()
+        }
+    )
+
+
+def read_secrets(root: Path) -> Secrets:
+    saved = dotenv_values(stream=io.StringIO(_read(root / ".env")), interpolate=False)
+    given = (*saved.items(), *os.environ.items())
+    return Secrets({name: value.strip() for name, value in given if value and value.strip()})
+
+
+def _read(file: Path) -> str:
+    if not file.is_file():
+        return ""
+    if file.stat().st_size > _LARGEST_FILE:
+        raise UsageError(f"{file} is over {_LARGEST_FILE >> 20} MB. Keep long lists in files of their own.")
+    try:
+        return decode_text(file.read_bytes())
+    except BadObjectError as error:
+        raise UsageError(f"Cannot read {file}. {error}") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise UsageError("rara.toml nests too deeply. Flatten its lists.") from None
+    except tomllib.TOMLDecodeError as error:
+        # The line itself is not shown: someone may have pasted a key there.
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1] if number else ""
+        if "\\" in line:
+            advice = "Put a Windows path in single quotes."
+        else:
+            advice = 'Write text in straight quotes, a date as 2026-01-31 and a list as ["a", "b"].'
+        raise UsageError(f"rara.toml is not valid TOML: {error}. {advice}") from None

@@ -1,0 +1,35 @@
+from collections.abc import Collection, Mapping
+from datetime import date
+
+from rara_assets.catalog import calendar, checkpoints, raw_objects
+from rara_assets.catalog.database import Connection
+from rara_assets.catalog.raw_objects import RawObject
+from rara_assets.contracts.coverage import Coverage
+from rara_assets.storage.disk import Disk
+from rara_assets.storage.raw_files import RawFile
+
+
+class CatalogHoldings:
+    """What a home holds of one source, as its provider sees it."""
+
+    def __init__(self, disk: Disk, connection: Connection, source: str) -> None:
+        self._disk = disk
+        self._connection = connection
+        self._source = source
+
+    def coverage(self, stream: str) -> Mapping[str, Coverage]:
+        return checkpoints.coverage(self._connection, self._source, stream)
+
+    def cursors(self, stream: str) -> Mapping[str, str]:
+        return checkpoints.cursors(self._connection, self._source, stream)
+
+    def current(self, keys: Collection[str]) -> Mapping[str, RawObject]:
+        return {
+            key: each[-1] for key, each in raw_objects.versions(self._connection, self._source, keys).items()
+        }
+
+    def open(self, raw: RawObject) -> RawFile:
+        return RawFile(self._disk, raw.sidecar)
+
+    def trading_days(self, first: date, last: date) -> list[date]:
+        return [day.trading_date for day in calendar.trading_days(self._connection, first, last)]

@@ -1,0 +1,121 @@
+"""Takes in files that are already on disk."""
+
+import mimetypes
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from rara_assets.catalog import raw_objects
+from rara_assets.catalog.database import Connection
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import BadObjectError, TerminalError
+from rara_assets.contracts.states import RawState
+from rara_assets.core import quarantine
+from rara_assets.core.raw_store import find_duplicate, is_intact
+from rara_assets.core.run import NO_DATES, Run
+from rara_assets.ingest.intake import Intake
+from rara_assets.ingest.local_files import LocalFile, LocalFiles
+from rara_assets.providers.port import Provider, UnrelatedFileError
+from rara_assets.storage.disk import Disk, Scratch, Spooled
+from rara_assets.storage.drafts import Draft, Payload
+
+_NAMES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class ImportRequest:
+    paths: Sequence[Path]
+    replace: bool = False
+    options: Mapping[str, str] = field(default_factory=dict)  # the provider's own, such as a facility
+
+
+def _identified(
+    provider: Provider[Any], scratch: Scratch, request: ImportRequest
+) -> Iterator[tuple[LocalFile, Draft | BadObjectError]]:
+    for file in LocalFiles(scratch, provider.largest_import_bytes).walk(request.paths):
+        if isinstance(file.content, BadObjectError):
+            yield file, file.content
+            continue
+        content_type = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
+        payload = Payload(file.content, file.url, clock.now(), content_type)
+        try:
+            yield file, provider.identify(file.name, payload, request.options, partial(scratch.spool, "raw"))
+        except BadObjectError as error:
+            yield file, error
+
+
+def _is_passed_over(file: LocalFile, found: Draft | BadObjectError) -> bool:
+    return isinstance(found, UnrelatedFileError) and not file.was_named
+
+
+def holds_all(disk: Disk, connection: Connection, provider: Provider[Any], request: ImportRequest) -> bool:
+    """Whether there are files, and every one is loaded already. It stops at the first that is not."""
+    found_any = False
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Scratch(Disk(Path(folder)), "survey")
+        for file, found in _identified(provider, scratch, request):
+            if isinstance(found, Draft):
+                versions = raw_objects.versions(connection, provider.spec.name, [found.key]).get(
+                    found.key, ()
+                )
+                held = find_duplicate(found, versions, fills_only=not request.replace)
+                if not (held and held.state is RawState.LOADED and is_intact(disk, held.sidecar)):
+                    return False
+                found_any = True
+            elif not _is_passed_over(file, found):
+                return False
+            scratch.clear()
+    return found_any
+
+
+def import_files(
+    run: Run, provider: Provider[Any], connection: Connection, intake: Intake, request: ImportRequest
+) -> None:
+    advance = run.reporter.progress(f"{run.source}: import", None)
+    passed_over: list[str] = []
+    replacing: dict[str, tuple[str, str]] = {}
+    for file, found in _identified(provider, run.scratch, request):
+        if isinstance(found, Draft) and request.replace:
+            rival, sha256 = replacing.setdefault(found.key, (file.name, found.payload.content.sha256))
+            if sha256 != found.payload.content.sha256:
+                found = BadObjectError(
+                    f"{rival} is another version of it. Replace with one of them at a time."
+                )
+        if isinstance(found, Draft):
+            intake.add([found])
+        elif _is_passed_over(file, found):
+            passed_over.append(file.name)
+        else:
+            _refuse(run, connection, file, found, request)
+        if not isinstance(found, Draft) and isinstance(file.content, Spooled):
+            run.home.disk.remove(file.content.path)
+        advance(1)
+    intake.commit()
+    if passed_over:
+        shown = ", ".join(passed_over[:_NAMES_SHOWN]) + (", ..." if len(passed_over) > _NAMES_SHOWN else "")
+        run.warn(f"Passed over {len(passed_over)} files that are not {provider.spec.title}: {shown}")
+    if not intake.dates and not run.problems:
+        raise TerminalError(f"Found no {provider.spec.title} files in {', '.join(map(str, request.paths))}.")
+
+
+def _refuse(
+    run: Run, connection: Connection, file: LocalFile, error: BadObjectError, request: ImportRequest
+) -> None:
+    shown = unquote(file.url.removeprefix("file://"))
+    if isinstance(file.content, BadObjectError):  # there are no bytes that could be kept
+        run.fail(TerminalError(f"Cannot import {shown}. {error}"), NO_DATES)
+        return
+    quarantine_id = quarantine.set_aside(
+        run,
+        connection,
+        file.content.file,
+        origin=file.url,
+        reason=str(error),
+        details={"replace": request.replace, "options": dict(request.options)},
+    )
+    run.count(quarantined=1)
+    run.fail(BadObjectError(f"Quarantined {shown} as {quarantine_id}. {error}"), NO_DATES)

@@ -1,0 +1,67 @@
+"""Commits what was fetched or imported to the raw store, in batches, and hands it to the loader."""
+
+import time
+from collections.abc import Sequence
+from datetime import date
+
+from rara_assets.catalog import checkpoints, raw_objects
+from rara_assets.catalog.database import Connection
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.contracts.states import RawState
+from rara_assets.core.raw_store import RawStore, Saved
+from rara_assets.core.run import Run
+from rara_assets.ingest.loader import Loader
+from rara_assets.storage.drafts import Draft
+
+_MOST_OBJECTS = 500
+_MOST_BYTES = 8 << 20
+_MOST_SECONDS = 2
+
+
+class Intake:
+    def __init__(self, run: Run, connection: Connection, loader: Loader, *, replace: bool) -> None:
+        self._run = run
+        self._connection = connection
+        self._loader = loader
+        self.store = RawStore(run, connection, replace=replace)
+        self.dates: set[date] = set()  # of every object taken in, new or not
+        self._drafts: list[Draft] = []
+        self._checkpoints: list[Checkpoint] = []
+        self._objects = self._bytes = 0
+        self._committed_at = time.monotonic()
+
+    def add(self, drafts: Sequence[Draft], reached: Sequence[Checkpoint] = ()) -> None:
+        """What is added together commits together."""
+        self._drafts += drafts
+        self._checkpoints += reached
+        objects = [each for draft in drafts for each in draft.flattened()]
+        self._objects += len(objects)
+        self._bytes += sum(each.payload.content.size for each in objects)
+        is_old = time.monotonic() - self._committed_at > _MOST_SECONDS
+        if self._objects >= _MOST_OBJECTS or self._bytes >= _MOST_BYTES or is_old:
+            self.commit()
+
+    def commit(self) -> None:
+        drafts, reached = self._drafts, self._checkpoints
+        self._drafts, self._checkpoints, self._objects, self._bytes = [], [], 0, 0
+        if not drafts and not reached:
+            return
+
+        def then(saved: Sequence[Saved]) -> None:
+            # A known checksum skips no stage that did not finish.
+            duplicates = [each for each in saved if not each.is_new]
+            bad = [each.raw.sidecar.raw_path for each in duplicates if each.raw.state is RawState.QUARANTINED]
+            raw_objects.reopen(self._connection, bad)
+            held = [
+                c for each in duplicates if each.raw.state is RawState.LOADED for c in each.draft.checkpoints
+            ]
+            moves = [(checkpoint, self._run.mode) for checkpoint in (*held, *reached)]
+            checkpoints.advance(self._connection, self._run.source, self._run.run_id, moves)
+
+        saved = self.store.commit(drafts, then)
+        self.dates |= {each.raw.sidecar.logical_date for each in saved}
+        unfinished = {
+            each.raw.sidecar.sequence: each.raw for each in saved if each.raw.state is not RawState.LOADED
+        }
+        self._loader.add((number, raw.sidecar.payload_bytes) for number, raw in sorted(unfinished.items()))
+        self._committed_at = time.monotonic()

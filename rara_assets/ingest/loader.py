@@ -1,0 +1,189 @@
+"""Takes raw objects through staging into the stores: bounded batches, a few at once, a commit for each."""
+
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Self
+
+from rara_assets.catalog import checkpoints, derived, raw_objects
+from rara_assets.catalog.database import lock
+from rara_assets.catalog.raw_objects import RawObject
+from rara_assets.contracts.errors import BadObjectError, TerminalError
+from rara_assets.contracts.sidecar import Sidecar
+from rara_assets.contracts.states import RawState, Stage
+from rara_assets.contracts.tables import Partition, Table
+from rara_assets.core import quarantine
+from rara_assets.core.run import Run
+from rara_assets.ingest.batch import Batch
+from rara_assets.ingest.merge import Merge, inputs_by_partition, no_versions
+from rara_assets.ingest.parsing import Parsed, parse
+from rara_assets.ingest.staging import stage
+from rara_assets.providers.port import Provider
+from rara_assets.storage.raw_files import DamagedRawError
+
+_BATCHES_AT_ONCE = 3  # one waits on PostgreSQL while the others use the processor
+_OBJECTS_PER_BATCH = 1000
+_LONGEST_WAIT_SECONDS = 60  # behind a slow provider, a batch starts before it is full
+
+
+class Loader:
+    def __init__(self, run: Run, provider: Provider[Any], stages: Collection[Stage]) -> None:
+        self._run = run
+        self._provider = provider
+        self._stages = stages
+        self._pool = ThreadPoolExecutor(_BATCHES_AT_ONCE, "load")
+        self._started: deque[Future[None]] = deque()
+        self._waiting: list[int] = []
+        self._waiting_bytes = 0
+        self._waiting_since = 0.0
+        self._previous_has_locks = threading.Event()
+        self._previous_has_locks.set()
+        self._has_failed = False
+        self._rejected: list[tuple[Sidecar, BadObjectError]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def add(self, objects: Iterable[tuple[int, int]]) -> None:
+        """Queue objects by sequence and size, in the order of their fetching."""
+        while self._started and self._started[0].done():
+            self._started.popleft().result()
+        for sequence, size in objects:
+            if not self._waiting:
+                self._waiting_since = time.monotonic()
+            self._waiting.append(sequence)
+            self._waiting_bytes += size
+            if self._waiting_bytes >= self._provider.batch_bytes or len(self._waiting) == _OBJECTS_PER_BATCH:
+                self._start_batch()
+        if time.monotonic() - self._waiting_since > _LONGEST_WAIT_SECONDS:
+            self._start_batch()
+
+    def drain(self) -> None:
+        self._start_batch()
+        while self._started:
+            self._started.popleft().result()
+
+    def _start_batch(self) -> None:
+        sequences, self._waiting, self._waiting_bytes = self._waiting, [], 0
+        if not sequences or not {Stage.STAGING, Stage.STRUCTURED} & set(self._stages):
+            return
+        turn, has_locks = self._previous_has_locks, threading.Event()
+        self._previous_has_locks = has_locks
+        advance = self._run.reporter.progress(f"{self._run.source}: load", len(sequences))
+
+        def work() -> None:
+            try:
+                if not self._has_failed:
+                    self._load(sequences, turn, has_locks)
+                    advance(len(sequences))
+            except BaseException:
+                self._has_failed = True
+                raise
+            finally:
+                has_locks.set()
+
+        self._started.append(self._pool.submit(work))
+
+    def _load(self, sequences: Sequence[int], turn: threading.Event, has_locks: threading.Event) -> None:
+        run = self._run
+        with run.home.database.connect() as connection:
+            batch = Batch(run, self._provider, connection)
+            objects = raw_objects.by_sequence(connection, run.source, sequences)
+            sidecars = {raw.sidecar.sequence: raw.sidecar for raw in objects}
+            parsed = parse(self._provider, run.home.disk, list(sidecars.values()))
+            # Rows that came from an object which was damaged since are still right, and stay.
+            for raw in objects:
+                error = parsed.rejected.get(raw.sidecar.sequence)
+                if isinstance(error, DamagedRawError) and raw.state is RawState.LOADED:
+                    run.fail(error, (raw.sidecar.logical_date,) * 2)
+                    del sidecars[raw.sidecar.sequence], parsed.rejected[raw.sidecar.sequence]
+            touched = _touched(batch, parsed, [raw for raw in objects if raw.sidecar.sequence in sidecars])
+
+            # Any order gives the same rows, but the order of fetching spares a replay.
+            turn.wait()
+            with connection.transaction():
+                for table in sorted(touched, key=lambda table: table.name):
+                    lock(connection, table.name, (partition[0] for partition in touched[table]))
+                staging_paths = [path for each in parsed.tables.values() for path in each.staging_inputs]
+                lock(connection, f"~staging/{run.source}", staging_paths)
+                has_locks.set()
+                self._write(batch, parsed, touched, sidecars)
+        run.count(staging_duplicates=parsed.repeated_rows)
+
+    def _write(
+        self,
+        batch: Batch,
+        parsed: Parsed,
+        touched: Mapping[Table, Mapping[Partition, set[int]]],
+        sidecars: Mapping[int, Sidecar],
+    ) -> None:
+        connection, source, version = batch.connection, self._run.source, self._provider.spec.parser_version
+        if Stage.STAGING in self._stages:
+            for table, records in parsed.tables.items():
+                stage(batch, table, records)
+        for sequence, error in parsed.rejected.items():
+            self._quarantine(batch, sidecars[sequence], error)
+        if Stage.STRUCTURED not in self._stages:
+            return
+
+        revised: Counter[str] = Counter()
+        for table, incoming in touched.items():
+            merge = Merge(batch, table, sidecars)
+            merge.apply(
+                parsed.tables[table].versions if table in parsed.tables else no_versions(table), incoming
+            )
+            revised += merge.revised_rows
+        loaded = [sidecar for sequence, sidecar in sidecars.items() if sequence not in parsed.rejected]
+        revised_rows = {sidecar.sequence: revised[sidecar.raw_path] for sidecar in loaded}
+        raw_objects.mark(connection, source, revised_rows, RawState.LOADED, version)
+        raw_objects.mark(connection, source, dict.fromkeys(parsed.rejected, 0), RawState.QUARANTINED, version)
+        reached = [(checkpoint, sidecar.mode) for sidecar in loaded for checkpoint in sidecar.checkpoints]
+        checkpoints.advance(connection, source, self._run.run_id, reached)
+        quarantine.resolve(connection, source, loaded, [sidecar.object_key for sidecar in loaded])
+
+    def _quarantine(self, batch: Batch, sidecar: Sidecar, error: TerminalError) -> None:
+        file = self._run.home.root / sidecar.raw_path
+        quarantine_id = quarantine.set_aside(
+            self._run,
+            batch.connection,
+            file if file.exists() else [],
+            origin=sidecar.raw_path,
+            reason=str(error),
+            object_key=sidecar.object_key,
+        )
+        message = f"Quarantined {sidecar.raw_path} as {quarantine_id}. {error}"
+        self._rejected.append((sidecar, BadObjectError(message)))
+
+    def report_quarantined(self) -> None:
+        """Fail the run for each bad object that no later version has made good. Call after `drain`."""
+        if not self._rejected:
+            return
+        with self._run.home.database.connect() as connection:
+            quarantine.resolve(
+                connection, self._run.source, (), [each.object_key for each, _ in self._rejected]
+            )
+            still_open = quarantine.open_origins(connection, self._run.source)
+        for sidecar, error in {each.sequence: (each, error) for each, error in self._rejected}.values():
+            if sidecar.raw_path in still_open:
+                self._run.count(quarantined=1)
+                self._run.fail(error, (sidecar.logical_date,) * 2)
+
+
+def _touched(
+    batch: Batch, parsed: Parsed, objects: Sequence[RawObject]
+) -> dict[Table, dict[Partition, set[int]]]:
+    """Each partition that these objects feed now, or fed when they were last parsed, with its inputs now."""
+    touched = {
+        table: inputs_by_partition(table, records.versions) for table, records in parsed.tables.items()
+    }
+    if seen := [raw.sidecar.sequence for raw in objects if raw.parser_version]:
+        tables = {table.name: table for table in batch.provider.spec.tables}
+        where = "source = %s AND inputs && %s::bigint[]"
+        for former in derived.partitions(batch.connection, where, [batch.run.source, seen]):
+            touched.setdefault(tables[former.table_name], {}).setdefault(former.partition, set())
+    return touched

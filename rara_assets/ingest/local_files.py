@@ -1,0 +1,126 @@
+"""Finds the files to import, in folders and archives."""
+
+import gzip
+import lzma
+import os
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+from urllib.parse import quote
+
+from rara_assets.contracts.errors import BadObjectError, UsageError
+from rara_assets.contracts.paths import SIDECAR_SUFFIX
+from rara_assets.storage.disk import Pieces, Scratch, Spooled
+
+MOST_MEMBERS = 2_000_000
+DEEPEST_ARCHIVE = 2
+_TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+# RuntimeError is what zipfile raises for a password, and NotImplementedError for an unknown method.
+_UNREADABLE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    gzip.BadGzipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+)
+
+
+@dataclass(frozen=True)
+class LocalFile:
+    name: str
+    url: str
+    was_named: bool  # by the user, rather than found in a folder or an archive
+    content: Spooled | BadObjectError
+
+
+def check_paths(paths: Sequence[Path]) -> None:
+    for path in paths:
+        if not (path.is_file() or path.is_dir()):
+            raise UsageError(f"There is no file or folder {path}.")
+
+
+def _is_clutter(name: str) -> bool:
+    parts = PurePosixPath(name).parts
+    is_hidden = any((part.startswith(".") and part != "..") or part == "__MACOSX" for part in parts)
+    return is_hidden or name.endswith(SIDECAR_SUFFIX)
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+class LocalFiles:
+    def __init__(self, scratch: Scratch, largest_bytes: int) -> None:
+        self._scratch = scratch
+        self._largest_bytes = largest_bytes
+
+    def walk(self, paths: Sequence[Path]) -> Iterator[LocalFile]:
+        """Each file in turn, copied to scratch so that what is checked is what is stored."""
+        for path in paths:
+            for file in [path] if path.is_file() else self._in_folder(path):
+                with file.open("rb") as stream:
+                    yield from self._unpack(
+                        stream, file.name, file.absolute().as_uri(), 0, was_named=file == path
+                    )
+
+    def _in_folder(self, folder: Path) -> Iterator[Path]:
+        for parent, folders, names in os.walk(folder, onerror=_raise):
+            folders[:] = sorted(name for name in folders if not _is_clutter(name))
+            files = (Path(parent, name) for name in sorted(names) if not _is_clutter(name))
+            yield from filter(Path.is_file, files)
+
+    def _unpack(
+        self, stream: IO[bytes], name: str, url: str, depth: int, *, was_named: bool
+    ) -> Iterator[LocalFile]:
+        try:
+            if not name.lower().endswith((".zip", ".gz", *_TAR_SUFFIXES)):
+                yield LocalFile(name, url, was_named, self._scratch.spool("raw", self._pieces(stream)))
+                return
+            if depth == DEEPEST_ARCHIVE:
+                raise BadObjectError(f"Archives may nest {DEEPEST_ARCHIVE} deep. Unpack this one first.")
+            for count, (member, content) in enumerate(_members(stream, name)):
+                if count == MOST_MEMBERS:
+                    raise BadObjectError(f"It holds over {MOST_MEMBERS:,} files. Split it.")
+                if not _is_clutter(member):
+                    inner_url = f"{url}!/{quote(member, errors='surrogateescape')}"
+                    is_all_of_it = was_named and isinstance(content, gzip.GzipFile)
+                    inner_name = PurePosixPath(member).name
+                    yield from self._unpack(content, inner_name, inner_url, depth + 1, was_named=is_all_of_it)
+        except BadObjectError as error:
+            yield LocalFile(name, url, was_named, error)
+        except _UNREADABLE as error:
+            reason = f"The archive cannot be read: {error}. Download it again, or unpack it first."
+            yield LocalFile(name, url, was_named, BadObjectError(reason))
+
+    def _pieces(self, stream: IO[bytes]) -> Pieces:
+        size = 0
+        for piece in iter(partial(stream.read, 1 << 20), b""):
+            size += len(piece)
+            if size > self._largest_bytes:
+                limit = self._largest_bytes >> 20
+                raise BadObjectError(f"It is over the limit of {limit} MB for one file of this source.")
+            yield piece
+
+
+def _members(stream: IO[bytes], name: str) -> Iterator[tuple[str, IO[bytes]]]:
+    if name.lower().endswith(".zip"):
+        with zipfile.ZipFile(stream) as archive:
+            for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
+                if not entry.is_dir():
+                    with archive.open(entry) as content:
+                        yield entry.filename, content
+    elif name.lower().endswith(_TAR_SUFFIXES):
+        with tarfile.open(fileobj=stream) as tar:
+            for member in tar:
+                if member.isfile() and (extracted := tar.extractfile(member)):
+                    yield member.name, extracted
+    else:
+        with gzip.open(stream) as unzipped:
+            yield name[: -len(".gz")], unzipped  # type: ignore[misc]

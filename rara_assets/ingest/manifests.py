@@ -1,0 +1,116 @@
+"""What assets pass to one another: the files and rows of some dates, and the checks of their contracts."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+from rara_assets.catalog import derived
+from rara_assets.catalog.database import Connection
+from rara_assets.contracts.errors import ContractError
+from rara_assets.contracts.frames import require_lineage
+from rara_assets.contracts.states import Stage
+from rara_assets.storage import jsonl, raw_files
+from rara_assets.storage.disk import Disk
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A raw object, a staging file or a table's partition."""
+
+    logical_date: date
+    path: str | None  # relative to the home; None for a partition that is only in PostgreSQL
+    table_name: str | None = None
+    sha256: str | None = None
+    bytes: int = 0
+    rows: int | None = None
+    modified_ns: int | None = None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    source: str
+    stage: Stage
+    entries: tuple[Entry, ...]
+
+
+def read_manifest(connection: Connection, source: str, stage: Stage, dates: Collection[date]) -> Manifest:
+    where, parameters = "source = %s AND logical_date = ANY(%s::date[])", [source, list(dates)]
+    if stage is Stage.RAW:
+        found = connection.execute(
+            f"""SELECT DISTINCT ON (object_key) logical_date, raw_path, sha256, payload_bytes FROM raw_objects
+                WHERE {where} AND state <> 'quarantined' ORDER BY object_key, version DESC""",
+            parameters,
+        )
+        entries = [
+            Entry(logical_date=day, path=path, sha256=sha256, bytes=size) for day, path, sha256, size in found
+        ]
+    elif stage is Stage.STAGING:
+        entries = [
+            Entry(
+                logical_date=file.logical_date,
+                path=file.path,
+                table_name=file.table_name,
+                bytes=file.bytes,
+                rows=file.rows,
+                modified_ns=file.modified_ns,
+            )
+            for file in derived.staging_files(connection, where, parameters)
+        ]
+    else:
+        found = connection.execute(
+            f"""SELECT logical_date, path, table_name, sha256, coalesce(bytes, 0), held.rows
+                FROM table_partitions held LEFT JOIN LATERAL (
+                    SELECT path, sha256, bytes FROM parquet_manifest file
+                    WHERE (file.table_name, file.partition) = (held.table_name, held.partition)
+                    ORDER BY length(path) LIMIT 1) file ON true
+                WHERE {where} ORDER BY table_name, partition""",
+            parameters,
+        )
+        entries = [
+            Entry(logical_date=day, path=path, table_name=table_name, sha256=sha256, bytes=size, rows=rows)
+            for day, path, table_name, sha256, size, rows in found
+        ]
+    return Manifest(source, stage, tuple(entries))
+
+
+def check_manifest(disk: Disk, manifest: Manifest, *, thorough: bool) -> None:
+    """Raises ContractError. A file that is still as its writer left it is only read if `thorough`."""
+    check = {Stage.RAW: _check_raw, Stage.STAGING: _check_staging, Stage.STRUCTURED: _check_parquet}
+    for entry in manifest.entries:
+        if entry.path is not None:
+            check[manifest.stage](disk, entry, entry.path, thorough)
+
+
+def _size(disk: Disk, path: str) -> int | None:
+    file = disk.root / path
+    return file.stat().st_size if file.exists() else None
+
+
+def _check_raw(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
+    sidecar = raw_files.read_sidecar(disk, path)
+    if sidecar.sha256 != entry.sha256:
+        raise raw_files.DamagedRawError(path, "has a sidecar with another checksum")
+    if thorough or _size(disk, path) != sidecar.payload_bytes:
+        raw_files.check_payload(disk, path, sidecar.sha256)
+
+
+def _check_staging(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
+    try:
+        found = (disk.root / path).stat()
+    except FileNotFoundError:
+        return  # staging may be deleted at any time
+    if found.st_size and (thorough or (found.st_size, found.st_mtime_ns) != (entry.bytes, entry.modified_ns)):
+        jsonl.check_file(disk.root / path, path)
+
+
+def _check_parquet(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
+    if not thorough and entry.sha256 and _size(disk, path) == entry.bytes:
+        return
+    try:
+        require_lineage(pl.read_parquet(disk.root / path, glob=False), path)
+    except (FileNotFoundError, pl.exceptions.PolarsError) as error:
+        raise ContractError(f"{path} cannot be read: {error}. Run `rara rebuild`.") from None
+    if disk.sha256(path) != entry.sha256:
+        raise ContractError(f"{path} does not match the Parquet manifest. Run `rara rebuild`.")

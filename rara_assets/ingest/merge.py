@@ -1,0 +1,158 @@
+"""Folds a batch's records into a table's partitions, in every store that holds the table."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from datetime import date
+
+import polars as pl
+
+from rara_assets.catalog import derived
+from rara_assets.catalog.derived import TablePartition
+from rara_assets.contracts import frames
+from rara_assets.contracts.sidecar import Sidecar
+from rara_assets.contracts.tables import Kind, Partition, Table, names
+from rara_assets.ingest import postgres_store
+from rara_assets.ingest.batch import Batch, bounded
+from rara_assets.ingest.fold import FILLS_ONLY, SEQUENCE, Contents, Versions, fold
+from rara_assets.ingest.parquet_store import ParquetPartitions
+from rara_assets.storage.raw_files import DamagedRawError
+
+_STORED_ROWS_AT_ONCE = 250_000
+_PARTITIONS_AT_ONCE = 2_000
+
+
+def no_versions(table: Table) -> Versions:
+    dtypes = {**frames.schema(table.columns), SEQUENCE: pl.Int64(), FILLS_ONLY: pl.Boolean()}
+    return Versions(pl.DataFrame(schema=dtypes), None)
+
+
+def inputs_by_partition(table: Table, versions: Versions) -> dict[Partition, set[int]]:
+    touching = [each for each in (versions.rows, versions.scopes) if each is not None]
+    pairs = pl.concat(each.select(*table.partition_by, SEQUENCE) for each in touching).unique()
+    inputs: dict[Partition, set[int]] = {}
+    for *partition, sequence in pairs.cast(dict.fromkeys(table.partition_by, pl.String)).rows():
+        inputs.setdefault(tuple(partition), set()).add(sequence)
+    return inputs
+
+
+class Merge:
+    """One table of one batch. The caller holds the locks of `incoming`'s partitions."""
+
+    def __init__(self, batch: Batch, table: Table, sidecars: Mapping[int, Sidecar]) -> None:
+        self._batch = batch
+        self._table = table
+        self._sidecars = sidecars
+        self.revised_rows: Counter[str] = Counter()  # by the raw path that changed or removed them
+
+    def apply(self, versions: Versions, incoming: Mapping[Partition, set[int]]) -> None:
+        """`incoming` also names, with no inputs, the partitions that these objects used to feed."""
+        known = derived.partitions_named(self._batch.connection, self._table.name, incoming)
+        sized = [(each, known[each].rows if each in known else 0) for each in sorted(incoming)]
+        groups = list(bounded(sized, _STORED_ROWS_AT_ONCE, _PARTITIONS_AT_ONCE))
+        for group in groups:
+            own = versions.within(frames.partition_frame(self._table, group)) if len(groups) > 1 else versions
+            self._apply_group(own, {each: incoming[each] for each in group}, known)
+
+    def _apply_group(
+        self,
+        versions: Versions,
+        incoming: Mapping[Partition, set[int]],
+        known: Mapping[Partition, TablePartition],
+    ) -> None:
+        table, connection = self._table, self._batch.connection
+        files = ParquetPartitions(self._batch, table, incoming) if table.parquet_dataset else None
+        before = (
+            files.read()
+            if files and not table.in_postgres
+            else postgres_store.read(connection, table, incoming)
+        )
+
+        earlier = {each: set(known[each].inputs) if each in known else set() for each in incoming}
+        # Stored rows can only be carried forward. A version that belongs before them means starting from raw.
+        replayed = {
+            each for each, new in incoming.items() if min(new, default=0) <= max(earlier[each], default=-1)
+        }
+        if files and not table.in_postgres:
+            replayed |= files.unvouched
+        earlier = {each: inputs - self._sidecars.keys() for each, inputs in earlier.items()}
+        inputs = {each: sorted(earlier[each] | incoming[each]) for each in incoming}
+
+        offered = versions.rows.height
+        if (
+            before.current.is_empty()
+            and before.history.is_empty()
+            and all(len(n) <= 1 for n in inputs.values())
+            and not replayed
+        ):
+            after = Contents(versions.rows.select(names(table.columns)), before.history)
+        elif replayed:
+            partitions = frames.partition_frame(table, replayed)
+            versions = self._with_earlier(
+                versions, {n for each in replayed for n in earlier[each]}, partitions
+            )
+            after = fold(table, before.without(partitions), versions)
+        else:
+            after = fold(table, before, versions)
+
+        if table.in_postgres:
+            postgres_store.write(connection, table, before, after)
+        if files:
+            files.write(before, after)
+        self._record(inputs, after, known)
+        self._count(offered, before, after)
+
+    def _with_earlier(
+        self, versions: Versions, sequences: Collection[int], partitions: pl.DataFrame
+    ) -> Versions:
+        for parsed in self._batch.parse_again(self._batch.sidecars(sequences)):
+            for error in parsed.rejected.values():
+                if isinstance(error, DamagedRawError):
+                    raise error  # going on without it would drop rows that are still right
+            if self._table in parsed.tables:
+                versions = versions.plus(parsed.tables[self._table].versions.within(partitions))
+        return versions
+
+    def _record(
+        self,
+        inputs: Mapping[Partition, list[int]],
+        after: Contents,
+        known: Mapping[Partition, TablePartition],
+    ) -> None:
+        table, run = self._table, self._batch.run
+        counted = after.current.group_by(table.partition_by).len().rows()
+        rows = {tuple(map(str, partition)): count for *partition, count in counted}
+        is_dated = table.column(table.partition_by[0]).kind is Kind.DATE
+        changed = []
+        for partition, sequences in inputs.items():
+            held = known.get(partition)
+            if held and (held.inputs, held.rows) == (sequences, rows.get(partition, 0)):
+                continue
+            if is_dated:
+                day = date.fromisoformat(partition[0])
+            elif held and not (sequences and sequences[-1] in self._sidecars):
+                day = held.logical_date
+            else:
+                day = self._sidecars[sequences[-1]].logical_date
+            changed.append(
+                TablePartition(
+                    table.name, partition, run.source, day, sequences, rows.get(partition, 0), run.run_id
+                )
+            )
+        derived.save_partitions(self._batch.connection, changed)
+
+    def _count(self, offered: int, before: Contents, after: Contents) -> None:
+        own_paths = [path for each in self._sidecars.values() for path in _paths_of(each)]
+        superseded = after.history.height - before.history.height
+        written = after.current.height - before.current.height + superseded
+        if superseded:
+            by_own = after.history["superseded_by"].filter(after.history["superseded_by"].is_in(own_paths))
+            self.revised_rows.update(dict(by_own.value_counts().rows()))
+        self._batch.run.count(
+            rows_written=max(written, 0),
+            rows_superseded=max(superseded, 0),
+            rows_unchanged=max(offered - max(written, 0), 0),
+        )
+
+
+def _paths_of(sidecar: Sidecar) -> list[str]:
+    return [sidecar.raw_path, *(part.raw_path for part in sidecar.parts.values())]

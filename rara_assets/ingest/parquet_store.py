@@ -1,0 +1,96 @@
+"""A table's partitions as Parquet files, with their manifest. An unchanged file is left alone."""
+
+import hashlib
+from collections.abc import Collection
+
+import polars as pl
+
+from rara_assets.catalog import derived
+from rara_assets.contracts import frames, paths
+from rara_assets.contracts.tables import Partition, Table
+from rara_assets.ingest.batch import Batch
+from rara_assets.ingest.fold import Contents
+from rara_assets.storage import parquet
+
+
+class ParquetPartitions:
+    """Some partitions of one table, which the batch has locked."""
+
+    def __init__(self, batch: Batch, table: Table, partitions: Collection[Partition]) -> None:
+        self._batch = batch
+        self._table = table
+        self._partitions = partitions
+        # A table that is also in PostgreSQL keeps its history there.
+        self._datasets = [str(table.parquet_dataset), *([] if table.in_postgres else [table.history_dataset])]
+        self._paths = {
+            (dataset, partition): paths.parquet(dataset, table.partition_by, partition)
+            for dataset in self._datasets
+            for partition in partitions
+        }
+        listed = derived.parquet_files(batch.connection, "path = ANY(%s)", [list(self._paths.values())])
+        self._manifest = {file.path: file.sha256 for file in listed}
+        self._on_disk = {path: batch.run.home.disk.sha256(path) for path in self._paths.values()}
+        # A crash before the commit, or damage, leaves a file that the manifest does not vouch for.
+        self.unvouched = {
+            partition
+            for (_, partition), path in self._paths.items()
+            if self._on_disk[path] != self._manifest.get(path)
+        }
+
+    def read(self) -> Contents:
+        table, root, empty = self._table, self._batch.run.home.root, Contents.empty(self._table)
+        current, history = (
+            {
+                partition: (root / path).read_bytes()
+                for partition in self._partitions
+                if partition not in self.unvouched and self._on_disk[path := self._paths[dataset, partition]]
+            }
+            for dataset in self._datasets
+        )
+        return Contents(
+            parquet.decode(table, table.columns, current) if current else empty.current,
+            parquet.decode(table, table.history_columns, history) if history else empty.history,
+        )
+
+    def write(self, before: Contents, after: Contents) -> None:
+        table = self._table
+        old = [frames.by_partition(table, each) for each in (before.current, before.history)]
+        new = [frames.by_partition(table, each) for each in (after.current, after.history)]
+        wanted: dict[tuple[str, Partition], pl.DataFrame] = {}
+        gone = []
+        for side, dataset in enumerate(self._datasets):
+            for partition in self._partitions:
+                path, rows = self._paths[dataset, partition], new[side].get(partition)
+                if rows is None and side == 0 and partition in new[1]:
+                    rows = after.current.clear()  # a reader may have listed the file already
+                if rows is None:
+                    gone += [path] if self._on_disk[path] or path in self._manifest else []
+                    continue
+                is_sound = self._on_disk[path] and partition not in self.unvouched
+                if not (is_sound and rows.equals(old[side].get(partition, rows.clear()))):
+                    wanted[path, partition] = rows
+        self._replace(wanted, gone)
+
+    def _replace(self, wanted: dict[tuple[str, Partition], pl.DataFrame], gone: list[str]) -> None:
+        run, moves, files = self._batch.run, {}, []
+        for (path, partition), rows in wanted.items():
+            content = parquet.encode(self._table, rows)
+            sha256 = hashlib.sha256(content).hexdigest()
+            if sha256 != self._on_disk[path]:
+                moves[run.scratch.write("parquet", [content])] = path
+            inputs = sorted(rows["raw_path"].rle().struct.field("value").unique())
+            files.append(
+                derived.ParquetFile(
+                    path, self._table.name, partition, sha256, len(content), rows.height, inputs, run.run_id
+                )
+            )
+        disk = run.home.disk
+        disk.flush_all(moves.keys())
+        disk.place(moves)
+        removed = [path for path in gone if self._on_disk[path]]
+        for path in removed:
+            disk.remove(path)
+        disk.flush_folders_of([*(file.path for file in files), *removed])
+        derived.save_parquet_files(self._batch.connection, files)
+        derived.forget_parquet_files(self._batch.connection, gone)
+        run.count(parquet_files_written=len(moves))

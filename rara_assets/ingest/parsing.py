@@ -1,0 +1,171 @@
+"""Raw objects to checked records with lineage: one frame a table, for a whole batch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from rara_assets.contracts import frames, paths
+from rara_assets.contracts.errors import BadObjectError, TerminalError
+from rara_assets.contracts.sidecar import Sidecar
+from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, Kind, Table, names
+from rara_assets.ingest.fold import FILLS_ONLY, SEQUENCE, Versions
+from rara_assets.providers.port import PART, Provider, Records
+from rara_assets.storage.disk import Disk
+from rara_assets.storage.raw_files import DamagedRawError, RawFile
+
+STAGING_PATH = "_staging_path"
+_UNIT = "_unit"
+_LONGEST_KEY_BYTES = 600  # PostgreSQL's index refuses a key of 2,700
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One object's records for one table."""
+
+    sidecar: Sidecar
+    records: Records
+
+    @property
+    def staging_path(self) -> str:
+        return paths.staging(self.sidecar.source, self.sidecar.logical_date, *self.records.staged_as)
+
+
+@dataclass(frozen=True)
+class ParsedTable:
+    versions: Versions  # its rows are in key order
+    staging_paths: pl.Series  # of each row
+    staging_inputs: dict[str, list[Sidecar]]  # also of the files that get no rows
+
+
+@dataclass
+class Parsed:
+    tables: dict[Table, ParsedTable] = field(default_factory=dict)
+    rejected: dict[int, TerminalError] = field(default_factory=dict)  # by sequence
+    repeated_rows: int = 0
+
+
+def parse(provider: Provider[Any], disk: Disk, sidecars: Sequence[Sidecar]) -> Parsed:
+    """An object that fails gives no records at all, and does not hold up the others."""
+    parsed, units = Parsed(), []
+    for sidecar in sidecars:
+        if sidecar.object_type in provider.parsed_types:
+            try:
+                units += [Unit(sidecar, records) for records in provider.parse(RawFile(disk, sidecar))]
+            except (BadObjectError, DamagedRawError) as error:
+                parsed.rejected[sidecar.sequence] = error
+
+    while True:
+        parsed.tables, parsed.repeated_rows = {}, 0
+        faults: dict[int, str] = {}
+        for table in provider.spec.tables:
+            own = [unit for unit in units if unit.records.table is table]
+            if not own:
+                continue
+            rows = _gather(table, own)
+            repeats = rows.select(frames.same_as_previous([*table.key, SEQUENCE])).to_series()
+            faults |= dict(_faults(table, rows, repeats))
+            if repeats.any():
+                parsed.repeated_rows += int(repeats.sum())
+                rows = rows.filter(~repeats)
+            parsed.tables[table] = _with_lineage(table, own, rows)
+        if not faults:
+            return parsed
+        parsed.rejected |= {sequence: BadObjectError(reason) for sequence, reason in faults.items()}
+        units = [unit for unit in units if unit.sidecar.sequence not in faults]
+
+
+def _repeated(values: Sequence[int], parts: Sequence[pl.DataFrame]) -> pl.Series:
+    return pl.Series(np.repeat(np.array(values, np.int64), [part.height for part in parts]))
+
+
+def _gather(table: Table, units: Sequence[Unit]) -> pl.DataFrame:
+    parts = [unit.records.rows for unit in units]
+    dtypes = frames.schema((*table.fields, AVAILABLE_AT))
+    rows = pl.concat(parts, how="diagonal_relaxed")
+    rows = rows.select(*dtypes, *([PART] if PART in rows.columns else [])).cast(dtypes)
+    return rows.with_columns(
+        _repeated(range(len(units)), parts).alias(_UNIT),
+        _repeated([unit.sidecar.sequence for unit in units], parts).alias(SEQUENCE),
+    ).sort(*table.key, SEQUENCE, nulls_last=True)
+
+
+def _faults(table: Table, rows: pl.DataFrame, repeats: pl.Series) -> Iterator[tuple[int, str]]:
+    """Whatever no store could take, so that one object never fails its whole batch."""
+    checks: dict[str, pl.Expr] = {}
+    if repeats.any():
+        checks["two different rows"] = pl.lit(repeats) & ~frames.same_as_previous(names(table.values))
+    for column in (*table.fields, AVAILABLE_AT):
+        value = pl.col(column.name)
+        if not column.nullable and rows[column.name].null_count():
+            checks[f"no {column.name}"] = value.is_null()
+        if column.kind is Kind.TEXT:
+            checks[f"a NUL character in {column.name}"] = value.str.contains("\0", literal=True)
+            if column.name in table.key:
+                checks[f"an overlong {column.name}"] = value.str.len_bytes() > _LONGEST_KEY_BYTES
+        elif column.kind is Kind.FLOAT:
+            checks[f"a {column.name} that is no finite number"] = ~value.is_finite()
+        elif column.kind is Kind.DATE:
+            checks[f"a {column.name} outside the years 1 to 9999"] = ~value.to_physical().is_between(
+                -719_162, 2_932_896
+            )
+        elif column.kind is Kind.NUMBER:
+            whole, fraction = (20, 18) if table.parquet_dataset else (200, 200)
+            checks[
+                f"a {column.name} that is no number of at most {whole}+{fraction} digits"
+            ] = ~value.str.contains(rf"^-?[0-9]{{1,{whole}}}(\.[0-9]{{1,{fraction}}})?$")
+    for fault, flags in rows.select(**checks).to_dict().items():
+        if flags.any():
+            for sequence, *key in rows.filter(flags).unique(SEQUENCE).select(SEQUENCE, *table.key).rows():
+                described = ", ".join(
+                    f"{name} {str(each)[:60]}" for name, each in zip(table.key, key, strict=True)
+                )
+                yield sequence, f"It has {fault} for {described}."
+
+
+def _with_lineage(table: Table, units: Sequence[Unit], rows: pl.DataFrame) -> ParsedTable:
+    origins = pl.DataFrame(
+        [
+            (index, part, sidecar.source, link.run_id, link.raw_path, link.sha256, link.fetched_at)
+            for index, sidecar in enumerate(unit.sidecar for unit in units)
+            for part, link in [(None, sidecar.link), *(sidecar.parts.items() if PART in rows.columns else ())]
+        ],
+        {_UNIT: pl.Int64, PART: pl.String, **frames.schema(LINEAGE)},
+        orient="row",
+    )
+    if PART in rows.columns:
+        rows = rows.join(origins, on=[_UNIT, PART], how="left", nulls_equal=True, maintain_order="left")
+    else:
+        rows = rows.hstack(origins.drop(_UNIT, PART)[rows[_UNIT]])
+    frames.require_lineage(rows, table.name)
+
+    staging_paths = [unit.staging_path for unit in units]
+    staging_inputs: dict[str, list[Sidecar]] = {}
+    for path, unit in zip(staging_paths, units, strict=True):
+        staging_inputs.setdefault(path, []).append(unit.sidecar)
+    fills_only = pl.Series(FILLS_ONLY, [unit.sidecar.fills_only for unit in units]).gather(rows[_UNIT])
+    return ParsedTable(
+        Versions(rows.select(*names(table.columns), SEQUENCE, fills_only), _scopes(table, units)),
+        pl.Series(STAGING_PATH, staging_paths).gather(rows[_UNIT]),
+        staging_inputs,
+    )
+
+
+def _scopes(table: Table, units: Sequence[Unit]) -> pl.DataFrame | None:
+    stating = [
+        (unit.sidecar, unit.records.complete)
+        for unit in units
+        if unit.records.complete is not None and not unit.sidecar.fills_only
+    ]
+    if not stating:
+        return None
+    parts = [complete for _, complete in stating]
+    scopes = pl.concat(parts, how="vertical_relaxed").cast(frames.schema(map(table.column, parts[0].columns)))
+    origins = pl.DataFrame(
+        [(sidecar.sequence, sidecar.raw_path, sidecar.fetched_at) for sidecar, _ in stating],
+        {SEQUENCE: pl.Int64, "raw_path": pl.String, "ingested_at": frames.INSTANT},
+        orient="row",
+    )
+    return scopes.hstack(origins[_repeated(range(len(parts)), parts)])

@@ -1,0 +1,64 @@
+"""Decides which runs a sync needs, so that with nothing to do it starts none."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from rara_assets.catalog import calendar, raw_objects
+from rara_assets.catalog.database import Connection
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.states import Mode
+from rara_assets.core import recovery
+from rara_assets.ingest.holdings import CatalogHoldings
+from rara_assets.providers.port import Provider, Request
+from rara_assets.providers.spec import ProviderSpec
+from rara_assets.storage.disk import Disk
+
+# Dagster records every date of a run, so passing over more finished days than this costs more than a new run.
+_LONGEST_STRIDE = timedelta(days=45)
+
+
+def logical_dates(connection: Connection, spec: ProviderSpec, first: date, last: date) -> list[date]:
+    """The source's partitions."""
+    if spec.trading_days_only:
+        return [day.trading_date for day in calendar.trading_days(connection, first, last)]
+    return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
+
+
+def has_unfinished_work(disk: Disk, connection: Connection, spec: ProviderSpec) -> bool:
+    return bool(
+        raw_objects.pending(connection, spec.name, spec.parser_version)
+        or recovery.unknown_paths(disk, connection, spec.name)
+    )
+
+
+def whole_request(
+    holdings: CatalogHoldings,
+    provider: Provider[Any],
+    first: date | None,
+    last: date | None,
+    *,
+    refetch: bool,
+) -> Request:
+    """Naming either date makes it a backfill."""
+    spec, today = provider.spec, clock.today()
+    if first and last and first > last:
+        raise UsageError(f"The range starts on {first}, after its end on {last}. Swap the two dates.")
+    if first and first > today:
+        raise UsageError(f"{first} is in the future: in New York it is {today}.")
+    if last and last < spec.first_date:
+        raise UsageError(f"{spec.title} begins on {spec.first_date}, after {last}.")
+    start = max(first or provider.start(holdings), spec.first_date)
+    if last and last < start:
+        raise UsageError(f"{spec.name} starts on {start}, after {last}. Give --from as well.")
+    return Request(Mode.BACKFILL if first or last else Mode.POLL, start, min(last or today, today), refetch)
+
+
+def split_into_runs(holdings: CatalogHoldings, provider: Provider[Any], whole: Request) -> list[Request]:
+    spans: list[list[date]] = []
+    for day in sorted(set(provider.due(holdings, whole))):
+        if spans and day - spans[-1][1] <= _LONGEST_STRIDE:
+            spans[-1][1] = day
+        else:
+            spans.append([day, day])
+    return [Request(whole.mode, first, last, whole.refetch) for first, last in spans]

@@ -1,0 +1,174 @@
+"""What a provider is given, and what it gives back: which requests, how to parse, which records."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import ClassVar, Generic, Protocol, TypeVar
+
+import polars as pl
+
+from rara_assets.catalog.raw_objects import RawObject
+from rara_assets.contracts.coverage import Coverage
+from rara_assets.contracts.errors import BadObjectError, RaraError, UsageError
+from rara_assets.contracts.secrets import Secrets
+from rara_assets.contracts.settings import ProviderSettings
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.contracts.states import Mode
+from rara_assets.contracts.tables import Table
+from rara_assets.providers.spec import ProviderSpec
+from rara_assets.storage.disk import Pieces, Spooled
+from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.storage.raw_files import RawFile
+from rara_assets.transport.endpoint import Endpoint, Judge
+
+PART = "part"
+
+
+@dataclass(frozen=True)
+class Request:
+    """The logical dates of one run. A poll may also pick up whatever else is new."""
+
+    mode: Mode
+    first: date
+    last: date
+    refetch: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """A unit of fetching, which succeeds or fails alone."""
+
+    label: str  # how messages name it
+    first: date  # the logical dates that are incomplete if it fails
+    last: date
+    fetch: Callable[[], "Fetched"]  # runs on a worker thread
+
+
+@dataclass(frozen=True)
+class Fetched:
+    drafts: Sequence[Draft] = ()
+    checkpoints: Sequence[Checkpoint] = ()  # progress that rests on no object
+    not_yet: str | None = None  # why the task's dates stay open, without being a failure
+
+
+@dataclass(frozen=True)
+class Records:
+    """One object's rows for one table."""
+
+    table: Table
+    # The table's fields and `available_at`. An optional `part` column holds the key of the part that is a
+    # row's raw object, or null for the object itself.
+    rows: pl.DataFrame
+    staged_as: tuple[str, str]  # the staging file's object type and entity key, outside names escaped
+    # Scopes that the object states in full: their other rows are removed. It has the partition columns,
+    # and may have more of the key. One table's scopes always have the same columns.
+    complete: pl.DataFrame | None = None
+
+
+class UnrelatedFileError(BadObjectError):
+    """The file does not even resemble the provider's. In a folder or an archive it is passed over."""
+
+
+class Holdings(Protocol):
+    """What the home holds of this source."""
+
+    def coverage(self, stream: str) -> Mapping[str, Coverage]: ...
+
+    def cursors(self, stream: str) -> Mapping[str, str]: ...
+
+    def current(self, keys: Collection[str]) -> Mapping[str, RawObject]:
+        """The newest version of each key that has one."""
+
+    def open(self, raw: RawObject) -> RawFile: ...
+
+    def trading_days(self, first: date, last: date) -> list[date]: ...
+
+
+class Probe(Holdings, Protocol):
+    """Can ask the provider, and stores nothing."""
+
+    def get(
+        self,
+        path: str,
+        query: Mapping[str, str] | None = None,
+        *,
+        host: str | None = None,
+        judge: Judge | None = None,
+    ) -> Payload:
+        """Paced, retried and streamed to disk. `host` and `judge` replace the endpoint's own."""
+
+
+class Session(Probe, Protocol):
+    """One run's fetching. Tasks may call everything but `run`."""
+
+    def spool(self, pieces: Pieces) -> Spooled: ...
+
+    def run(self, description: str, tasks: Sequence[Task]) -> None:
+        """Fetch concurrently and save in order. On return, all that succeeded is durable in raw."""
+
+    def warn(self, message: str) -> None: ...
+
+    def fail(self, error: RaraError, dates: tuple[date, date] | None = None) -> None:
+        """Have the run end as failed, for these dates or for all, while the work goes on."""
+
+
+SettingsT = TypeVar("SettingsT", bound=ProviderSettings)
+
+
+class Provider(ABC, Generic[SettingsT]):
+    parsed_types: ClassVar[Collection[str]]  # objects of any other type are only stored
+    batch_bytes: ClassVar[int] = 4 << 20  # raw bytes that are loaded in one transaction
+    largest_import_bytes: ClassVar[int] = 0  # of one file; 0 if the provider has no files to import
+
+    def __init__(self, spec: ProviderSpec, settings: SettingsT, home: Path, secrets: Secrets) -> None:
+        self.spec = spec
+        self.settings = settings
+        self.home = home
+        self.secrets = secrets
+
+    @abstractmethod
+    def endpoint(self) -> Endpoint:
+        """Raises UsageError if a key or a setting that fetching needs is missing."""
+
+    @abstractmethod
+    def default_start(self, holdings: Holdings) -> date:
+        """Where history begins if the settings name no `start`."""
+
+    def start(self, holdings: Holdings) -> date:
+        return max(self.settings.start or self.default_start(holdings), self.spec.first_date)
+
+    @abstractmethod
+    def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:
+        """The dates of the request that are not complete. Like `due`, it asks the provider nothing."""
+
+    @abstractmethod
+    def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
+        """The dates of the request that need a run: the gaps, and whatever is worth asking for again."""
+
+    def news_checks(self, probe: Probe) -> Sequence[Callable[[], bool]] | None:
+        """One cheap request for each entity, which tells whether a poll would find anything new.
+
+        With them, a poll that has no gaps to fill only starts a run if one says so.
+        """
+        return None
+
+    @abstractmethod
+    def fetch(self, session: Session, request: Request) -> None: ...
+
+    @abstractmethod
+    def parse(self, raw: RawFile) -> Iterable[Records]:
+        """A pure function of the object, its parts and its sidecar. Raises BadObjectError."""
+
+    def check_import_options(self, options: Mapping[str, str]) -> None:
+        if not self.largest_import_bytes:
+            raise UsageError(f"{self.spec.title} has no files to import. Use `rara sync {self.spec.name}`.")
+        for name in options:
+            raise UsageError(f"--{name} does not apply to {self.spec.name}.")
+
+    def identify(
+        self, name: str, payload: Payload, options: Mapping[str, str], spool: Callable[[Pieces], Spooled]
+    ) -> Draft:
+        """What an imported file is, by its content. Raises BadObjectError."""
+        raise UnrelatedFileError(f"{self.spec.title} has no files to import.")

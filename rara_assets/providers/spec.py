@@ -1,0 +1,32 @@
+"""What RARA knows of a provider without importing its code."""
+
+import pkgutil
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rara_assets.contracts.secrets import Secrets
+from rara_assets.contracts.settings import ProviderSettings
+from rara_assets.contracts.tables import Table
+
+if TYPE_CHECKING:
+    from rara_assets.providers.port import Provider
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProviderSpec:
+    name: str
+    title: str
+    job_stem: str  # with the mode, it names a run's job: finra_short_volume_poll
+    implementation: str  # module:Class
+    settings_type: type[ProviderSettings]  # every key has a default
+    settings_example: str  # its table in the file that `rara init` writes; {start} is a recent date
+    tables: tuple[Table, ...]
+    parser_version: int  # raise it, and the next run parses every stored object again
+    first_date: date  # the earliest logical date
+    trading_days_only: bool
+
+    def build(self, settings: ProviderSettings, home: Path, secrets: Secrets) -> "Provider[Any]":
+        provider: Provider[Any] = pkgutil.resolve_name(self.implementation)(self, settings, home, secrets)
+        return provider

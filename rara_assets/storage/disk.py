@@ -1,0 +1,144 @@
+"""The one door to the disk: every write, flush and rename below `data/` passes through here."""
+
+import hashlib
+import os
+import shutil
+import uuid
+from collections.abc import Collection, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from posixpath import dirname
+
+from rara_assets.contracts import paths
+
+Pieces = Iterable[bytes | memoryview]
+
+_FLUSH_THREADS = 8  # flushes that wait together share a trip to the device
+
+
+class Disk:
+    """Takes paths relative to the home."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def write(self, path: str, pieces: Pieces) -> None:
+        with (self.root / path).open("wb") as file:
+            file.writelines(pieces)
+
+    def rename(self, path: str, new_path: str) -> None:
+        (self.root / path).replace(self.root / new_path)
+
+    def flush(self, path: str) -> None:
+        descriptor = os.open(self.root / path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+    def make_folder(self, path: str, mode: int = 0o777) -> None:
+        (self.root / path).mkdir(mode, parents=True, exist_ok=True)
+
+    def remove(self, path: str) -> None:
+        (self.root / path).unlink(missing_ok=True)
+
+    def remove_folder(self, path: str) -> None:
+        shutil.rmtree(self.root / path, ignore_errors=True)
+
+    def flush_all(self, targets: Collection[str]) -> None:
+        if len(targets) < _FLUSH_THREADS:
+            for path in targets:
+                self.flush(path)
+            return
+        with ThreadPoolExecutor(_FLUSH_THREADS) as pool:
+            list(pool.map(self.flush, targets))
+
+    def flush_folders_of(self, files: Iterable[str]) -> None:
+        """Up to the home: a process that died may have made a folder and never flushed its parent."""
+        folders: set[str] = set()
+        for path in files:
+            while path and (path := dirname(path)) not in folders:
+                folders.add(path)
+        self.flush_all(sorted(folders))
+
+    def place(self, moves: Mapping[str, str]) -> None:
+        """Give finished temporary files their names, each atomically."""
+        for folder in sorted({dirname(path) for path in moves.values()}):
+            self.make_folder(folder)
+        for temporary, path in moves.items():
+            self.rename(temporary, path)
+
+    def publish(self, moves: Mapping[str, str]) -> None:
+        """Like `place`, and all of it survives a power cut once this returns."""
+        self.flush_all(moves.keys())
+        self.place(moves)
+        self.flush_folders_of(moves.values())
+
+    def sha256(self, path: str) -> str | None:
+        """None for a file that is not there."""
+        try:
+            with (self.root / path).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except FileNotFoundError:
+            return None
+
+
+@dataclass(frozen=True)
+class Spooled:
+    """A finished temporary file."""
+
+    path: str
+    file: Path
+    sha256: str
+    size: int
+
+    def read(self, most: int = -1) -> bytes:
+        with self.file.open("rb") as file:
+            return file.read(most)
+
+
+class Scratch:
+    """One owner's temporary files, which no other user can read."""
+
+    def __init__(self, disk: Disk, owner: str) -> None:
+        self.disk = disk
+        self._owner = owner
+
+    def write(self, area: paths.Area, pieces: Pieces) -> str:
+        folder = f"{paths.scratch(area)}/{self._owner}"
+        if not (self.disk.root / folder).is_dir():
+            self.disk.make_folder(folder, 0o700)
+        path = f"{folder}/.{uuid.uuid4().hex}.tmp"
+        try:
+            self.disk.write(path, pieces)
+        except BaseException:
+            self.disk.remove(path)
+            raise
+        return path
+
+    def spool(self, area: paths.Area, pieces: Pieces) -> Spooled:
+        digest, size = hashlib.sha256(), 0
+
+        def counted() -> Pieces:
+            nonlocal size
+            for piece in pieces:
+                digest.update(piece)
+                size += len(piece)
+                yield piece
+
+        path = self.write(area, counted())
+        return Spooled(path, self.disk.root / path, digest.hexdigest(), size)
+
+    def clear(self) -> None:
+        for area in paths.AREAS:
+            self.disk.remove_folder(f"{paths.scratch(area)}/{self._owner}")
+
+
+def scratch_owners(disk: Disk) -> set[str]:
+    return {folder.name for area in paths.AREAS for folder in (disk.root / paths.scratch(area)).glob("*")}
+
+
+def file_pieces(file: Path) -> Pieces:
+    with file.open("rb") as stream:
+        yield from iter(lambda: stream.read(1 << 20), b"")

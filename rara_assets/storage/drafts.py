@@ -1,0 +1,45 @@
+"""Bytes on their way into the raw store."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+from rara_assets.contracts.sidecar import Checkpoint, Link, Sidecar
+from rara_assets.storage.disk import Spooled
+
+
+@dataclass(frozen=True)
+class Payload:
+    """Bytes in a temporary file, and where they came from."""
+
+    content: Spooled
+    url: str  # holds no secret
+    fetched_at: datetime
+    content_type: str
+    http_status: int | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """A payload with all that its sidecar needs."""
+
+    key: str  # the path below the ingestion date; outside names in it are escaped
+    object_type: str
+    logical_date: date
+    payload: Payload
+    identifier: Mapping[str, Any]
+    # Whatever else the parser needs, as JSON values. The same bytes with another hint are a new version.
+    hint: Mapping[str, Any] = field(default_factory=dict)
+    checkpoints: Sequence[Checkpoint] = ()
+    # Objects that commit with this one and that its parser may read. If one changes, so does this.
+    parts: Sequence["Draft"] = ()
+    is_cut: bool = False  # a part that was cut from the object it belongs to
+    parent: Link | None = None  # a stored object that this was cut from
+    # For objects that can hold the same rows, such as date windows. Unchanged bytes are a new version
+    # if an object that overlaps them has since changed any row.
+    overlaps: Callable[[Sidecar], bool] | None = None
+
+    def flattened(self) -> list["Draft"]:
+        return [*self.parts, self]

@@ -1,0 +1,123 @@
+"""GET for every provider: paced, retried, streamed to disk, with secrets masked."""
+
+import logging
+import time
+from collections.abc import Iterator, Mapping
+from importlib.metadata import version
+
+import httpx
+import tenacity
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import RetriableError, TerminalError, ThrottledError, UnavailableError
+from rara_assets.contracts.secrets import mask
+from rara_assets.contracts.settings import ProviderSettings
+from rara_assets.storage.disk import Scratch
+from rara_assets.storage.drafts import Payload
+from rara_assets.transport.endpoint import Endpoint, Judge
+from rara_assets.transport.pacer import Pacer
+
+_LONGEST_REPLY_SECONDS = 1800
+_FAILURES_IN_A_ROW = 8  # then the provider is taken to be down, and the run stops asking
+_ECHO_BYTES = 1 << 16
+
+
+def _mask_record(record: logging.LogRecord) -> bool:
+    record.msg, record.args = mask(record.getMessage()), ()
+    return True
+
+
+logging.getLogger("httpx").addFilter(_mask_record)  # it logs each URL whole
+
+
+class HttpClient:
+    def __init__(
+        self, endpoint: Endpoint, settings: ProviderSettings, pacer: Pacer, scratch: Scratch
+    ) -> None:
+        self._endpoint = endpoint
+        self._settings = settings
+        self._pacer = pacer
+        self._scratch = scratch
+        self._failures_in_a_row = 0
+        self._client = httpx.Client(
+            headers={"User-Agent": f"rara/{version('rara-assets')}", **endpoint.headers},
+            timeout=settings.timeout_seconds,
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def get(
+        self,
+        path: str,
+        query: Mapping[str, str] | None = None,
+        *,
+        host: str | None = None,
+        judge: Judge | None = None,
+    ) -> Payload:
+        base = (self._settings.base_url or host or self._endpoint.host).rstrip("/")
+        url = httpx.URL(base + path, params=query) if query else httpx.URL(base + path)
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(RetriableError)
+            & tenacity.retry_if_not_exception_type(UnavailableError),
+            stop=tenacity.stop_after_attempt(self._settings.retries + 1),
+            wait=tenacity.wait_exponential(multiplier=0.25, max=30) + tenacity.wait_random(0, 0.1),
+            sleep=self._pacer.sleep,
+            reraise=True,
+        )
+        try:
+            reply = retrying(self._attempt, url, judge or self._endpoint.judge)
+        except UnavailableError:
+            raise
+        except RetriableError as error:
+            self._failures_in_a_row += 1
+            kind = UnavailableError if self._failures_in_a_row >= _FAILURES_IN_A_ROW else RetriableError
+            raise kind(f"{error} Gave up after {self._settings.retries} retries; sync again later.") from None
+        self._failures_in_a_row = 0
+        return reply
+
+    def _attempt(self, url: httpx.URL, judge: Judge) -> Payload:
+        self._pacer.wait_turn()
+        reply = self._download(url)
+        try:
+            judge(reply)
+            if self._repeats_secret(reply):
+                raise TerminalError(f"The reply of {url} repeats a key, so it is not kept. Check base_url.")
+        except BaseException as error:
+            self._scratch.disk.remove(reply.content.path)
+            if isinstance(error, ThrottledError):
+                self._pacer.pause(error.pause_seconds)
+            raise
+        return reply
+
+    def _repeats_secret(self, reply: Payload) -> bool:
+        """A proxy's error page may quote the request."""
+        sent = (*self._endpoint.headers.values(), *self._endpoint.secret_query.values())
+        secrets = [value.encode() for value in sent if mask(value) != value]
+        return any(secret in reply.content.read(_ECHO_BYTES) for secret in secrets)
+
+    def _download(self, url: httpx.URL) -> Payload:
+        signed = url.copy_merge_params(self._endpoint.secret_query) if self._endpoint.secret_query else url
+        try:
+            with self._client.stream("GET", signed) as response:
+                content = self._scratch.spool("raw", self._body(response, url))
+        except httpx.RequestError as error:
+            cause = mask(str(error)).rstrip(".") or "no reply"
+        else:
+            content_type = response.headers.get("content-type", "application/octet-stream")
+            return Payload(
+                content, str(url), clock.now(), content_type, response.status_code, response.headers
+            )
+        # Raised out here so that httpx's exception, which holds the signed URL, is not chained to it.
+        raise RetriableError(f"Cannot fetch {url}: {cause}.")
+
+    def _body(self, response: httpx.Response, url: httpx.URL) -> Iterator[bytes]:
+        size, deadline = 0, time.monotonic() + _LONGEST_REPLY_SECONDS
+        for piece in response.iter_bytes():
+            size += len(piece)
+            if size > self._endpoint.largest_reply_bytes:
+                limit = self._endpoint.largest_reply_bytes >> 20
+                raise TerminalError(f"The reply of {url} is over the limit of {limit} MB. Check base_url.")
+            if time.monotonic() > deadline:
+                raise RetriableError(f"The reply of {url} took over {_LONGEST_REPLY_SECONDS // 60} minutes.")
+            yield piece
