@@ -1,1 +1,5 @@
 """The rara command."""
+
+from rara_assets.cli.root import main
+
+__all__ = ["main"]

@@ -1,0 +1,3 @@
+from rara_assets.cli import main
+
+main(prog_name="rara")

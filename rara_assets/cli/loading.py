@@ -1,0 +1,88 @@
+"""The commands that bring data in."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+import click
+
+from rara_assets.cli.options import date_option, home_option, json_option
+from rara_assets.cli.output import as_dates, command_for, print_json
+from rara_assets.cli.progress import TerminalReporter
+from rara_assets.contracts.states import RunStatus
+from rara_assets.home import Home
+from rara_assets.ingest.importing import ImportRequest
+from rara_assets.orchestration import commands
+
+_COUNTS = {
+    "raw_saved": "raw objects saved",
+    "rows_written": "rows written",
+    "rows_superseded": "moved to history",
+    "quarantined": "quarantined",
+}
+
+
+def report(home: Home, results: Sequence[commands.Result], as_json: bool) -> None:
+    """Print the results, and exit with 1 unless all completed."""
+    if as_json:
+        print_json(results)
+    else:
+        for result in results:
+            if result.run_id is None:
+                click.echo(f"{result.source}: {result.message}")
+                continue
+            counts = [
+                f"{result.counts[name]:,} {words}" for name, words in _COUNTS.items() if name in result.counts
+            ]
+            scope = f"{result.source} {as_dates(result.first_date, result.last_date)}".strip()
+            click.echo(
+                f"{scope}: {result.status}; {', '.join(counts) or 'nothing changed'} (run {result.run_id})"
+            )
+    if any(result.status is not RunStatus.COMPLETED for result in results):
+        click.echo(f"`{command_for(home)} failures` shows each cause with its log.", err=True)
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("sources", nargs=-1)
+@date_option("--from", "first", "Backfill from this day.")
+@date_option("--to", "last", "Backfill up to this day, inclusive.")
+@click.option("--refetch", is_flag=True, help="Ask the provider again for what is already held.")
+@home_option
+@json_option
+def sync(
+    sources: tuple[str, ...], first: date | None, last: date | None, refetch: bool, home: Home, as_json: bool
+) -> None:
+    """Catch up every source that is on, or backfill a range.
+
+    \b
+    Example:
+      rara sync finra --from 2026-03-03 --to 2026-03-30
+    """
+    with TerminalReporter() as reporter:
+        results = commands.sync(home, sources, reporter, first=first, last=last, refetch=refetch)
+    report(home, results, as_json)
+
+
+@click.command("import")
+@click.argument("source")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--facility", metavar="PREFIX", help="FINRA's facility, for files whose name does not tell it.")
+@click.option("--replace", is_flag=True, help="Let these files replace and remove stored rows.")
+@home_option
+@json_option
+def import_(
+    source: str, paths: tuple[Path, ...], facility: str | None, replace: bool, home: Home, as_json: bool
+) -> None:
+    """Load files, folders or archives that are already on disk.
+
+    They may be old, so they only fill gaps unless you add --replace.
+
+    \b
+    Example:
+      rara import finra downloads/CNMSshvol*.txt
+    """
+    request = ImportRequest(paths, replace, {"facility": facility} if facility else {})
+    with TerminalReporter() as reporter:
+        result = commands.import_files(home, source, request, reporter)
+    report(home, [result], as_json)

@@ -1,0 +1,133 @@
+"""The commands that tell how things stand."""
+
+import textwrap
+
+import click
+
+from rara_assets.cli.options import home_option, json_option
+from rara_assets.cli.output import as_dates, as_size, as_text, print_fields, print_json, print_table
+from rara_assets.home import Home
+from rara_assets.query.failures import failed_runs, quarantined
+from rara_assets.query.status import source_status
+
+_LOG_LINES_SHOWN = 10
+
+
+@click.command()
+@home_option
+@json_option
+def status(home: Home, as_json: bool) -> None:
+    """Show each source's state, freshness, gaps, quarantine and disk.
+
+    \b
+    Example:
+      rara status --json
+    """
+    sources = source_status(home)
+    if as_json:
+        print_json(sources)
+        return
+    if not sources:
+        click.echo(f"No source is on in {home.root}. Run `rara init`.")
+        return
+    print_table(
+        ["source", "last run", "last success", "dates", "rows", "gaps", "quarantined", "disk"],
+        (
+            [
+                each["source"] + ("" if each["on"] else " (off)"),
+                each["last_run"] or "none yet",
+                each["last_success_at"],
+                as_dates(each["first_date"], each["latest_date"]),
+                each["rows"],
+                len(each["gaps"]),
+                each["quarantined"],
+                as_size(each["raw_bytes"] + each["parquet_bytes"] + each["postgres_bytes"]),
+            ]
+            for each in sources
+        ),
+    )
+    for each in sources:
+        if gaps := each["gaps"]:
+            listed = (
+                ", ".join(map(str, gaps))
+                if len(gaps) <= 5
+                else f"{len(gaps)} days in {gaps[0]} to {gaps[-1]}"
+            )
+            click.echo(f"\n{each['source']} lacks {listed}. `rara sync {each['source']}` asks for them.")
+
+
+@click.command()
+@click.option("--limit", default=10, show_default=True, type=click.IntRange(1, 10**6), help="How many runs.")
+@home_option
+@json_option
+def failures(limit: int, home: Home, as_json: bool) -> None:
+    """Show recent failed runs, with cause and log.
+
+    \b
+    Example:
+      rara failures --limit 3
+    """
+    runs = failed_runs(home, limit)
+    if as_json:
+        print_json(runs)
+        return
+    if not runs:
+        click.echo("No run has failed.")
+    for run in runs:
+        click.echo(f"{run['run_id']}  {run['status']}  {as_dates(run['first_date'], run['last_date'])}")
+        print_fields({"cause": run["error"], "dagster run": run["dagster_run_id"]})
+        for line in run["log"][:_LOG_LINES_SHOWN]:
+            click.echo(textwrap.indent(as_text(line), "    "))
+        if len(run["log"]) > _LOG_LINES_SHOWN:
+            click.echo(f"    ... --json shows all {len(run['log'])} lines.")
+        click.echo()
+
+
+@click.group(invoke_without_command=True)
+@click.option("--all", "include_resolved", is_flag=True, help="Also list what has since been resolved.")
+@home_option
+@json_option
+@click.pass_context
+def quarantine(context: click.Context, include_resolved: bool, home: Home, as_json: bool) -> None:
+    """List the objects that were set aside, with the reason.
+
+    \b
+    Example:
+      rara quarantine
+    """
+    if context.invoked_subcommand:
+        context.obj = home.root
+        return
+    entries = quarantined(home, include_resolved=include_resolved)
+    if as_json:
+        print_json(entries)
+        return
+    if not entries:
+        click.echo("Nothing is in quarantine.")
+    for entry in entries:
+        click.echo(f"{entry['id']}  {entry['source']}  {entry['state']}")
+        print_fields({"reason": entry["reason"], "from": entry["origin"], "bytes": entry["path"]})
+        click.echo()
+
+
+@quarantine.command()
+@click.argument("quarantine_id", metavar="ID")
+@click.option(
+    "--facility", metavar="PREFIX", help="FINRA's facility, for a file whose name does not tell it."
+)
+@home_option
+@json_option
+def retry(quarantine_id: str, facility: str | None, home: Home, as_json: bool) -> None:
+    """Parse an object again, and fetch it again if it came from a provider.
+
+    \b
+    Example:
+      rara quarantine retry 3f2a9c1b7d40
+    """
+    from rara_assets.cli.loading import report
+    from rara_assets.cli.progress import TerminalReporter
+    from rara_assets.orchestration.commands import retry_quarantined
+
+    with TerminalReporter() as reporter:
+        results = retry_quarantined(home, quarantine_id, {"facility": facility} if facility else {}, reporter)
+    report(home, results, as_json)

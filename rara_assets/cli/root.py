@@ -1,0 +1,63 @@
+"""Finds the command, and turns expected failures into a message and an exit code."""
+
+import pkgutil
+from typing import Any
+
+import click
+
+from rara_assets.contracts.errors import UsageError, suggest
+from rara_assets.contracts.secrets import storable
+
+# A command's module is imported only when it runs, so each pays for its own libraries alone.
+_COMMANDS = {
+    "init": "setup:init",
+    "demo": "demo:demo",
+    "sync": "loading:sync",
+    "import": "loading:import_",
+    "up": "setup:up",
+    "status": "operating:status",
+    "failures": "operating:failures",
+    "quarantine": "operating:quarantine",
+    "lineage": "tracing:lineage",
+    "cat": "tracing:cat",
+    "sql": "sql:sql",
+    "db": "setup:db",
+}
+
+
+class _Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            raise click.UsageError(f"There is no command {cmd_name!r}. {suggest(cmd_name, _COMMANDS)}", ctx)
+        command: click.Command = pkgutil.resolve_name(f"rara_assets.cli.{_COMMANDS[cmd_name]}")
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (BrokenPipeError, click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            from rara_assets.core.causes import explain
+
+            if (known := explain(error)) is None:
+                raise
+            click.echo(f"Error: {storable(str(known))}", err=True)
+            ctx.exit(2 if isinstance(known, UsageError) else 1)
+
+
+@click.group(cls=_Root, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.option("--home", metavar="FOLDER", help="The home. Default: RARA_HOME, else the current folder.")
+@click.version_option(package_name="rara-assets")
+@click.pass_context
+def main(context: click.Context, home: str | None) -> None:
+    """Market data and documents that trace to the bytes they came from.
+
+    \b
+    Example:
+      rara init && rara sync finra && rara status
+    """
+    context.obj = home

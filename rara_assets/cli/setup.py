@@ -1,0 +1,116 @@
+"""The commands that make a home and run its servers."""
+
+from datetime import timedelta
+
+import click
+
+from rara_assets.catalog.cluster import PrivateCluster
+from rara_assets.cli.options import home_option
+from rara_assets.cli.output import command_for
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import UsageError
+from rara_assets.home import Home
+from rara_assets.home.settings import SETTINGS_FILE
+from rara_assets.providers.registry import provider_names, provider_spec
+
+_PREAMBLE = """\
+# RARA's settings. A source is on when it has a table here.
+# Every provider also takes base_url, requests_per_second, retries and timeout_seconds.
+# Keys and RARA_DATABASE_URL never go here: put them in the environment, or in .env beside this file.
+"""
+
+
+@click.command()
+@home_option
+def init(home: Home) -> None:
+    """Write a commented rara.toml, with FINRA on.
+
+    \b
+    Example:
+      rara init --home lake
+    """
+    file = home.root / SETTINGS_FILE
+    if file.exists():
+        click.echo(f"{file} is already there, and is left as it is.")
+        return
+    start = clock.today() - timedelta(days=30)
+    tables = [provider_spec(name).settings_example.format(start=start) for name in provider_names()]
+    home.disk.make_folder("data")
+    file.write_text("\n".join([_PREAMBLE, *tables]), encoding="utf-8")
+    click.echo(
+        f"Wrote {file}. Next, for the last 30 days of FINRA short volume:\n  {command_for(home)} sync finra"
+    )
+
+
+@click.command()
+@click.option("--port", default=3000, show_default=True, type=click.IntRange(1, 65535))
+@home_option
+def up(port: int, home: Home) -> None:
+    """Run Dagster's UI and daemon, on loopback.
+
+    \b
+    Example:
+      rara up --port 3001
+    """
+    from rara_assets.orchestration.services import serve
+
+    serve(home, port, lambda url: click.echo(f"Dagster is at {url}. Press Ctrl-C to stop."))
+
+
+@click.group()
+@home_option
+@click.pass_context
+def db(context: click.Context, home: Home) -> None:
+    """Start, stop or find the home's private PostgreSQL.
+
+    \b
+    Example:
+      psql "$(rara db url)"
+    """
+    context.obj = home.root
+
+
+def _private_cluster(home: Home) -> PrivateCluster:
+    if home.database.cluster is None:
+        raise UsageError("RARA_DATABASE_URL names your own server, which RARA leaves to you. Use that URL.")
+    return home.database.cluster
+
+
+@db.command()
+@home_option
+def start(home: Home) -> None:
+    """Start it. It stops by itself after a few idle minutes.
+
+    \b
+    Example:
+      rara db start
+    """
+    cluster = _private_cluster(home)
+    home.database.connect().close()
+    click.echo(f"PostgreSQL is running, with its files in {cluster.data_folder}.")
+
+
+@db.command()
+@home_option
+def stop(home: Home) -> None:
+    """Stop it now.
+
+    \b
+    Example:
+      rara db stop
+    """
+    click.echo("PostgreSQL has stopped." if _private_cluster(home).stop() else "PostgreSQL was not running.")
+
+
+@db.command()
+@home_option
+def url(home: Home) -> None:
+    """Print its URL, starting it if need be.
+
+    \b
+    Example:
+      psql "$(rara db url)"
+    """
+    cluster = _private_cluster(home)
+    home.database.connect().close()
+    click.echo(cluster.url())

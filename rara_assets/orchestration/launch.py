@@ -1,0 +1,64 @@
+"""Runs a source's job in this process, recorded in the home's Dagster instance."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import dagster as dg
+
+from rara_assets.catalog.database import Row, rows
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import TerminalError
+from rara_assets.contracts.secrets import mask
+from rara_assets.contracts.states import Mode
+from rara_assets.core.reporter import Reporter
+from rara_assets.home import Home
+from rara_assets.ingest.importing import ImportRequest
+from rara_assets.orchestration.definitions import job_name, provider_definitions, resources
+from rara_assets.orchestration.instance import open_instance
+from rara_assets.orchestration.partitions import range_tags
+from rara_assets.providers.port import Request
+
+
+def launch_provider(
+    home: Home, source: str, request: Request | ImportRequest | None, reporter: Reporter
+) -> Row:
+    config: dict[str, Any] = {}
+    start, tags = clock.today(), {}
+    if isinstance(request, Request):
+        config = {"poll": request.mode is Mode.POLL, "refetch": request.refetch}
+        start, tags = request.first, range_tags(request.first, request.last)
+    elif request:
+        config = {
+            "import_paths": [str(path.absolute()) for path in request.paths],
+            "import_replace": request.replace,
+            "import_options": dict(request.options),
+        }
+    with home.database.connect() as connection:
+        definitions = provider_definitions(connection, source, start)
+    return launch(home, definitions, source, config, tags, reporter)
+
+
+def launch(
+    home: Home,
+    definitions: dg.Definitions,
+    source: str,
+    config: Mapping[str, Any],
+    tags: Mapping[str, str],
+    reporter: Reporter,
+) -> Row:
+    """The run's row in `job_runs`."""
+    bound = dg.Definitions.merge(definitions, dg.Definitions(resources=resources(home, reporter)))
+    run_config = {
+        "ops": {source: {"config": config}},
+        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},  # the reporter speaks instead
+    }
+    with open_instance(home) as instance:
+        result = bound.resolve_job_def(job_name(source)).execute_in_process(
+            run_config, instance, tags=tags, raise_on_error=False
+        )
+    with home.database.connect() as connection:
+        found = rows(connection, "SELECT * FROM job_runs WHERE dagster_run_id = %s", [result.run_id])
+    if not found or (not result.success and found[0]["status"] == "completed"):
+        failures = [event.step_failure_data.error for event in result.get_step_failure_events()]
+        raise TerminalError(mask("".join(error.message for error in failures if error) or "The run failed."))
+    return found[0]

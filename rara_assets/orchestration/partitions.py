@@ -1,0 +1,36 @@
+"""A source's dates as Dagster partitions."""
+
+from datetime import date, datetime, time, timedelta
+
+import dagster as dg
+
+from rara_assets.catalog.database import Connection
+from rara_assets.contracts import clock
+from rara_assets.ingest.planning import logical_dates
+from rara_assets.providers.spec import ProviderSpec
+
+_SATURDAY = 5
+
+
+def date_partitions(
+    connection: Connection, spec: ProviderSpec, start: date
+) -> dg.TimeWindowPartitionsDefinition:
+    """One for each New York day up to today, or for each trading day."""
+    start = min(start, clock.today() - timedelta(days=7))  # Dagster cannot do without partitions
+    if not spec.trading_days_only:
+        return dg.DailyPartitionsDefinition(start_date=str(start), timezone=clock.NEW_YORK.key, end_offset=1)
+    days = logical_dates(connection, spec, start, date.max)
+    every_day = (days[0] + timedelta(days=offset) for offset in range((days[-1] - days[0]).days))
+    holidays = sorted({day for day in every_day if day.weekday() < _SATURDAY} - set(days))
+    return dg.TimeWindowPartitionsDefinition(
+        start=str(days[0]),
+        fmt="%Y-%m-%d",
+        cron_schedule="0 0 * * 1-5",
+        timezone=clock.NEW_YORK.key,
+        end_offset=1,
+        exclusions=[datetime.combine(day, time(), clock.NEW_YORK) for day in holidays],
+    )
+
+
+def range_tags(first: date, last: date) -> dict[str, str]:
+    return {"dagster/asset_partition_range_start": str(first), "dagster/asset_partition_range_end": str(last)}

@@ -1,0 +1,173 @@
+"""A provider's chain of assets: raw, staging, structured.
+
+They are one step, so that batches flow down the chain while fetching goes on, and so that a day which fails
+is the only one to show as failed, in all three.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import RaraError
+from rara_assets.contracts.states import Mode, RunStatus, Stage
+from rara_assets.core.causes import explain
+from rara_assets.core.run import Run
+from rara_assets.ingest.importing import ImportRequest
+from rara_assets.ingest.manifests import Manifest, read_manifest
+from rara_assets.ingest.pipeline import Outcome, ingest
+from rara_assets.ingest.planning import logical_dates
+from rara_assets.orchestration import metadata
+from rara_assets.orchestration.io_managers import ManifestIOManager, io_manager_key
+from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
+from rara_assets.providers.port import Request
+from rara_assets.providers.spec import ProviderSpec
+
+_DESCRIPTIONS = {
+    Stage.RAW: "{title} exactly as it was received, with a sidecar for each object.",
+    Stage.STAGING: "{title} parsed into JSON Lines records, each with its lineage.",
+    Stage.STRUCTURED: "{title} merged into its tables, with the history of every correction.",
+}
+
+
+class ProviderRunConfig(dg.Config):
+    """A run with neither partitions nor paths only finishes what earlier runs left."""
+
+    poll: bool = False  # catching up, rather than a backfill
+    refetch: bool = False
+    import_paths: list[str] = []  # noqa: RUF012
+    import_replace: bool = False
+    import_options: dict[str, str] = {}  # noqa: RUF012
+
+
+def provider_assets(spec: ProviderSpec, partitions: dg.PartitionsDefinition[Any]) -> dg.AssetsDefinition:
+    keys = {stage: dg.AssetKey([spec.name, stage.value]) for stage in Stage}
+    outs = {
+        stage.value: dg.AssetOut(
+            key=keys[stage],
+            description=_DESCRIPTIONS[stage].format(title=spec.title),
+            io_manager_key=io_manager_key(stage),
+            dagster_type=Manifest,
+            is_required=False,
+            code_version=str(spec.parser_version),
+        )
+        for stage in Stage
+    }
+
+    @dg.multi_asset(
+        name=spec.name,
+        outs=outs,
+        internal_asset_deps={
+            Stage.RAW.value: set(),
+            Stage.STAGING.value: {keys[Stage.RAW]},
+            Stage.STRUCTURED.value: {keys[Stage.STAGING]},
+        },
+        group_name=spec.name,
+        partitions_def=partitions,
+        backfill_policy=dg.BackfillPolicy.single_run(),
+        can_subset=True,
+        required_resource_keys={RESOURCE_KEY, *map(io_manager_key, Stage)},
+    )
+    def chain(context: dg.AssetExecutionContext, config: ProviderRunConfig) -> Iterator[Any]:
+        stages = [stage for stage in Stage if keys[stage] in context.selected_asset_keys]
+        try:
+            yield from _Materialization(context, spec, config, stages).events()
+        except Exception as error:
+            if known := explain(error):
+                raise dg.Failure(str(known)) from None
+            raise
+
+    return chain
+
+
+class _Materialization:
+    def __init__(
+        self,
+        context: dg.AssetExecutionContext,
+        spec: ProviderSpec,
+        config: ProviderRunConfig,
+        stages: list[Stage],
+    ) -> None:
+        rara: Rara = getattr(context.resources, RESOURCE_KEY)
+        self._context = context
+        self._spec = spec
+        self._stages = stages
+        self._home = rara.home
+        self._dates = self._partition_dates()
+        mode = Mode.IMPORT if config.import_paths else Mode.POLL if config.poll else Mode.BACKFILL
+        self._request: Request | ImportRequest | None = None
+        if config.import_paths:
+            self._request = ImportRequest(
+                [*map(Path, config.import_paths)], config.import_replace, config.import_options
+            )
+        elif self._dates:
+            self._request = Request(mode, self._dates[0], min(self._dates[-1], clock.today()), config.refetch)
+        self._run = Run(
+            rara.home,
+            spec.name,
+            f"{spec.job_stem}_{mode}",
+            mode,
+            dates=(self._dates[0], self._dates[-1]) if self._dates else None,
+            dagster_run_id=context.run.run_id,
+            reporter=DagsterReporter(context.log, rara.reporter),
+        )
+
+    def events(self) -> Iterator[Any]:
+        context, run = self._context, self._run
+        with run:
+            context.instance.add_run_tags(context.run.run_id, {"rara/run_id": run.run_id})
+            if self._stages[0] is not Stage.RAW:
+                self._io_manager(Stage.RAW).load(self._spec.name, self._dates)
+            outcome = ingest(run, self._home.provider(self._spec.name), self._request, self._stages)
+            finished = self._finished_dates(outcome)
+            manifests = self._checked_manifests(finished)
+            if Stage.STRUCTURED in self._stages:
+                run.advance(RunStatus.VALIDATED)
+
+        for manifest in manifests:
+            key = dg.AssetKey([self._spec.name, manifest.stage.value])
+            described = metadata.by_date(manifest, finished, run.run_id)
+            if finished and finished == self._dates:
+                for day, entries in described.items():
+                    context.add_asset_metadata(entries, asset_key=key, partition_key=str(day))
+                yield dg.Output(manifest, output_name=manifest.stage.value)
+            else:  # an output would stand for the whole range
+                for day, entries in described.items():
+                    yield dg.AssetMaterialization(key, partition=str(day), metadata=entries)
+        if run.status is not RunStatus.COMPLETED:
+            raise RaraError(run.cause)
+
+    def _partition_dates(self) -> list[date]:
+        if not (self._context.has_partition_key or self._context.has_partition_key_range):
+            return []
+        return self._dates_between(*map(date.fromisoformat, self._context.partition_key_range))
+
+    def _dates_between(self, first: date, last: date) -> list[date]:
+        with self._home.database.connect() as connection:
+            return logical_dates(connection, self._spec, first, last)
+
+    def _finished_dates(self, outcome: Outcome) -> list[date]:
+        dates = self._dates
+        if taken_in := outcome.dates_taken_in if not dates else None:
+            dates = [day for day in self._dates_between(min(taken_in), max(taken_in)) if day in taken_in]
+        return [
+            day
+            for day in dates
+            if day <= clock.today()
+            and not any(problem.touches(day) for problem in self._run.problems)
+            and not any(first <= day <= last for first, last in outcome.open_dates)
+        ]
+
+    def _checked_manifests(self, dates: list[date]) -> list[Manifest]:
+        with self._home.database.connect() as connection:
+            manifests = [read_manifest(connection, self._spec.name, stage, dates) for stage in self._stages]
+        for manifest in manifests:
+            self._io_manager(manifest.stage).accept(manifest)
+        return manifests
+
+    def _io_manager(self, stage: Stage) -> ManifestIOManager:
+        manager: ManifestIOManager = getattr(self._context.resources, io_manager_key(stage))
+        return manager

@@ -1,0 +1,31 @@
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from logging import Logger
+
+from rara_assets.core.reporter import Reporter
+from rara_assets.home import Home
+
+RESOURCE_KEY = "rara"
+
+
+@dataclass(frozen=True)
+class Rara:
+    """The resource that tells assets their home, and who is watching."""
+
+    home: Home
+    reporter: Reporter = field(default_factory=Reporter)
+
+
+class DagsterReporter(Reporter):
+    """Copies a run's log into Dagster's."""
+
+    def __init__(self, logger: Logger, watcher: Reporter) -> None:
+        self._logger = logger
+        self._watcher = watcher
+
+    def log(self, level: str, message: str) -> None:
+        getattr(self._logger, level)(message)
+        self._watcher.log(level, message)
+
+    def progress(self, description: str, total: int | None) -> Callable[[int], None]:
+        return self._watcher.progress(description, total)

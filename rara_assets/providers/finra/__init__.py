@@ -1,0 +1,1 @@
+"""FINRA Reg SHO daily short sale volume."""

@@ -1,0 +1,162 @@
+"""Reads a daily file: as FINRA writes it, or as an editor or a spreadsheet saved it again."""
+
+import csv
+import re
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+from rara_assets.contracts.dates import parse_date
+from rara_assets.contracts.errors import BadObjectError
+from rara_assets.contracts.frames import DECIMAL
+from rara_assets.contracts.text import decode_text
+from rara_assets.providers.port import UnrelatedFileError
+
+_HEADER = "Date|Symbol|ShortVolume|ShortExemptVolume|TotalVolume|Market"
+_COLUMNS = {
+    "date": "trade_date",
+    "symbol": "symbol",
+    "shortvolume": "short_volume",
+    "shortexemptvolume": "short_exempt_volume",
+    "totalvolume": "total_volume",
+    "market": "market",
+}
+_OPTIONAL = {"short_exempt_volume"}  # files before 2011-02-28 lack it
+_VOLUMES = ("short_volume", "short_exempt_volume", "total_volume")
+_SEPARATORS = "|,;\t"
+_FILLER = f'{_SEPARATORS}" \n\x1a\xa0'  # all that an empty row can hold
+_HEADER_LINE = re.compile(
+    r'^(?=(.*[|,;\t])?[ "]*date[ "]*([|,;\t]|$))(?=.*\bsymbol\b)(?=.*volume).*$', re.IGNORECASE | re.MULTILINE
+)
+_HEADER_WITHIN = 8192
+_VOLUME = r"^[0-9]{1,14}(\.[0-9]{1,6}0*)?$"
+_AS_TEXT = "Import FINRA's own file, or have the spreadsheet keep every column as text."
+
+
+@dataclass(frozen=True)
+class DailyFile:
+    body: str  # from the line after the header to the last line that holds anything
+    header_line: int
+    separator: str
+    columns: list[str]
+
+    @classmethod
+    def open(cls, content: bytes) -> "DailyFile":
+        try:
+            text = decode_text(content)
+        except BadObjectError as error:
+            raise UnrelatedFileError(str(error)) from None
+        found = _HEADER_LINE.search(text[:_HEADER_WITHIN])
+        if text.lstrip().startswith("<"):
+            raise UnrelatedFileError("It is an HTML or XML page, not a FINRA file. Fetch it again.")
+        if found is None:
+            fault = f"has no header like {_HEADER}" if text.strip() else "is empty"
+            raise UnrelatedFileError(f"It {fault}, so it is not a FINRA file. Fetch it again.")
+        separator = max(_SEPARATORS, key=found[0].count)
+        titles = [title.strip() for title in _cells(found[0], separator)]
+        columns = [_COLUMNS.get(title.lower(), f"_{position}") for position, title in enumerate(titles)]
+        required = set(_COLUMNS.values()) - _OPTIONAL
+        # A stray title might be the optional column, misspelt.
+        strays = [title for title in titles if title.lower() not in _COLUMNS and "exempt" in title.lower()]
+        if not required <= set(columns) or len(set(columns)) < len(columns) or strays:
+            raise BadObjectError(
+                f"Its header is {found[0][:120]!r}, and FINRA's is {_HEADER}. "
+                "It may be an exchange's own file."
+            )
+        end = len(text.rstrip(_FILLER))
+        line_end = text.find("\n", end)
+        body = text[found.end() + 1 : line_end if line_end >= 0 else None]
+        return cls(body, text.count("\n", 0, found.start()) + 1, separator, columns)
+
+    def first_date(self) -> date | None:
+        """None if there are no rows."""
+        for line in self.body[:_HEADER_WITHIN].split("\n"):
+            cells = dict(zip(self.columns, _cells(line, self.separator), strict=False))
+            if sum(bool(cell.strip()) for cell in cells.values()) > 1 and "trade_date" in cells:
+                return _trade_date(cells["trade_date"].strip())
+        return None
+
+    def rows(self) -> pl.DataFrame:
+        """FINRA's six columns, typed, with each row's `line`."""
+        listed, _, last_line = self.body.rpartition("\n")
+        trailer = last_line.strip(_FILLER)
+        if not re.fullmatch(r"[0-9]{1,9}(\.0+)?", trailer):
+            raise BadObjectError(
+                f"Its last line is {last_line[:60]!r}, not the number of rows, "
+                "so it was cut off or edited. Fetch it again."
+            )
+        cells = self._cells(listed)
+        if cells.height != int(float(trailer)):
+            raise BadObjectError(
+                f"Its last line counts {trailer} rows, but it has {cells.height}, "
+                "so it was cut off or edited. Fetch it again."
+            )
+        spellings = cells["trade_date"].unique().to_list()
+        if len(days := {_trade_date(spelling) for spelling in spellings[:10]}) > 1 or len(spellings) > 10:
+            raise BadObjectError(
+                f"It holds several days, {min(days)} to {max(days)}. Import one file for each."
+            )
+        _refuse(cells, cells["symbol"].is_null(), "symbol", "is empty")
+        return cells.with_columns(*self._volumes(cells), trade_date=pl.lit(next(iter(days), None), pl.Date))
+
+    def _cells(self, listed: str) -> pl.DataFrame:
+        dtypes = dict.fromkeys([*self.columns, "_beyond"], pl.String)
+        try:
+            cells = pl.read_csv(
+                listed.encode() or b"\n",
+                has_header=False,
+                separator=self.separator,
+                schema=dtypes,
+                missing_columns="insert",
+                truncate_ragged_lines=True,
+            )
+        except pl.exceptions.PolarsError as error:
+            cause = str(error).partition("\n")[0]
+            raise BadObjectError(f"Its rows cannot be split: {cause}. {_AS_TEXT}") from None
+        cells = cells.with_row_index("line", self.header_line + 1)
+        if any(filler in listed for filler in ' "\xa0') or (self.separator != "\t" and "\t" in listed):
+            cells = cells.with_columns(pl.col(list(dtypes)).str.strip_chars().replace("", None))
+        if cells["trade_date"].null_count():
+            cells = cells.filter(pl.any_horizontal(pl.col(list(dtypes)).is_not_null()))
+            _refuse(cells, cells["trade_date"].is_null(), "trade_date", "is empty")
+        unquoted = f"comes after the last column. Put a value that holds {self.separator!r} in quotes"
+        _refuse(cells, cells["_beyond"].is_not_null(), "_beyond", unquoted)
+        absent = {name: pl.lit(None, pl.String) for name in _OPTIONAL if name not in self.columns}
+        return cells.with_columns(**absent).select("line", *_COLUMNS.values())
+
+    def _volumes(self, cells: pl.DataFrame) -> list[pl.Series]:
+        volumes = [cells[name] for name in _VOLUMES]
+        every = pl.concat(volumes)
+        if self.separator != "|":  # a spreadsheet wrote it, in its own locale
+            if not every.str.contains(".", literal=True).any():
+                volumes = [each.str.replace(",", ".", literal=True) for each in volumes]
+            decimals = pl.concat(volumes).str.extract(r"\.([0-9]+)$").drop_nulls().str.len_bytes()
+            if len(decimals) and (decimals == 3).all():
+                for each in volumes:
+                    grouped = "could have decimals or a thousands separator"
+                    _refuse(cells, each.str.contains(r"\.[0-9]{3}$"), each.name, grouped)
+        for each in volumes:
+            is_absent = each.name not in self.columns
+            is_bad = ~each.str.contains(_VOLUME).fill_null(is_absent)
+            _refuse(cells, is_bad, each.name, "is not a plain number with at most six decimals")
+        return [each.cast(DECIMAL) for each in volumes]
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line.replace("\0", "")], delimiter=separator, skipinitialspace=True), [])
+
+
+def _refuse(cells: pl.DataFrame, is_bad: pl.Series, column: str, fault: str) -> None:
+    if is_bad.any():
+        line, value = cells.filter(is_bad).select("line", column).row(0)
+        name = "" if column.startswith("_") else f"{column} "
+        shown = "" if value is None else f"{value[:40]!r} "
+        raise BadObjectError(f"Line {line}: {name}{shown}{fault}. {_AS_TEXT}")
+
+
+def _trade_date(spelling: str) -> date:
+    try:
+        return parse_date(spelling.removesuffix(".0"))
+    except ValueError as error:
+        raise BadObjectError(str(error)) from None

@@ -1,0 +1,213 @@
+import re
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date, datetime, time, timedelta
+from functools import partial
+
+import polars as pl
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.coverage import Coverage
+from rara_assets.contracts.errors import BadObjectError, RefusedError, RetriableError, UsageError
+from rara_assets.contracts.frames import INSTANT
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.contracts.states import Mode
+from rara_assets.providers.finra.daily_file import DailyFile
+from rara_assets.providers.finra.spec import (
+    CONSOLIDATED,
+    FACILITIES,
+    SHORT_VOLUME,
+    FinraSettings,
+    facility_named,
+)
+from rara_assets.providers.port import (
+    Fetched,
+    Holdings,
+    Provider,
+    Records,
+    Request,
+    Session,
+    Task,
+    UnrelatedFileError,
+)
+from rara_assets.storage.disk import Pieces, Spooled
+from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.storage.raw_files import RawFile
+from rara_assets.transport.endpoint import Endpoint, judge_status
+
+STREAM = "short_volume"
+_OBJECT_TYPE = "finra_short_volume"
+_EARLIEST_UPLOAD = time(17)
+_PUBLISHED_BY = time(18)
+_OVERDUE_AFTER = timedelta(hours=12)
+_DEFAULT_HISTORY = timedelta(days=30)
+_DAYS_RECHECKED = 3
+_OFTEN_ABSENT = "FNRA"  # it has no file on some trading days
+_ABSENT_FOR_GOOD_AFTER = timedelta(days=7)
+_FACILITY_IN_NAME = re.compile(rf"(?<![A-Z])({'|'.join(FACILITIES)})(?=SHVOL|[^A-Z]|$)", re.IGNORECASE)
+_DATE_IN_NAME = re.compile(r"(?<!\d)(20\d\d)-?(\d\d)-?(\d\d)(?!\d)")
+
+
+def published_at(day: date) -> datetime:
+    return clock.new_york_instant(day, _PUBLISHED_BY)
+
+
+class Finra(Provider[FinraSettings]):
+    parsed_types = (_OBJECT_TYPE,)
+    largest_import_bytes = 32 << 20  # a real file has half a megabyte
+
+    def endpoint(self) -> Endpoint:
+        return Endpoint(
+            host="https://cdn.finra.org",
+            requests_per_second=5,
+            judge=_judge,
+            largest_reply_bytes=self.largest_import_bytes,
+        )
+
+    def default_start(self, holdings: Holdings) -> date:
+        first_poll = holdings.cursors("start").get(self.spec.name)
+        return date.fromisoformat(first_poll) if first_poll else clock.today() - _DEFAULT_HISTORY
+
+    def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:
+        coverage = holdings.coverage(STREAM)
+        return [
+            day for day, facility in self._wanted(holdings, request) if day not in coverage.get(facility, ())
+        ]
+
+    def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
+        return [day for day, _ in self._wanted(holdings, request)]
+
+    def fetch(self, session: Session, request: Request) -> None:
+        start = Checkpoint("start", (self.spec.name,), cursor=str(self.start(session)))
+        tasks = [
+            Task(
+                label=f"{facility} {day}",
+                first=day,
+                last=day,
+                fetch=partial(_fetch, session, day, facility, start),
+            )
+            for day, facility in self._wanted(session, request)
+        ]
+        session.run("fetch", tasks)
+
+    def _wanted(self, holdings: Holdings, request: Request) -> list[tuple[date, str]]:
+        days = holdings.trading_days(request.first, request.last)
+        if request.mode is Mode.POLL:
+            days = [day for day in days if clock.new_york_instant(day, _EARLIEST_UPLOAD) <= clock.now()]
+        coverage, wanted = holdings.coverage(STREAM), set()
+        for facility in self.settings.facilities:
+            own = [day for day in days if day >= FACILITIES[facility]]
+            missing = own if request.refetch else coverage.get(facility, Coverage()).missing(own)
+            # FINRA corrects a file without a sign, so each new day brings a second look at the last few.
+            has_new_day = request.mode is Mode.POLL and own and own[-1] in missing
+            rechecked = own[-1 - _DAYS_RECHECKED :] if has_new_day else []
+            wanted |= {(day, facility) for day in (*missing, *rechecked)}
+        return sorted(wanted)
+
+    def parse(self, raw: RawFile) -> Iterable[Records]:
+        day, facility = raw.sidecar.logical_date, raw.sidecar.source_identifier["facility"]
+        rows = DailyFile.open(raw.read()).rows()
+        if rows.height and rows["trade_date"][0] != day:
+            raise BadObjectError(
+                f"It was asked for as {day}, but holds {rows['trade_date'][0]}. Fetch it again."
+            )
+        if facility != CONSOLIDATED and _lists_several_markets(rows):
+            raise BadObjectError(f"Its rows list several markets, so it is {CONSOLIDATED}, not {facility}.")
+        short, total = pl.col("short_volume").cast(pl.Float64), pl.col("total_volume").cast(pl.Float64)
+        rows = rows.with_columns(
+            facility=pl.lit(facility),
+            short_volume_ratio=pl.when(total > 0).then(short / total),
+            available_at=pl.lit(published_at(day), INSTANT),
+        )
+        whole_file = pl.DataFrame({"trade_date": [day], "facility": [facility]})
+        return [Records(SHORT_VOLUME, rows, (STREAM, _stem(day, facility)), whole_file)]
+
+    def check_import_options(self, options: Mapping[str, str]) -> None:
+        try:
+            facility_named(options.get("facility", CONSOLIDATED))
+        except ValueError as error:
+            raise UsageError(f"--facility: {error}") from None
+
+    def identify(
+        self, name: str, payload: Payload, options: Mapping[str, str], spool: Callable[[Pieces], Spooled]
+    ) -> Draft:
+        try:
+            file = DailyFile.open(payload.content.read())
+        except UnrelatedFileError as error:
+            if "shvol" in name.lower():  # it was meant to be one
+                raise BadObjectError(str(error)) from None
+            raise
+        day = file.first_date() or _date_in_name(name)
+        if not self.spec.first_date <= day <= clock.today():
+            raise BadObjectError(f"Its date, {day}, is not between {self.spec.first_date} and today.")
+        return _draft(day, _facility(name, file, options), payload)
+
+
+def _stem(day: date, facility: str) -> str:
+    return str(day) if facility == CONSOLIDATED else f"{day}.{facility}"
+
+
+def _draft(day: date, facility: str, payload: Payload) -> Draft:
+    return Draft(
+        key=f"{STREAM}/{_stem(day, facility)}.txt",
+        object_type=_OBJECT_TYPE,
+        logical_date=day,
+        payload=payload,
+        identifier={"trade_date": str(day), "facility": facility},
+        checkpoints=[Checkpoint(STREAM, (facility,), day, day)],
+    )
+
+
+def _is_absent(reply: Payload) -> bool:
+    is_denied = reply.http_status == 403 and b"<Code>AccessDenied</Code>" in reply.content.read(1024)
+    return is_denied or reply.http_status == 404
+
+
+def _judge(reply: Payload) -> None:
+    if _is_absent(reply):
+        return
+    if reply.http_status == 403:
+        raise RefusedError(
+            f"{reply.url} answered HTTP 403 with a block page. Lower requests_per_second, or sync from "
+            "another network."
+        )
+    judge_status(reply)
+
+
+def _fetch(session: Session, day: date, facility: str, start: Checkpoint) -> Fetched:
+    reply = session.get(f"/equity/regsho/daily/{facility}shvol{day:%Y%m%d}.txt")
+    if not _is_absent(reply):
+        return Fetched([_draft(day, facility, reply)], [start])
+    late_by = clock.now() - published_at(day)
+    if facility == _OFTEN_ABSENT and late_by > _ABSENT_FOR_GOOD_AFTER:
+        return Fetched(checkpoints=[Checkpoint(STREAM, (facility,), day, day)])
+    if facility == _OFTEN_ABSENT or late_by < _OVERDUE_AFTER:
+        return Fetched(not_yet="not published yet. The next sync tries again.")
+    raise RetriableError("not published yet, though it was a trading day. The next sync tries again.")
+
+
+def _lists_several_markets(rows: pl.DataFrame) -> bool:
+    return rows["market"].str.contains(",", literal=True).any()
+
+
+def _date_in_name(name: str) -> date:
+    found = _DATE_IN_NAME.search(name)
+    try:
+        return date.fromisoformat("-".join(found.groups()) if found else "")
+    except ValueError:
+        raise UnrelatedFileError(
+            "It has no rows, and no date in its name. Give it FINRA's own name."
+        ) from None
+
+
+def _facility(name: str, file: DailyFile, options: Mapping[str, str]) -> str:
+    named = {found.upper() for found in _FACILITY_IN_NAME.findall(name)}
+    given = named | ({facility_named(options["facility"])} if "facility" in options else set())
+    if len(given) > 1:
+        raise BadObjectError(f"Its name and --facility give {' and '.join(sorted(given))}. Keep just one.")
+    if given:
+        return given.pop()
+    if _lists_several_markets(file.rows()):
+        return CONSOLIDATED
+    raise BadObjectError(
+        f"Neither its name nor its rows tell its facility. Import it with --facility {'|'.join(FACILITIES)}."
+    )

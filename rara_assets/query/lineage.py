@@ -1,0 +1,146 @@
+"""From a row or a raw object to everything it came from and everything it fed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg import sql
+
+from rara_assets.catalog import derived, raw_objects
+from rara_assets.catalog.database import Connection, Row, rows
+from rara_assets.contracts import paths
+from rara_assets.contracts.errors import ContractError, TerminalError, UsageError, suggest
+from rara_assets.contracts.tables import Table, names
+from rara_assets.home import Home
+from rara_assets.providers.registry import record_tables
+from rara_assets.query import keys
+from rara_assets.storage import raw_files
+
+MOST_ROWS = 20
+
+
+def lineage(home: Home, words: Sequence[str]) -> Row:
+    """`words` is a raw path or another key, or a table followed by column=value pairs."""
+    key, *conditions = words
+    tables = record_tables()
+    with home.database.connect() as connection:
+        if key in tables:
+            return _of_rows(home, connection, tables[key], _conditions(tables[key], conditions))
+        if conditions:
+            raise UsageError(f"There is no table {key!r}. {suggest(key, tables)}")
+        found: Row | None = keys.resolve(keys.TRACERS, home, connection, key)
+        return found or {"raw": [trace_raw(home, connection, as_raw_path(home, key))]}
+
+
+def as_raw_path(home: Home, key: str) -> str:
+    """Also takes the path as a shell completes it, and the sidecar's."""
+    file = Path(key).resolve()
+    relative = file.relative_to(home.root).as_posix() if file.is_relative_to(home.root / "data") else key
+    return relative.removesuffix(paths.SIDECAR_SUFFIX)
+
+
+def find_raw(connection: Connection, raw_path: str) -> raw_objects.RawObject:
+    raw = raw_objects.by_path(connection, raw_path) if raw_path.isprintable() else None
+    if raw is None:
+        raise TerminalError(
+            f"Nothing is known as {raw_path!r}. A raw path starts with data/raw/; "
+            '`rara sql "SELECT raw_path FROM raw_objects"` lists them.'
+        )
+    return raw
+
+
+def trace_raw(home: Home, connection: Connection, raw_path: str) -> Row:
+    raw = find_raw(connection, raw_path)
+    sidecar = raw.sidecar
+    try:
+        raw_files.check_payload(home.disk, raw_path, sidecar.sha256)
+        fault = None if raw_files.read_sidecar(home.disk, raw_path) == sidecar else "Its sidecar was changed."
+    except ContractError as error:
+        fault = str(error)
+    # What was cut from another object is parsed with it.
+    parent = raw_objects.by_path(connection, sidecar.parent.raw_path) if sidecar.parent else None
+    parsed = parent.sidecar if parent and sidecar.object_key in parent.sidecar.parts else sidecar
+    fed = "source = %s AND inputs @> %s::bigint[]", [sidecar.source, [parsed.sequence]]
+    versions = raw_objects.versions(connection, sidecar.source, [sidecar.object_key])[sidecar.object_key]
+    return {
+        "raw_path": raw_path,
+        "sha256": sidecar.sha256,
+        "checksum_matches": fault is None,
+        "fault": fault,
+        "state": raw.state.value,
+        "version": sidecar.version,
+        "versions": [each.sidecar.raw_path for each in versions],
+        "source_url": sidecar.source_url,
+        "fetched_at": sidecar.fetched_at,
+        "mode": sidecar.mode.value,
+        "run_id": sidecar.run_id,
+        "parent": sidecar.parent.raw_path if sidecar.parent else None,
+        "staging": [
+            {
+                "path": file.path,
+                "rows": file.rows,
+                "parser_version": file.parser_version,
+                "run_id": file.run_id,
+            }
+            for file in derived.staging_files(connection, *fed)
+        ],
+        "structured": _structured(connection, derived.partitions(connection, *fed)),
+    }
+
+
+def _structured(connection: Connection, partitions: Sequence[derived.TablePartition]) -> list[Row]:
+    tables, found = record_tables(), []
+    for each in partitions:
+        table = tables[each.table_name]
+        entry: Row = {
+            "table": table.name,
+            "partition": dict(zip(table.partition_by, each.partition, strict=True)),
+            "rows": each.rows,
+        }
+        if table.parquet_dataset:
+            entry["parquet"] = paths.parquet(table.parquet_dataset, table.partition_by, each.partition)
+        found.append(entry)
+    return found
+
+
+def _conditions(table: Table, pairs: Sequence[str]) -> dict[str, str]:
+    if not pairs or not all("=" in pair for pair in pairs):
+        raise UsageError(f"Name a row: rara lineage {table.name} {' '.join(f'{n}=...' for n in table.key)}")
+    conditions = dict(pair.split("=", 1) for pair in pairs)
+    for name in conditions:
+        if name not in names(table.columns):
+            raise UsageError(f"{table.name} has no column {name!r}. {suggest(name, names(table.columns))}")
+    return conditions
+
+
+def _of_rows(home: Home, connection: Connection, table: Table, conditions: dict[str, str]) -> Row:
+    current = _select(connection, table.name, table, names(table.columns), conditions)
+    history = _select(connection, table.history_name, table, names(table.history_columns), conditions)
+    if not current and not history:
+        described = " ".join(f"{name}={value}" for name, value in conditions.items())
+        raise TerminalError(f"{table.name} has no row with {described}. Letter case matters.")
+    raw_paths = dict.fromkeys(row["raw_path"] for row in (*current[:MOST_ROWS], *history[:MOST_ROWS]))
+    return {
+        "table": table.name,
+        "rows": current[:MOST_ROWS],
+        "history": history[:MOST_ROWS],
+        "more_rows": len(current) > MOST_ROWS or len(history) > MOST_ROWS,
+        "raw": [trace_raw(home, connection, path) for path in raw_paths],
+    }
+
+
+def _select(
+    connection: Connection, relation: str, table: Table, columns: list[str], conditions: dict[str, str]
+) -> list[dict[str, Any]]:
+    query = sql.SQL("SELECT {} FROM {} WHERE {} ORDER BY {}, ingested_at LIMIT {}").format(
+        sql.SQL(", ").join(map(sql.Identifier, columns)),
+        sql.Identifier(relation),
+        sql.SQL(" AND ").join(sql.SQL("{} = %s").format(sql.Identifier(name)) for name in conditions),
+        sql.SQL(", ").join(map(sql.Identifier, table.key)),
+        MOST_ROWS + 1,
+    )
+    try:
+        return rows(connection, query, list(conditions.values()))
+    except psycopg.DataError as error:
+        raise UsageError(f"A value does not fit its column: {error.diag.message_primary or error}.") from None
