@@ -1,0 +1,155 @@
+from datetime import date
+
+from msgspec.structs import force_setattr
+
+from rara_assets.contracts.settings import ProviderSettings
+from rara_assets.contracts.tables import Column, Kind, Table
+from rara_assets.providers.spec import ProviderSpec
+
+MOST_REQUESTS_PER_SECOND = 10
+
+
+class SecSettings(ProviderSettings, frozen=True, kw_only=True):
+    user_agent: str | None = None
+    companies: str | tuple[str | int, ...] = ()  # tickers and CIKs, or the path of a list
+    forms: str | tuple[str | int, ...] = ()  # none means all
+    facts: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.base_url is None and (self.requests_per_second or 0) > MOST_REQUESTS_PER_SECOND:
+            raise ValueError(
+                f"the SEC blocks more than {MOST_REQUESTS_PER_SECOND} requests a second; "
+                "lower requests_per_second"
+            )
+        if self.user_agent is not None:
+            force_setattr(self, "user_agent", " ".join(self.user_agent.split()))
+
+
+_DOCUMENT_ID = Column("document_id", Kind.TEXT, "sec: and the accession.")
+_ACCESSION = Column("accession", Kind.TEXT, "EDGAR's number for the filing.")
+
+DOCUMENTS = Table(
+    name="documents",
+    description="One row for each SEC filing, however many parties list it.",
+    fields=(
+        _DOCUMENT_ID,
+        Column("cik", Kind.TEXT, "The issuer or subject, else the first filer; 10 digits."),
+        Column("company_name", Kind.TEXT, "That party's name when it filed."),
+        _ACCESSION,
+        Column("form_type", Kind.TEXT, "Such as 10-K. An amendment (10-K/A) is a filing of its own."),
+        Column("filing_date", Kind.DATE, "The official date, which need not be the day of acceptance."),
+        Column("report_date", Kind.DATE, "The end of the period, or the day of the event.", nullable=True),
+        Column("acceptance_datetime", Kind.INSTANT, "From the header; null before mid-2002.", nullable=True),
+        Column("primary_document", Kind.TEXT, "Its file name; null before mid-2000.", nullable=True),
+        Column("has_xbrl", Kind.BOOLEAN, "Whether the filing holds XBRL data."),
+    ),
+    key=("document_id",),
+    partition_by=("document_id",),
+)
+
+PARTIES = Table(
+    name="document_parties",
+    description="Everyone that a filing's header names.",
+    fields=(
+        _DOCUMENT_ID,
+        _ACCESSION,
+        Column("cik", Kind.TEXT, "10 digits."),
+        Column("role", Kind.TEXT, "filer, issuer, reporting_owner, subject_company, filed_by or filed_for."),
+        Column("name", Kind.TEXT, "The party's name when it filed."),
+    ),
+    key=("accession", "cik", "role"),
+    partition_by=("accession",),
+    published_whole=("accession",),
+)
+
+ARTIFACTS = Table(
+    name="document_artifacts",
+    description="Every document inside a filing. `rara cat ARTIFACT_ID` gives its bytes.",
+    fields=(
+        Column(
+            "artifact_id", Kind.TEXT, "sec_artifact:{accession}:ex99_1; a repeated type adds :{sequence}."
+        ),
+        _DOCUMENT_ID,
+        Column("sequence", Kind.INTEGER, "Its number within the filing."),
+        Column("artifact_name", Kind.TEXT, "Such as exhibit_99_1.html; unique within the filing."),
+        Column("artifact_type", Kind.TEXT, "Such as exhibit_99_1, 10_k or graphic."),
+        Column(
+            "role",
+            Kind.TEXT,
+            "primary and exhibit are raw files of their own. For other, raw_path is the whole filing.",
+        ),
+        Column("filed_type", Kind.TEXT, "The type as the filer wrote it, such as EX-99.1."),
+        Column("filed_name", Kind.TEXT, "The filer's file name; null before mid-2000.", nullable=True),
+        Column("description", Kind.TEXT, "The filer's description.", nullable=True),
+        Column("mime_type", Kind.TEXT, "Judged by the content first, and then by the name."),
+        Column("content_sha256", Kind.TEXT, "Of the decoded content."),
+        Column("content_bytes", Kind.INTEGER, "Of the decoded content."),
+    ),
+    key=("artifact_id",),
+    partition_by=("document_id",),
+    published_whole=("document_id",),
+)
+
+FACTS = Table(
+    name="xbrl_facts",
+    description="Each value that each filing reported. Later filings repeat and restate earlier periods.",
+    fields=(
+        Column("cik", Kind.TEXT, "10 digits."),
+        Column("taxonomy", Kind.TEXT, "Such as us-gaap, ifrs-full or dei."),
+        Column("concept", Kind.TEXT, "Such as Revenues."),
+        Column("unit", Kind.TEXT, "Such as USD or USD/shares."),
+        Column("period_start", Kind.DATE, "Null for an instant.", nullable=True),
+        Column("period_end", Kind.DATE, "The period's last day, or the instant."),
+        Column("accession", Kind.TEXT, "The filing that reported it, which need not be in documents."),
+        Column("value", Kind.NUMBER, "Exact."),
+        Column("fy", Kind.INTEGER, "The fiscal year of the filing, not of the period.", nullable=True),
+        Column("fp", Kind.TEXT, "The fiscal period of the filing: FY, Q1, Q2 or Q3.", nullable=True),
+        Column("form", Kind.TEXT, "The filing's form.", nullable=True),
+        Column("filed", Kind.DATE, "The filing's date."),
+        Column(
+            "frame",
+            Kind.TEXT,
+            "A calendar slot such as CY2023Q1, which moves to the latest filing of a period.",
+            nullable=True,
+            hindsight=True,
+        ),
+    ),
+    key=("cik", "taxonomy", "concept", "unit", "period_start", "period_end", "accession"),
+    partition_by=("cik",),
+)
+
+TICKERS = Table(
+    name="sec_tickers",
+    description=(
+        "The SEC's map of tickers to companies. A row holds from available_at, the first snapshot that had "
+        "it, and in sec_tickers_history until available_until. Before the first snapshot nothing is known."
+    ),
+    fields=(
+        Column("map", Kind.TEXT, "The SEC's file: company_tickers."),
+        Column("ticker", Kind.TEXT, "Classes take a dash: BRK-B."),
+        Column("cik", Kind.TEXT, "10 digits."),
+        Column("company_name", Kind.TEXT, "As the map spells it."),
+    ),
+    key=("map", "ticker"),
+    partition_by=("map",),
+)
+
+SPEC = ProviderSpec(
+    name="sec",
+    title="SEC filings and facts",
+    job_stem="sec_submissions",
+    implementation="rara_assets.providers.sec.provider:Sec",
+    settings_type=SecSettings,
+    settings_example="""\
+# [sec]                       # filings, exhibits and XBRL facts; needs no key
+# user_agent = ""             # your organisation and e-mail address, which the SEC requires
+# companies = ["MSFT", "0000320193"]   # tickers or CIKs, or the path of a text or CSV file
+# forms = ["8-K", "10-K"]     # default: all
+# start = {start}          # default: a year before the first sync; EDGAR goes back to 1993
+""",
+    tables=(DOCUMENTS, PARTIES, ARTIFACTS, FACTS, TICKERS),
+    parser_version=1,
+    first_date=date(1993, 1, 1),
+    trading_days_only=False,
+)
