@@ -97,7 +97,8 @@ class DailyFile:
             raise BadObjectError(
                 f"It holds several days, {min(days)} to {max(days)}. Import one file for each."
             )
-        _refuse(cells, cells["symbol"].is_null(), "symbol", "is empty")
+        for name in ("symbol", "market"):
+            _refuse(cells, cells[name].is_null(), name, "is empty")
         return cells.with_columns(*self._volumes(cells), trade_date=pl.lit(next(iter(days), None), pl.Date))
 
     def _cells(self, listed: str) -> pl.DataFrame:
@@ -109,6 +110,7 @@ class DailyFile:
                 separator=self.separator,
                 schema=dtypes,
                 missing_columns="insert",
+                extra_columns="ignore",
                 truncate_ragged_lines=True,
             )
         except pl.exceptions.PolarsError as error:

@@ -21,7 +21,7 @@ FACILITIES = {
 
 def facility_named(name: str) -> str:
     if name.strip().upper() not in FACILITIES:
-        raise ValueError(f"there is no facility {name!r}. {suggest(name, FACILITIES)}".rstrip("."))
+        raise ValueError(f"there is no facility {name!r}. {suggest(name, FACILITIES)}")
     return name.strip().upper()
 
 

@@ -1,0 +1,147 @@
+"""What Dagster records, and what its IO managers let through."""
+
+import json
+from datetime import date
+
+import dagster as dg
+import polars as pl
+import pytest
+
+from rara_assets.contracts.errors import ContractError
+from rara_assets.contracts.states import Stage
+from rara_assets.contracts.tables import LINEAGE_FIELDS
+from rara_assets.ingest.manifests import read_manifest
+from rara_assets.orchestration.definitions import build_definitions
+from rara_assets.orchestration.instance import open_instance
+from rara_assets.orchestration.io_managers import ManifestIOManager
+from rara_assets.orchestration.partitions import range_tags
+from rara_assets.testing.synthetic.finra import file_of
+
+# Good Friday and a weekend lie between the last two.
+DAYS = [date(2026, 4, 1), date(2026, 4, 2), date(2026, 4, 6)]
+RANGE = ("--from", DAYS[0], "--to", DAYS[-1])
+KEYS = [dg.AssetKey(["finra", stage.value]) for stage in Stage]
+
+
+@pytest.fixture
+def week(finra):
+    for day in DAYS:
+        finra.publish(day, file_of(day, ["A|1|0|2|Q", "B|1|0|2|Q"]))
+    return finra
+
+
+def statuses(home, key):
+    partitions = build_definitions(home.open()).resolve_assets_def(key).partitions_def
+    with open_instance(home.open()) as instance:
+        found = instance.get_status_by_partition(key, [*map(str, DAYS)], partitions)
+    return [status and status.value for status in found.values()]
+
+
+def test_a_range_is_one_run_with_a_partition_for_each_trading_day(home, week):
+    home.rara("sync", "finra", *RANGE)
+    (job_run,) = home.sql("SELECT * FROM job_runs")
+    with open_instance(home.open()) as instance:
+        (run,) = instance.get_runs()
+        assert (run.run_id, run.tags["rara/run_id"], run.is_success) == (
+            job_run["dagster_run_id"],
+            job_run["run_id"],
+            True,
+        )
+        assert not instance.telemetry_enabled
+        for key in KEYS:
+            records = instance.fetch_materializations(key, limit=99).records
+            assert sorted(record.partition_key for record in records) == [*map(str, DAYS)]
+            shown = {name: entry.value for name, entry in records[0].asset_materialization.metadata.items()}
+            assert records[0].partition_key in shown["path"]
+            assert shown.get("sha256") == (None if key == KEYS[1] else home.files()[shown["path"]][2])
+            assert shown.get("dagster/partition_row_count") == (None if key == KEYS[0] else 2)
+        assert instance.event_log_storage._engine.pool.checkedin() > 0
+    assert home.value("SELECT count(*) FROM dagster.runs") == 1
+
+
+def test_only_the_day_that_failed_shows_as_failed(home, week):
+    week.cut_off(DAYS[1])
+    home.rara("sync", "finra", *RANGE, exit_code=1)
+    for key in KEYS:
+        assert statuses(home, key) == ["MATERIALIZED", "FAILED", "MATERIALIZED"]
+
+
+def test_an_import_shows_its_own_days(home, week, tmp_path):
+    for day in DAYS[::2]:
+        (tmp_path / f"CNMSshvol{day:%Y%m%d}.txt").write_bytes(week.file(day))
+    home.rara("import", "finra", *tmp_path.glob("*.txt"))
+    assert statuses(home, KEYS[2]) == ["MATERIALIZED", None, "MATERIALIZED"]
+
+
+def materialize(home, selection, *more):
+    definitions = build_definitions(home.open())
+    with open_instance(home.open()) as instance:
+        return dg.materialize(
+            [*definitions.assets, *more],
+            selection=selection,
+            resources=definitions.resources,
+            instance=instance,
+            tags=range_tags(DAYS[0], DAYS[-1]),
+            run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+        )
+
+
+def test_each_asset_can_be_materialized_alone(home, week):
+    home.configure((home.root / "rara.toml").read_text() + f"start = {DAYS[0]}\n")
+    for key, folders in zip(KEYS, (["raw"], ["raw", "staging"], ["parquet", "raw", "staging"]), strict=True):
+        assert len(materialize(home, [key]).get_asset_materialization_events()) == 3
+        assert sorted({path.split("/")[1] for path in home.files()} - {"state"}) == folders
+    assert (len(week.requests), home.value("SELECT count(*) FROM short_sale_volume_daily")) == (3, 6)
+
+
+def break_sidecar(home, path):
+    (home.root / f"{path}.meta.json").unlink()
+
+
+def break_staging(field):
+    def edit(home, path):
+        first, second = (json.loads(line) for line in (home.root / path).read_text().splitlines())
+        del second[field]
+        (home.root / path).write_text(f"{json.dumps(first)}\n{json.dumps(second)}\n")
+
+    return edit
+
+
+def break_parquet(field):
+    return lambda home, path: pl.read_parquet(home.root / path).drop(field).write_parquet(home.root / path)
+
+
+def test_nothing_untraceable_passes_an_io_manager(home, week):
+    home.backfill("finra", DAYS[0], DAYS[-1])
+    cases = [
+        (Stage.RAW, break_sidecar, "has no sidecar"),
+        *((Stage.STAGING, break_staging(field), f"has no {field}") for field in LINEAGE_FIELDS),
+        *((Stage.STRUCTURED, break_parquet(field), f"has no {field}") for field in LINEAGE_FIELDS),
+    ]
+    for stage, edit, message in cases:
+        with home.open().database.connect() as connection:
+            manifest = read_manifest(connection, "finra", stage, DAYS)
+        manager, path = ManifestIOManager(home.open(), stage), manifest.entries[1].path
+        context = dg.build_input_context(
+            asset_key=["finra", stage.value],
+            partition_key=str(DAYS[1]),
+            asset_partitions_def=dg.DailyPartitionsDefinition("2026-04-01"),
+        )
+        assert manager.load_input(context).entries == manifest.entries[1:2]
+        sound = (home.root / path).read_bytes()
+        edit(home, path)
+        with pytest.raises(ContractError, match=message):
+            manager.handle_output(dg.build_output_context(), manifest)
+        with pytest.raises(ContractError, match=message):
+            manager.load_input(context)
+        with pytest.raises(ContractError, match="manifest"):
+            manager.handle_output(dg.build_output_context(), pl.DataFrame({"symbol": ["A"]}))
+        (home.root / path).write_bytes(sound)
+
+
+def test_a_lost_sidecar_fails_the_run_that_meets_it(home, week):
+    home.rara("sync", "finra", *RANGE)
+    break_sidecar(home, home.value("SELECT min(raw_path) FROM raw_objects"))
+    with pytest.raises(dg.Failure, match="has no sidecar"):
+        materialize(home, KEYS)
+    assert [run["status"] for run in home.json("failures")] == ["failed_terminal"]
