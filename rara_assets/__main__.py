@@ -1,3 +1,3 @@
-from rara_assets.cli import main
+from rara_assets.cli import run
 
-main(prog_name="rara")
+run()

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from rara_assets.contracts.frames import DECIMAL, lineage_runs
+from rara_assets.contracts.frames import DECIMAL, is_constant, lineage_runs, slices
 from rara_assets.contracts.tables import LINEAGE, Column, Kind
 
 _HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
@@ -57,17 +57,23 @@ def _numeric(groups: Sequence[NDArray[Any]], whole_groups: int, negative: Any, s
     return _with_length(words, ">i2")
 
 
+def _base_10000(numbers: NDArray[Any], digits: int) -> list[NDArray[Any]]:
+    if digits == 1:
+        return [numbers]
+    rest = numbers // 10_000  # numpy divides by a constant far faster than it takes a remainder
+    return [*_base_10000(rest, digits - 1), numbers - rest * 10_000]
+
+
 def _decimal(values: pl.Series) -> pa.Array:
     units = values.to_physical().fill_null(0)
-    magnitude, one = units.abs(), pl.Series([10**DECIMAL.scale], dtype=pl.Int128)
-    whole = magnitude // one
-    fraction = (magnitude - whole * one).cast(pl.Int32).to_numpy() * 100
-    wholes = whole.cast(pl.Int64).to_numpy()
+    magnitude = units.abs().cast(pl.UInt64, strict=False)
+    if magnitude.null_count():  # past 64 bits, which is rare enough to take the slow way
+        return _number(values.cast(pl.String))
+    wholes = magnitude.to_numpy() // 10**DECIMAL.scale
+    fraction = (magnitude.to_numpy() - wholes * 10**DECIMAL.scale) * 100
     whole_groups = -(-len(str(wholes.max())) // 4)
-    groups = [wholes // 10_000**power % 10_000 for power in reversed(range(whole_groups))]
-    return _numeric(
-        [*groups, *np.divmod(fraction, 10_000)], whole_groups, (units < 0).to_numpy(), DECIMAL.scale
-    )
+    groups = [*_base_10000(wholes, whole_groups), *_base_10000(fraction, 2)]
+    return _numeric(groups, whole_groups, (units < 0).to_numpy(), DECIMAL.scale)
 
 
 def _number(values: pl.Series) -> pa.Array:
@@ -101,9 +107,16 @@ def _cells(column: Column, values: pl.Series) -> list[pa.Array]:
     return [cells]
 
 
-def _joined(records: pl.DataFrame, columns: Sequence[Column], *before: pa.Array | pa.Scalar) -> pa.Array:
-    cells = [piece for column in columns for piece in _cells(column, records[column.name])]
-    return pc.binary_join_element_wise(*before, *cells, _constant(b""))
+def _joined(records: pl.DataFrame, columns: Sequence[Column], beginning: pa.Array | pa.Scalar) -> pa.Array:
+    pieces = [beginning]
+    for column in columns:
+        values = records[column.name]
+        if len(values) > 1 and is_constant(values):
+            pieces += [cells[0] for cells in _cells(column, values.head(1))]
+        else:
+            pieces += _cells(column, values)
+    joined = pc.binary_join_element_wise(*pieces, _constant(b""))
+    return pa.repeat(joined, records.height) if isinstance(joined, pa.Scalar) else joined
 
 
 def wire_order(columns: Sequence[Column]) -> list[Column]:
@@ -115,11 +128,13 @@ def encode(columns: Sequence[Column], records: pl.DataFrame) -> Iterator[bytes |
     own = [column for column in columns if column not in LINEAGE]
     field_count = _constant(len(columns).to_bytes(2))
     yield _HEADER
-    for rows in records.iter_slices(_ROWS_PER_SLICE):
+    pieces = slices(records, "raw_path") if len(own) < len(columns) else [records]
+    for rows in (rows for piece in pieces for rows in piece.iter_slices(_ROWS_PER_SLICE)):
         beginning = field_count
         if len(own) < len(columns):
             lineage, run = lineage_runs(rows)
-            beginning = _joined(lineage, LINEAGE, field_count).take(run.to_arrow())
+            beginnings = _joined(lineage, LINEAGE, field_count)
+            beginning = beginnings[0] if lineage.height == 1 else beginnings.take(run.to_arrow())
         _, offsets, content = _joined(rows, own, beginning).buffers()
         yield memoryview(content).cast("B")[: np.frombuffer(offsets, np.int64)[rows.height]]
     yield _TRAILER

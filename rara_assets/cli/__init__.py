@@ -1,5 +1,5 @@
 """The rara command."""
 
-from rara_assets.cli.root import main
+from rara_assets.cli.root import main, run
 
-__all__ = ["main"]
+__all__ = ["main", "run"]

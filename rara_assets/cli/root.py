@@ -1,5 +1,8 @@
 """Finds the command, and turns expected failures into a message and an exit code."""
 
+import atexit
+import gc
+import os
 import pkgutil
 from typing import Any
 
@@ -20,6 +23,7 @@ _COMMANDS = {
     "quarantine": "operating:quarantine",
     "lineage": "tracing:lineage",
     "cat": "tracing:cat",
+    "series": "series:series",
     "sql": "sql:sql",
     "db": "setup:db",
 }
@@ -61,3 +65,11 @@ def main(context: click.Context, home: str | None) -> None:
       rara init && rara sync finra && rara status
     """
     context.obj = home
+
+
+def run() -> None:
+    """The program, tuned as only the owner of a process may."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin at start-up
+    gc.set_threshold(200_000, 20, 100)  # most objects are made by imports, and never become garbage
+    atexit.register(gc.freeze)  # which also spares a last, futile collection
+    main(prog_name="rara")

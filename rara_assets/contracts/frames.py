@@ -1,6 +1,6 @@
 """A table's records as polars frames."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 
@@ -11,6 +11,7 @@ INSTANT = pl.Datetime("us", "UTC")
 DECIMAL = pl.Decimal(20, 6)
 PARQUET_NUMBER = pl.Decimal(38, 18)
 
+_ROWS_PER_SLICE = 8192
 _DTYPES: dict[Kind, pl.DataType] = {
     Kind.TEXT: pl.String(),
     Kind.DATE: pl.Date(),
@@ -47,6 +48,23 @@ def lineage_runs(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
     """
     run = records["raw_path"].rle_id()
     return records.select(LINEAGE_FIELDS).filter(run.ne_missing(run.shift())), run
+
+
+def is_constant(values: pl.Series) -> bool:
+    return bool(values[0] == values[-1] and values.eq_missing(values.head(1)).all())
+
+
+def slices(records: pl.DataFrame, along: str) -> Iterator[pl.DataFrame]:
+    """Pieces that fit the processor's cache, cut only where `along` changes.
+
+    A piece that comes from one object has many constant columns, which writers then encode once.
+    """
+    start = end = 0
+    for length in records[along].rle().struct.field("len"):
+        end += length
+        if end - start >= _ROWS_PER_SLICE or end == records.height:
+            yield records.slice(start, end - start)
+            start = end
 
 
 def same_as_previous(columns: Iterable[str]) -> pl.Expr:

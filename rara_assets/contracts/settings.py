@@ -47,4 +47,6 @@ def convert_settings(table: object, kind: type[SettingsT], name: str) -> Setting
         if "date" in problem:
             problem = "write a date as 2026-01-31"
         where = f"[{name}] {key} = {table[key]!r}" if key in table else f"[{name}]"
-        raise UsageError(f"rara.toml: {where}: {problem}{'' if problem.endswith(('.', '?')) else '.'}") from None
+        raise UsageError(
+            f"rara.toml: {where}: {problem}{'' if problem.endswith(('.', '?')) else '.'}"
+        ) from None

@@ -1,5 +1,7 @@
 """Text that comes from outside."""
 
+import io
+
 from rara_assets.contracts.errors import BadObjectError
 
 
@@ -14,7 +16,7 @@ def decode_text(content: bytes) -> str:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
         raise BadObjectError(f"Byte {error.start} is not {encoding} text. Save the file as UTF-8.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
 
 def printable(text: str) -> str:

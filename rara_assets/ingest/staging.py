@@ -1,10 +1,11 @@
 """Writes a batch's records to staging. It is derived, so it is replaced atomically and never flushed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import polars as pl
 
 from rara_assets.catalog import derived
+from rara_assets.contracts import frames
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.tables import Table
 from rara_assets.ingest.batch import Batch
@@ -15,17 +16,11 @@ from rara_assets.storage import jsonl
 
 def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
     inputs = _inputs(batch, parsed.staging_inputs)
-    rows = _rows(batch, table, parsed, inputs)
-    content, offsets = jsonl.encode(table, rows)
-    spans, end = {}, 0
-    for count, path in rows[STAGING_PATH].rle().struct.unnest().rows():
-        spans[path] = (end, end := end + count)
-
     run, writes = batch.run, []
     moves = {}
-    for path, sidecars in inputs.items():
-        first, last = spans.get(path, (0, 0))
-        temporary = run.scratch.write("staging", [content[offsets[first] : offsets[last]]])
+    for path, content, row_count in _files(table, _rows(batch, table, parsed, inputs), inputs):
+        sidecars = inputs[path]
+        temporary = run.scratch.write("staging", [content])
         moves[temporary] = path
         written = (run.home.root / temporary).stat()
         writes.append(
@@ -36,7 +31,7 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
                 table_name=table.name,
                 inputs=[sidecar.sequence for sidecar in sidecars],
                 parser_version=batch.provider.spec.parser_version,
-                rows=last - first,
+                rows=row_count,
                 bytes=written.st_size,
                 modified_ns=written.st_mtime_ns,
                 run_id=run.run_id,
@@ -44,6 +39,19 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
         )
     run.home.disk.place(moves)
     derived.save_staging_writes(batch.connection, writes)
+
+
+def _files(table: Table, rows: pl.DataFrame, paths: Iterable[str]) -> Iterator[tuple[str, memoryview, int]]:
+    """Each file's path, content and number of rows."""
+    without_rows = set(paths)
+    for piece in frames.slices(rows, STAGING_PATH):
+        content, offsets = jsonl.encode(table, piece)
+        first = 0
+        for count, path in piece[STAGING_PATH].rle().struct.unnest().rows():
+            yield path, content[offsets[first] : offsets[first + count]], count
+            without_rows.discard(path)
+            first += count
+    yield from ((path, memoryview(b""), 0) for path in sorted(without_rows))
 
 
 def _inputs(batch: Batch, incoming: Mapping[str, list[Sidecar]]) -> dict[str, list[Sidecar]]:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rara_assets.contracts.errors import ContractError
-from rara_assets.contracts.frames import lineage_runs, plain_number, require_lineage
+from rara_assets.contracts.frames import is_constant, lineage_runs, plain_number, require_lineage
 from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, LINEAGE_FIELDS, Column, Kind, Table
 
 
@@ -30,20 +30,27 @@ def _json_value(column: Column, values: pl.Series) -> pl.Series:
     return values.to_frame().select(text.fill_null("null")).to_series()
 
 
-def _members(records: pl.DataFrame, columns: Iterable[Column], opening: str) -> list[pa.Array | pa.Scalar]:
-    """Pieces that join to `opening"a":1,"b":2`. A column with one value throughout is encoded once."""
+def _members(
+    records: pl.DataFrame, columns: Iterable[Column], opening: str, closing: str
+) -> list[pa.Array | pa.Scalar]:
+    """Pieces that join to `"a":1,"b":2` between the two. A constant column is encoded once."""
     pieces: list[pa.Array | pa.Scalar] = []
     literal = ""
     for column in columns:
         values = records[column.name]
         literal += f'{opening}"{column.name}":'
         opening = ","
-        if values[0] == values[-1] and values.eq_missing(values.head(1)).all():
+        if is_constant(values):
             literal += _json_value(column, values.head(1)).item()
         else:
             pieces += [_scalar(literal), _json_value(column, values).rechunk().to_arrow()]
             literal = ""
-    return [*pieces, _scalar(literal)]
+    return [*pieces, _scalar(literal + closing)]
+
+
+def _joined(pieces: list[pa.Array | pa.Scalar], rows: int) -> pa.Array:
+    joined = pc.binary_join_element_wise(*pieces, _scalar(""))
+    return pa.repeat(joined, rows) if isinstance(joined, pa.Scalar) else joined
 
 
 def _scalar(text: str) -> pa.Scalar:
@@ -53,13 +60,11 @@ def _scalar(text: str) -> pa.Scalar:
 def encode(table: Table, records: pl.DataFrame) -> tuple[memoryview, list[int]]:
     """All the lines, and the offset at which each starts (with the end of the last)."""
     require_lineage(records, f"{table.name} in staging")
-    if records.is_empty():
-        return memoryview(b""), [0]
     lineage, run = lineage_runs(records)
-    nothing = pl.repeat("", lineage.height, eager=True).to_arrow()
-    endings = pc.binary_join_element_wise(*_members(lineage, LINEAGE, ","), _scalar("}\n"), nothing)
-    fields = _members(records, (*table.fields, AVAILABLE_AT), "{")
-    lines = pc.binary_join_element_wise(*fields, endings.take(run.to_arrow()), _scalar(""))
+    endings = _joined(_members(lineage, LINEAGE, ",", "}\n"), lineage.height)
+    ending = endings[0] if lineage.height == 1 else endings.take(run.to_arrow())
+    pieces = [*_members(records, (*table.fields, AVAILABLE_AT), "{", ""), ending]
+    lines = _joined(pieces, records.height)
     _, offsets, content = lines.buffers()
     return memoryview(content).cast("B"), np.frombuffer(offsets, np.int64, records.height + 1).tolist()
 

@@ -129,9 +129,8 @@ class DailyFile:
 
     def _volumes(self, cells: pl.DataFrame) -> list[pl.Series]:
         volumes = [cells[name] for name in _VOLUMES]
-        every = pl.concat(volumes)
         if self.separator != "|":  # a spreadsheet wrote it, in its own locale
-            if not every.str.contains(".", literal=True).any():
+            if not pl.concat(volumes).str.contains(".", literal=True).any():
                 volumes = [each.str.replace(",", ".", literal=True) for each in volumes]
             decimals = pl.concat(volumes).str.extract(r"\.([0-9]+)$").drop_nulls().str.len_bytes()
             if len(decimals) and (decimals == 3).all():

@@ -1,0 +1,53 @@
+import argparse
+import os
+import pkgutil
+import random
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from tabulate import tabulate
+
+from benchmarks.harness import Bench
+
+CASES = {
+    "finra": "finra:backfill",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Time RARA beside its peers.")
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"default: all of {', '.join(CASES)}")
+    parser.add_argument("--small", action="store_true", help="use the small inputs")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: a fresh one")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument(
+        "--peers", type=Path, default=Path.home() / ".cache/rara/peers", help="their environments"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.cases) - CASES.keys():
+        parser.error(f"there is no case {unknown.pop()!r}")
+    os.environ.pop("RARA_DATABASE_URL", None)
+
+    print(f"Seed {options.seed}, {os.cpu_count()} cores, medians of {options.repeats}.")
+    for name in options.cases or CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            settings = {"large": not options.small, "seed": options.seed, "repeats": options.repeats}
+            with closing(Bench(Path(folder), options.peers, **settings)) as bench:
+                title, timings = pkgutil.resolve_name(f"benchmarks.{CASES[name]}")(bench)
+        rows = [
+            (
+                t.name,
+                t.seconds,
+                f"{t.fastest:.2f} to {t.slowest:.2f}",
+                t.cpu_seconds,
+                round(t.peak_mb),
+                t.seconds / timings[0].seconds,
+            )
+            for t in timings
+        ]
+        headers = ["", "seconds", "range", "CPU seconds", "peak MB", "times RARA's"]
+        print(f"\n{title}\n\n{tabulate(rows, headers, 'github', floatfmt='.2f')}", flush=True)
+
+
+main()

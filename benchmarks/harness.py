@@ -1,0 +1,143 @@
+"""Times contenders in turn, and checks that they all produced the same values."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psycopg
+
+from rara_assets.catalog.cluster import PrivateCluster
+
+PEERS = Path(__file__).parent / "peers"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One command to time. `outcome` is called afterwards, and sums up what it produced."""
+
+    command: Sequence[object]
+    outcome: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    prepare: Callable[[Path], AbstractContextManager[Trial]]  # untimed; is given an empty folder
+
+
+@dataclass(frozen=True)
+class Timing:
+    name: str
+    seconds: float
+    fastest: float
+    slowest: float
+    cpu_seconds: float  # of the process and its children, without the database server
+    peak_mb: float  # of the largest process
+
+
+class Bench:
+    """A folder for inputs, and one running PostgreSQL that every contender uses."""
+
+    def __init__(self, folder: Path, peers_folder: Path, *, large: bool, seed: int, repeats: int) -> None:
+        self.folder = folder
+        self.large = large
+        self.seed = seed
+        self._peers_folder = peers_folder
+        self._repeats = repeats
+        self._cluster = PrivateCluster(folder / ".rara")
+        self._admin = psycopg.connect(self._cluster.url(), autocommit=True)
+
+    def close(self) -> None:
+        self._admin.close()
+        self._cluster.destroy()
+
+    @contextmanager
+    def database(self) -> Iterator[str]:
+        name = f"bench_{uuid.uuid4().hex}"
+        self._admin.execute(f"CREATE DATABASE {name}")
+        try:
+            yield self._cluster.url().replace("@/rara?", f"@/{name}?")
+        finally:
+            self._admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def peer(self, environment: str, script: str) -> list[object]:
+        """The command for a script in peers/, in the environment of peers/ENVIRONMENT.txt."""
+        folder, requirements = self._peers_folder / environment, PEERS / f"{environment}.txt"
+        installed = folder / "installed.txt"
+        if not installed.exists() or installed.read_text() != requirements.read_text():
+            run([sys.executable, "-m", "venv", "--clear", folder])
+            run([folder / "bin/python", "-m", "pip", "install", "--quiet", "-r", requirements])
+            shutil.copy(requirements, installed)
+        return [folder / "bin/python", PEERS / script]
+
+    def compare(self, contenders: Sequence[Contender]) -> list[Timing]:
+        """Medians, with the contenders taking turns."""
+        samples: dict[str, list[tuple[float, float, float]]] = {each.name: [] for each in contenders}
+        outcomes = {}
+        for _ in range(self._repeats):
+            for contender in contenders:
+                folder = self.folder / "trial"
+                folder.mkdir()
+                with contender.prepare(folder) as trial:
+                    os.sync()  # nobody pays for another's unwritten pages
+                    samples[contender.name].append(_time(trial.command, folder))
+                    outcomes[contender.name] = trial.outcome()
+                shutil.rmtree(folder)
+                if outcomes[contender.name] != outcomes[contenders[0].name]:
+                    raise SystemExit(f"The contenders produced different values: {outcomes}")
+        timings = []
+        for name, each in samples.items():
+            seconds, cpu, peak = zip(*each, strict=True)
+            middle = statistics.median
+            timings.append(Timing(name, middle(seconds), min(seconds), max(seconds), middle(cpu), max(peak)))
+        return timings
+
+
+def run(command: Sequence[object]) -> None:
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stdout}{done.stderr}")
+
+
+# A child's peak memory starts from its parent's, so a small process stands between.
+_MEASURE = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes, file=open(sys.argv[1], "w"))
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+def _time(command: Sequence[object], folder: Path) -> tuple[float, float, float]:
+    run([sys.executable, "-S", "-c", _MEASURE, folder / "usage.txt", *command])
+    seconds, cpu, peak = map(float, (folder / "usage.txt").read_text().split())
+    return seconds, cpu, peak
+
+
+def query(url: str, statement: str) -> list[tuple[object, ...]]:
+    with psycopg.connect(url) as connection:
+        return connection.execute(statement).fetchall()
+
+
+def rara_home(folder: Path, url: str, settings: str) -> list[object]:
+    """Makes a home whose tables exist, as a peer's do before it is timed. Returns the command for it."""
+    from rara_assets.catalog import calendar
+    from rara_assets.home import Home
+    from rara_assets.orchestration.instance import open_instance
+
+    (folder / "rara.toml").write_text(settings)
+    (folder / ".env").write_text(f"RARA_DATABASE_URL='{url}'\n")
+    home = Home(folder)
+    with home.database.connect() as connection:
+        calendar.refresh(connection)
+    open_instance(home).dispose()
+    return [Path(sys.executable).with_name("rara"), "--home", folder]
