@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from rara_assets.contracts.errors import BadObjectError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, Kind, Table, names
 from rara_assets.ingest.fold import FILLS_ONLY, SEQUENCE, Versions
-from rara_assets.providers.port import PART, Provider, Records
+from rara_assets.providers.port import PART, Provider, Records, Rows
 from rara_assets.storage.disk import Disk
 from rara_assets.storage.raw_files import DamagedRawError, RawFile
 
@@ -77,14 +78,27 @@ def parse(provider: Provider[Any], disk: Disk, sidecars: Sequence[Sidecar]) -> P
         units = [unit for unit in units if unit.sidecar.sequence not in faults]
 
 
-def _repeated(values: Sequence[int], parts: Sequence[pl.DataFrame]) -> pl.Series:
-    return pl.Series(np.repeat(np.array(values, np.int64), [part.height for part in parts]))
+def _repeated(values: Sequence[int], parts: Sequence[Rows]) -> pl.Series:
+    return pl.Series(np.repeat(np.array(values, np.int64), [len(part) for part in parts]))
+
+
+def _stacked(table: Table, parts: Sequence[Rows]) -> pl.DataFrame:
+    """Neighbours that are plain rows become one frame together."""
+    dtypes, stack = {**frames.schema(table.columns), PART: pl.String()}, []
+    for is_frame, group in groupby(parts, lambda part: isinstance(part, pl.DataFrame)):
+        if is_frame:
+            stack += [part for part in group if isinstance(part, pl.DataFrame)]
+            continue
+        rows = [row for part in group if not isinstance(part, pl.DataFrame) for row in part]
+        given = {name: dtype for name, dtype in dtypes.items() if not rows or name in rows[0]}
+        stack.append(pl.DataFrame({name: [row[name] for row in rows] for name in given}, given))
+    return pl.concat(stack, how="diagonal_relaxed")
 
 
 def _gather(table: Table, units: Sequence[Unit]) -> pl.DataFrame:
     parts = [unit.records.rows for unit in units]
     dtypes = frames.schema((*table.fields, AVAILABLE_AT))
-    rows = pl.concat(parts, how="diagonal_relaxed")
+    rows = _stacked(table, parts)
     rows = rows.select(*dtypes, *([PART] if PART in rows.columns else [])).cast(dtypes)
     return rows.with_columns(
         _repeated(range(len(units)), parts).alias(_UNIT),
@@ -162,7 +176,8 @@ def _scopes(table: Table, units: Sequence[Unit]) -> pl.DataFrame | None:
     if not stating:
         return None
     parts = [complete for _, complete in stating]
-    scopes = pl.concat(parts, how="vertical_relaxed").cast(frames.schema(map(table.column, parts[0].columns)))
+    scopes = _stacked(table, parts)
+    scopes = scopes.cast(frames.schema(map(table.column, scopes.columns)))
     origins = pl.DataFrame(
         [(sidecar.sequence, sidecar.raw_path, sidecar.fetched_at) for sidecar, _ in stating],
         {SEQUENCE: pl.Int64, "raw_path": pl.String, "ingested_at": frames.INSTANT},

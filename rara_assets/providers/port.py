@@ -25,6 +25,10 @@ from rara_assets.transport.endpoint import Endpoint, Judge
 
 PART = "part"
 
+Row = Mapping[str, object]
+# A frame takes longer to make than a few rows are worth, so those may be given as they are.
+Rows = pl.DataFrame | Sequence[Row]
+
 
 @dataclass(frozen=True)
 class Request:
@@ -60,11 +64,11 @@ class Records:
     table: Table
     # The table's fields and `available_at`. An optional `part` column holds the key of the part that is a
     # row's raw object, or null for the object itself.
-    rows: pl.DataFrame
+    rows: Rows
     staged_as: tuple[str, str]  # the staging file's object type and entity key, outside names escaped
     # Scopes that the object states in full: their other rows are removed. It has the partition columns,
     # and may have more of the key. One table's scopes always have the same columns.
-    complete: pl.DataFrame | None = None
+    complete: Rows | None = None
 
 
 class UnrelatedFileError(BadObjectError):
