@@ -9,6 +9,8 @@ from rara_assets.providers.spec import ProviderSpec
 
 _BUILT_IN = [
     "finra",
+    "sec",
+    "fred",
 ]
 
 

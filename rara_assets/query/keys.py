@@ -11,10 +11,19 @@ from typing import Any
 from rara_assets.catalog.database import Connection
 from rara_assets.home import Home
 
+_ACCESSION = r"(?:sec:)?[0-9]{10}-?[0-9]{2}-?[0-9]{6}"
+_ARTIFACT = r"sec_artifact:[0-9-]{20}(?::[\w.-]*)*"
+
 # A tracer gives {"steps": [{"step": heading, field: value, ...}], "raw": [trace_raw(...), ...]}.
-TRACERS: dict[str, str] = {}
+TRACERS: dict[str, str] = {
+    _ACCESSION: "sec_filings:trace_filing",
+    _ARTIFACT: "sec_filings:trace_artifact",
+}
 # A reader gives the pieces of the bytes, having checked them.
-READERS: dict[str, str] = {}
+READERS: dict[str, str] = {
+    _ACCESSION: "sec_filings:read_filing",
+    _ARTIFACT: "sec_filings:read_artifact",
+}
 
 
 def resolve(kinds: Mapping[str, str], home: Home, connection: Connection, key: str) -> Any:

@@ -32,16 +32,27 @@ class _Concept(msgspec.Struct, gc=False):
 
 class _CompanyFacts(msgspec.Struct):
     cik: int | str | None = None
+    entity_name: str | None = msgspec.field(default=None, name="entityName")
     facts: dict[str, dict[str, _Concept]] | None = None
 
 
+class _Owner(msgspec.Struct):
+    cik: int | str | None = None
+
+
 _DECODER = msgspec.json.Decoder(_CompanyFacts)
+_OWNER = msgspec.json.Decoder(_Owner)
+
+
+def read_owner(body: bytes) -> str | None:
+    cik = decode_json(_OWNER, body, "company facts file").cik
+    return padded_cik(cik) if cik else None
 
 
 def read_facts(body: bytes, cik: str | None = None) -> pl.DataFrame:
     """One row per fact, in file order. `cik` serves for a file that names none, as some bulk files do."""
     company = decode_json(_DECODER, body, "company facts file")
-    if company.facts is None and b"".join(body[:64].split()) != b"{}":
+    if company.facts is None and company.entity_name is None and b"".join(body[:64].split()) != b"{}":
         raise BadObjectError(f"This is not a company facts file: it has no `facts`. {_AGAIN}")
     facts: list[_Fact] = []
     groups, sizes = [], []

@@ -8,6 +8,8 @@ import msgspec
 
 from rara_assets.contracts.errors import BadObjectError
 
+DATA_HOST = "https://data.sec.gov"
+
 _T = TypeVar("_T")
 _AGAIN = "Download it again from EDGAR."
 
@@ -39,6 +41,10 @@ class Submissions(msgspec.Struct, frozen=True):
     tickers: list[str]
     recent: list[ListedFiling]
     older_pages: list[OlderPage]
+
+    @property
+    def filing_count(self) -> int:
+        return len(self.recent) + sum(page.filing_count for page in self.older_pages)
 
 
 class Ticker(msgspec.Struct, frozen=True):

@@ -13,7 +13,7 @@ class SecSettings(ProviderSettings, frozen=True, kw_only=True):
     user_agent: str | None = None
     companies: str | tuple[str | int, ...] = ()  # tickers and CIKs, or the path of a list
     forms: str | tuple[str | int, ...] = ()  # none means all
-    facts: bool = True
+    facts: bool = True  # whether to fetch XBRL facts
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -72,7 +72,7 @@ ARTIFACTS = Table(
         ),
         _DOCUMENT_ID,
         Column("sequence", Kind.INTEGER, "Its number within the filing."),
-        Column("artifact_name", Kind.TEXT, "Such as exhibit_99_1.html; unique within the filing."),
+        Column("artifact_name", Kind.TEXT, "The filer's file name, or before mid-2000 one made of its type."),
         Column("artifact_type", Kind.TEXT, "Such as exhibit_99_1, 10_k or graphic."),
         Column(
             "role",
@@ -146,7 +146,7 @@ SPEC = ProviderSpec(
 # user_agent = ""             # your organisation and e-mail address, which the SEC requires
 # companies = ["MSFT", "0000320193"]   # tickers or CIKs, or the path of a text or CSV file
 # forms = ["8-K", "10-K"]     # default: all
-# start = {start}          # default: a year before the first sync; EDGAR goes back to 1993
+# start = {start}          # default: all history, back to 1993
 """,
     tables=(DOCUMENTS, PARTIES, ARTIFACTS, FACTS, TICKERS),
     parser_version=1,

@@ -1,0 +1,121 @@
+"""A company facts file as a raw object and as records, and when it is worth asking for again."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+import polars as pl
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import BadObjectError
+from rara_assets.contracts.frames import INSTANT
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.contracts.states import RawState
+from rara_assets.providers.port import Fetched, Probe, Records
+from rara_assets.providers.sec.facts import read_facts, read_owner
+from rara_assets.providers.sec.listings import DATA_HOST, ListedFiling
+from rara_assets.providers.sec.replies import is_absent
+from rara_assets.providers.sec.spec import FACTS
+from rara_assets.providers.sec.stored import current, read_stored
+from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.storage.raw_files import RawFile
+
+COMPANY_FACTS = "sec_company_facts"
+_STREAM = "facts"  # the days on which each company's file was asked for
+_STALE_AFTER = timedelta(days=7)
+_REPORTS = {"10-K", "10-Q", "20-F", "40-F"}  # their facts are sure to follow
+_HEAD_BYTES = 1024
+_OWNER = re.compile(rb'\W*\{\s*"cik"\s*:\s*"?([0-9]{1,10})\b')
+_MARK = re.compile(rb'\W*\{.*"facts"\s*:\s*\{', re.DOTALL)
+_BULK_NAME = re.compile(r"CIK([0-9]{10})\.json", re.IGNORECASE)
+
+
+def _key(cik: str) -> str:
+    return f"cik_{cik}/companyfacts.json"
+
+
+def _draft(cik: str, payload: Payload) -> Draft:
+    return Draft(
+        key=_key(cik),
+        object_type=COMPANY_FACTS,
+        logical_date=clock.today(),
+        payload=payload,
+        identifier={"cik": cik},
+    )
+
+
+def identify_facts(name: str, payload: Payload) -> Draft | None:
+    """None for any other file. In the bulk archive, a company without facts can be as little as `{}`."""
+    head, named = payload.content.read(_HEAD_BYTES), _BULK_NAME.fullmatch(name)
+    is_small = payload.content.size < _HEAD_BYTES
+    is_blank = is_small and (b'"entityName"' in head or (named and b"".join(head.split()) == b"{}"))
+    if not (_MARK.match(head) or (is_blank and b'"units"' not in head)):
+        return None
+    stated = _OWNER.match(head)
+    cik = stated[1].decode() if stated else read_owner(payload.content.read()) or (named and named[1])
+    if not cik:
+        raise BadObjectError("The facts name no company. Give the file the SEC's name, CIK##########.json.")
+    return _draft(cik.zfill(10), payload)
+
+
+def fact_records(raw: RawFile) -> list[Records]:
+    cik = raw.sidecar.source_identifier["cik"]
+    rows = read_facts(raw.read(), cik)
+    if rows.is_empty():
+        return []  # it states nothing, so it removes nothing
+    if rows["cik"][0] != cik:
+        raise BadObjectError(f"It was asked for as CIK {cik}, but holds {rows['cik'][0]}. Sync again.")
+    days = rows["filed"].unique()
+    if not all(1900 < day.year < 9999 for day in days):
+        raise BadObjectError("A fact has an impossible filing date. Download the file again from EDGAR.")
+    day_ends = pl.Series([clock.end_of_day(day) for day in days], dtype=INSTANT)
+    rows = rows.with_columns(available_at=rows["filed"].replace_strict(days, day_ends))
+    return [Records(FACTS, rows, ("xbrl_facts", f"cik_{cik}"), [{"cik": cik}])]
+
+
+def may_bring_facts(filing: ListedFiling) -> bool:
+    return filing.has_xbrl or filing.form in _REPORTS
+
+
+class FactsWatch:
+    """The files are large and carry no validator, so they are asked for only when they can have changed."""
+
+    def __init__(self, probe: Probe) -> None:
+        self._probe = probe
+        self._asked_on = {cik: days.spans[-1][1] for cik, days in probe.coverage(_STREAM).items()}
+
+    def fetch(self, cik: str) -> Fetched:
+        reply = self._probe.get(f"/api/xbrl/companyfacts/CIK{cik}.json", host=DATA_HOST)
+        asked = [Checkpoint(_STREAM, (cik,), clock.today(), clock.today())]
+        if is_absent(reply):  # the filer has no XBRL
+            return Fetched(checkpoints=asked)
+        return Fetched([replace(_draft(cik, reply), checkpoints=asked)])
+
+    def is_due(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
+        if self._is_missing(cik) or self._asked_on[cik] <= clock.today() - _STALE_AFTER:
+            return True
+        return self._lags(cik, recent)
+
+    def has_news(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
+        """It costs a request only while the facts lag behind a report."""
+        if self._is_missing(cik):
+            return True
+        if not self._lags(cik, recent):
+            return False
+        held = current(self._probe, _key(cik))
+        return any(
+            not held or held.sidecar.sha256 != new.payload.content.sha256 for new in self.fetch(cik).drafts
+        )
+
+    def _is_missing(self, cik: str) -> bool:
+        held = current(self._probe, _key(cik))
+        return cik not in self._asked_on or bool(held and held.state is RawState.QUARANTINED)
+
+    def _lags(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
+        reports = [each for each in recent if each.form in _REPORTS]
+        if not reports:
+            return False
+        latest = max(reports, key=lambda each: each.filing_date)
+        held = read_stored(self._probe, current(self._probe, _key(cik)), bytes)
+        return latest.accession.encode() not in held if held else latest.has_xbrl

@@ -1,0 +1,117 @@
+"""Which of a company's listed filings are still to be fetched.
+
+It is judged on accessions and counts alone. EDGAR flips the zone of its listed times and moves rows between
+pages, and neither is news.
+"""
+
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import msgspec
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import RetriableError, TerminalError
+from rara_assets.providers.port import Probe
+from rara_assets.providers.sec.company_facts import may_bring_facts
+from rara_assets.providers.sec.listings import (
+    DATA_HOST,
+    ListedFiling,
+    OlderPage,
+    Submissions,
+    read_older_page,
+    read_submissions,
+)
+from rara_assets.providers.sec.replies import is_absent
+from rara_assets.providers.sec.stored import current, read_stored
+from rara_assets.storage.drafts import Draft
+
+COMPANY_LIST = "sec_submissions"
+OLDER_PAGE = "sec_submissions_page"
+_PAGE_DATES_OFF_BY = timedelta(days=5)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    first: date
+    last: date
+    forms: frozenset[str]  # none means all
+    held: Container[str]
+
+    def among(self, filings: Iterable[ListedFiling]) -> Iterator[ListedFiling]:
+        return (
+            each
+            for each in filings
+            if each.accession not in self.held
+            and self.first <= each.filing_date <= self.last
+            and (not self.forms or each.form.upper() in self.forms)
+        )
+
+    def pages(self, listed: Submissions) -> list[OlderPage]:
+        return [
+            page
+            for page in listed.older_pages
+            if self.first - page.filing_to <= _PAGE_DATES_OFF_BY
+            and page.filing_from - self.last <= _PAGE_DATES_OFF_BY
+        ]
+
+
+class CompanyList:
+    """One company's list, beside the copy that was last stored."""
+
+    def __init__(self, probe: Probe, cik: str, wanted: Wanted) -> None:
+        self._probe = probe
+        self._cik = cik
+        self._wanted = wanted
+        self._key = f"cik_{cik}/submissions.json"
+        self._stored = read_stored(probe, current(probe, self._key), read_submissions)
+
+    def fetch(self) -> Draft:
+        reply = self._probe.get(f"/submissions/CIK{self._cik}.json", host=DATA_HOST)
+        if is_absent(reply):
+            raise TerminalError(
+                f"EDGAR knows no company with CIK {self._cik}. Correct companies under [sec] in rara.toml."
+            )
+        return Draft(
+            key=self._key,
+            object_type=COMPANY_LIST,
+            logical_date=clock.today(),
+            payload=reply,
+            identifier={"cik": self._cik},
+        )
+
+    def arrivals(self, listed: Submissions) -> list[ListedFiling]:
+        known = {each.accession for each in self._stored.recent} if self._stored else set()
+        return [each for each in listed.recent if each.accession not in known]
+
+    def has_news(self, listed: Submissions) -> bool:
+        """If the count grew by just the arrivals, the older pages can hold nothing that was not stored."""
+        stored, arrivals = self._stored, self.arrivals(listed)
+        if stored is None or listed.filing_count != stored.filing_count + len(arrivals):
+            return True
+        if any(map(may_bring_facts, arrivals)) or any(self._wanted.among([*listed.recent, *stored.recent])):
+            return True
+        pages = map(self.stored_page, self._wanted.pages(stored))
+        return any(rows is None or any(self._wanted.among(rows)) for rows in pages)
+
+    def page_key(self, page: OlderPage) -> str:
+        return f"cik_{self._cik}/{page.name.lower().removeprefix(f'cik{self._cik}-')}"
+
+    def stored_page(self, page: OlderPage) -> list[ListedFiling] | None:
+        """None unless the list still describes the page as it did when that was fetched."""
+        raw = current(self._probe, self.page_key(page))
+        is_same = raw and raw.sidecar.parser_hint.get("page") == msgspec.to_builtins(page)
+        return read_stored(self._probe, raw, read_older_page) if is_same else None
+
+    def fetch_page(self, page: OlderPage) -> Draft:
+        reply = self._probe.get(f"/submissions/{page.name}", host=DATA_HOST)
+        if is_absent(reply):
+            raise RetriableError(f"{reply.url} is listed, but not there. The next sync tries again.")
+        return Draft(
+            key=self.page_key(page),
+            object_type=OLDER_PAGE,
+            logical_date=clock.today(),
+            payload=reply,
+            identifier={"cik": self._cik, "page": page.name},
+            hint={"page": msgspec.to_builtins(page)},
+        )

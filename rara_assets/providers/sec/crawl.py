@@ -1,0 +1,182 @@
+"""One run's fetching: each company's list and its pages, then the facts and filings that they lead to."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from functools import partial
+
+import msgspec
+
+from rara_assets.contracts.errors import (
+    BadObjectError,
+    RefusedError,
+    RetriableError,
+    TerminalError,
+    UnavailableError,
+)
+from rara_assets.contracts.sidecar import Checkpoint, Sidecar
+from rara_assets.contracts.states import Mode
+from rara_assets.providers.port import Fetched, Request, Session, Task
+from rara_assets.providers.sec.company_facts import FactsWatch, may_bring_facts
+from rara_assets.providers.sec.company_lists import CompanyList, Wanted
+from rara_assets.providers.sec.filings import bare_filing, cut_filing, filing_folder
+from rara_assets.providers.sec.listings import ListedFiling, OlderPage, read_older_page, read_submissions
+from rara_assets.providers.sec.replies import is_absent, judge_filing
+from rara_assets.storage.drafts import Draft, Payload
+
+COMPLETE = "submissions"  # the stream of days on which all of a company's filings were fetched
+_COMPANIES_AT_ONCE = 50  # bounds the listed rows in memory
+_MD5_TAG = re.compile(r'(?:W/)?"?([0-9a-f]{32})(?:-gzip)?"?')
+_ONE_DAY = timedelta(days=1)
+
+
+def entity(cik: str, forms: Iterable[str]) -> str:
+    """A company is only ever complete for the forms that were asked for."""
+    return ",".join([cik, *sorted(forms)])
+
+
+@dataclass
+class _Company:
+    cik: str
+    filings: list[tuple[ListedFiling, str]] = field(default_factory=list)  # each with its list's key
+    is_fully_listed: bool = False
+    needs_facts: bool = False
+
+
+class Crawl:
+    def __init__(self, session: Session, request: Request, wanted: Wanted, *, with_facts: bool) -> None:
+        self._session = session
+        self._request = request
+        self._wanted = wanted
+        self._facts = FactsWatch(session) if with_facts else None
+        self._asked: set[str] = set()
+        self._fetched: set[str] = set()
+
+    def run(self, ciks: Sequence[str]) -> None:
+        for at in range(0, len(ciks), _COMPANIES_AT_ONCE):
+            companies = [_Company(cik) for cik in ciks[at : at + _COMPANIES_AT_ONCE]]
+            lists = [self._task(f"CIK {each.cik}", partial(self._list, each)) for each in companies]
+            self._session.run("lists", lists)
+            self._session.run("filings", [*self._facts_tasks(companies), *self._filing_tasks(companies)])
+            spans = [each for company in companies for each in self._complete_spans(company)]
+            self._session.run("checkpoints", [self._task("Checkpoints", partial(Fetched, (), spans))])
+
+    def _task(self, label: str, fetch: Callable[[], Fetched], day: date | None = None) -> Task:
+        """Whatever a poll finds belongs to the poll's own dates."""
+        if day is None or self._request.mode is Mode.POLL:
+            return Task(label=label, first=self._request.first, last=self._request.last, fetch=fetch)
+        return Task(label=label, first=day, last=day, fetch=fetch)
+
+    def _list(self, company: _Company) -> Fetched:
+        lists, refetch = CompanyList(self._session, company.cik, self._wanted), self._request.refetch
+        draft = lists.fetch()
+        try:
+            listed = read_submissions(draft.payload.content.read())
+        except BadObjectError:
+            return Fetched([draft])  # loading it sets it aside
+        company.needs_facts = self._facts is not None and (
+            refetch
+            or any(map(may_bring_facts, lists.arrivals(listed)))
+            or self._facts.is_due(company.cik, listed.recent)
+        )
+        company.is_fully_listed = True
+        if not refetch and not lists.has_news(listed):
+            return Fetched()
+        company.filings += [(each, draft.key) for each in self._wanted.among(listed.recent)]
+        drafts = [draft]
+        for page in self._wanted.pages(listed):
+            rows = None if refetch else lists.stored_page(page)
+            if rows is None:
+                rows = self._page(lists, page, drafts)
+            company.is_fully_listed &= rows is not None
+            company.filings += [(each, lists.page_key(page)) for each in self._wanted.among(rows or ())]
+        return Fetched(drafts)
+
+    def _page(self, lists: CompanyList, page: OlderPage, drafts: list[Draft]) -> list[ListedFiling] | None:
+        """A page that fails does not hold up the rest of the list."""
+        try:
+            drafts.append(lists.fetch_page(page))
+            return read_older_page(drafts[-1].payload.content.read())
+        except (RefusedError, UnavailableError):
+            raise
+        except BadObjectError:
+            return None  # loading it sets it aside
+        except (RetriableError, TerminalError) as error:
+            self._session.fail(error)
+            return None
+
+    def _facts_tasks(self, companies: Sequence[_Company]) -> Iterator[Task]:
+        for company in companies:
+            if self._facts and company.needs_facts:
+                yield self._task(f"Facts of CIK {company.cik}", partial(self._facts.fetch, company.cik))
+
+    def _filing_tasks(self, companies: Sequence[_Company]) -> Iterator[Task]:
+        """Newest first, so that old filings which keep failing never stand before new ones."""
+        found = [(filing, key, each.cik) for each in companies for filing, key in each.filings]
+        lists = self._session.current({key for _, key, _ in found})
+        for filing, key, cik in sorted(found, key=lambda each: each[0].filing_date, reverse=True):
+            if filing.accession not in self._asked:
+                self._asked.add(filing.accession)
+                fetch = partial(self._filing, cik, filing, lists[key].sidecar)
+                yield self._task(f"{filing.form} {filing.accession}", fetch, filing.filing_date)
+
+    def _filing(self, cik: str, listed: ListedFiling, listed_in: Sidecar) -> Fetched:
+        accession = listed.accession
+        reply = self._session.get(
+            f"/Archives/edgar/data/{int(cik)}/{accession.replace('-', '')}/{accession}.txt",
+            judge=partial(judge_filing, listed.size),
+        )
+        if is_absent(reply):
+            raise RetriableError(f"It is listed, but {reply.url} is not there. The next sync tries again.")
+        self._compare(reply, listed)
+        draft = bare_filing(reply, cik, accession, listed.filing_date)  # loading this one sets it aside
+        with suppress(BadObjectError):
+            whole = cut_filing(reply, self._session.spool)
+            if whole.identifier["accession"] == accession:
+                draft = whole
+                self._fetched.add(accession)
+        return Fetched([*self._entry(draft, listed, listed_in), draft])
+
+    def _compare(self, reply: Payload, listed: ListedFiling) -> None:
+        """Neither check is documented by the SEC, so neither refuses a filing."""
+        if listed.size not in (None, reply.content.size):
+            self._session.warn(
+                f"{listed.accession} has {reply.content.size:,} bytes, but is listed with {listed.size:,}."
+            )
+        if tag := _MD5_TAG.fullmatch(reply.headers.get("etag", "")):
+            with reply.content.file.open("rb") as file:
+                digest = hashlib.file_digest(file, partial(hashlib.md5, usedforsecurity=False))
+            if digest.hexdigest() != tag[1]:
+                self._session.warn(f"{listed.accession} does not match the MD5 in its ETag.")
+
+    def _entry(self, filing: Draft, listed: ListedFiling, listed_in: Sidecar) -> list[Draft]:
+        """The filing's row of the list. It is kept anew only with new bytes, as its time can flip."""
+        key = f"{filing_folder(filing.identifier['cik'], listed.accession)}/submissions.json"
+        held = self._session.current([key, filing.key])
+        if len(held) == 2 and held[filing.key].sidecar.sha256 == filing.payload.content.sha256:
+            return []
+        content = self._session.spool([msgspec.json.encode(listed.entry), b"\n"])
+        entry = Draft(
+            key=key,
+            object_type="sec_submissions_entry",
+            logical_date=filing.logical_date,
+            payload=replace(
+                filing.payload, content=content, url=listed_in.source_url, content_type="application/json"
+            ),
+            identifier=filing.identifier,
+            parent=listed_in.link,
+        )
+        return [entry]
+
+    def _complete_spans(self, company: _Company) -> Iterator[Checkpoint]:
+        if not company.is_fully_listed:
+            return
+        failed = {each.filing_date for each, _ in company.filings if each.accession not in self._fetched}
+        first, end = self._wanted.first, self._request.last + _ONE_DAY
+        for stop in sorted({min(day, end) for day in (*failed, end)}):
+            if first < stop:
+                yield Checkpoint(COMPLETE, (entity(company.cik, self._wanted.forms),), first, stop - _ONE_DAY)
+            first = stop + _ONE_DAY

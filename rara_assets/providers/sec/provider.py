@@ -1,0 +1,203 @@
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date, timedelta
+from functools import cached_property, partial
+
+from rara_assets.contracts.coverage import Coverage
+from rara_assets.contracts.errors import (
+    RetriableError,
+    TerminalError,
+    UnavailableError,
+    UsageError,
+)
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.contracts.states import Mode
+from rara_assets.providers.name_lists import read_names
+from rara_assets.providers.port import (
+    Fetched,
+    Holdings,
+    Probe,
+    Provider,
+    Records,
+    Request,
+    Session,
+    Task,
+    UnrelatedFileError,
+)
+from rara_assets.providers.sec import tickers
+from rara_assets.providers.sec.company_facts import COMPANY_FACTS, FactsWatch, fact_records, identify_facts
+from rara_assets.providers.sec.company_lists import COMPANY_LIST, OLDER_PAGE, CompanyList, Wanted
+from rara_assets.providers.sec.crawl import COMPLETE, Crawl, entity
+from rara_assets.providers.sec.filings import FILING, SEEN, cut_filing, filing_records
+from rara_assets.providers.sec.listings import read_older_page, read_submissions
+from rara_assets.providers.sec.replies import judge_json
+from rara_assets.providers.sec.spec import SecSettings
+from rara_assets.storage.disk import Pieces, Spooled
+from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.storage.raw_files import RawFile
+from rara_assets.transport.endpoint import Endpoint
+
+_HEAD_BYTES = 4096
+_OPENING = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:-----BEGIN PRIVACY-ENHANCED MESSAGE-----[^<]*)?<(?:SEC|IMS)-DOCUMENT>"
+)
+_FILING_NAME = re.compile(r"[0-9]{10}-[0-9]{2}-[0-9]{6}\.txt", re.IGNORECASE)
+
+
+class Sec(Provider[SecSettings]):
+    parsed_types = (FILING, COMPANY_FACTS, tickers.TICKER_MAP, COMPANY_LIST, OLDER_PAGE)
+    batch_bytes = 16 << 20  # about 100,000 facts
+    largest_import_bytes = 4 << 30  # the largest filings have several hundred megabytes
+
+    @cached_property
+    def _companies(self) -> list[str]:
+        return self._names(
+            self.settings.companies, ("ticker", "symbol", "cik", "cik_str", "central index key")
+        )
+
+    @cached_property
+    def _forms(self) -> frozenset[str]:
+        return frozenset(self._names(self.settings.forms, ("form", "form type")))
+
+    def _names(self, setting: str | Sequence[str | int], headers: Sequence[str]) -> list[str]:
+        names = setting if isinstance(setting, str) else list(map(str, setting))
+        return read_names(names, self.home, headers=headers)
+
+    def endpoint(self) -> Endpoint:
+        user_agent = self.settings.user_agent
+        if not user_agent or not (user_agent.isascii() and user_agent.isprintable()):
+            raise UsageError(
+                "The SEC wants to know who is asking. In rara.toml, set user_agent under [sec] to your "
+                "organisation and e-mail address, in ASCII letters."
+            )
+        if not self._companies:
+            raise UsageError('[sec] in rara.toml names no company. Add a line such as companies = ["MSFT"].')
+        _ = self._forms  # a list that cannot be read stops the command here
+        return Endpoint(
+            host="https://www.sec.gov",
+            requests_per_second=5,  # the limit is 10, but users have been blocked just below it
+            judge=judge_json,
+            headers={"User-Agent": user_agent},
+            largest_reply_bytes=self.largest_import_bytes,
+        )
+
+    def default_start(self, holdings: Holdings) -> date:
+        return self.spec.first_date
+
+    def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:
+        """For a poll, the days since a company's last run are no gap: `news_checks` watches them."""
+        ciks, coverage = self._ciks(holdings), holdings.coverage(COMPLETE)
+        covered = {
+            coverage.get(entity(ciks.get(name, name), self._forms), Coverage()) for name in self._companies
+        }
+        missing: set[date] = set()
+        for each in covered:
+            is_watched = request.mode is Mode.POLL and each.spans
+            last = min(request.last, each.spans[-1][1]) if is_watched else request.last
+            missing.update(each.missing(_days(request.first, last)))
+        return sorted(missing)
+
+    def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
+        """A filing can turn up under any old date, so no day is ever closed. A poll covers them all."""
+        if request.mode is Mode.POLL:
+            return [request.last] if request.first <= request.last else []
+        return _days(request.first, request.last)
+
+    def news_checks(self, probe: Probe) -> Sequence[Callable[[], bool]]:
+        wanted = Wanted(self.start(probe), date.max, self._forms, probe.coverage(SEEN))
+        facts = FactsWatch(probe)
+
+        def has_news(cik: str) -> bool:
+            lists = CompanyList(probe, cik, wanted)
+            listed = read_submissions(lists.fetch().payload.content.read())
+            return lists.has_news(listed) or (self.settings.facts and facts.has_news(cik, listed.recent))
+
+        checks = [partial(has_news, cik) for cik in dict.fromkeys(self._ciks(probe).values())]
+        if not tickers.has_todays_snapshot(probe):
+            checks.append(partial(tickers.map_has_changed, probe))
+        return checks
+
+    def fetch(self, session: Session, request: Request) -> None:
+        is_poll = request.mode is Mode.POLL
+        first, last = (self.start(session), date.max) if is_poll else (request.first, request.last)
+        wanted = Wanted(first, last, self._forms, () if request.refetch else session.coverage(SEEN))
+        ciks = self._identify_companies(session, request)
+        Crawl(session, request, wanted, with_facts=self.settings.facts).run(ciks)
+
+    def _ciks(self, holdings: Holdings) -> dict[str, str]:
+        known = {} if all(map(tickers.as_cik, self._companies)) else tickers.stored_map(holdings)
+        return tickers.resolve(self._companies, known, holdings.cursors(tickers.FOLLOWED))
+
+    def _identify_companies(self, session: Session, request: Request) -> list[str]:
+        """By today's map, of which this takes the snapshot."""
+        task = partial(Task, label="The ticker map", first=request.first, last=request.last)
+        has_unknown = len(self._ciks(session)) < len(self._companies)
+        if request.refetch or has_unknown or not tickers.has_todays_snapshot(session):
+            session.run("tickers", [task(fetch=partial(_fetch_map, session, is_needed=has_unknown))])
+        known, followed = tickers.stored_map(session), session.cursors(tickers.FOLLOWED)
+        ciks = tickers.resolve(self._companies, known, followed)
+        names = [name for name in self._companies if not tickers.as_cik(name)]
+        for name in names if known else ():
+            if name not in ciks:
+                session.fail(
+                    TerminalError(
+                        f"The SEC's ticker map has no {name[:40]!r}. It lists only current stocks: correct "
+                        "the ticker or give the company's CIK in companies under [sec]."
+                    )
+                )
+            elif tickers.sec_spelling(name) not in known:
+                session.warn(f"{name} has left the ticker map. Name its company as {ciks[name]} from now on.")
+            elif followed.get(name, ciks[name]) != ciks[name]:
+                session.warn(
+                    f"{name} now stands for CIK {ciks[name]}. To keep {followed[name]}, name that too."
+                )
+        moves = [
+            Checkpoint(tickers.FOLLOWED, (name,), cursor=ciks[name])
+            for name in names
+            if name in ciks and followed.get(name) != ciks[name]
+        ]
+        if moves and request.mode is Mode.POLL:
+            session.run("checkpoints", [task(fetch=partial(Fetched, (), moves))])
+        if not known and len(ciks) < len(self._companies):
+            session.fail(
+                RetriableError("Without the ticker map, only CIKs can be fetched. Sync again later.")
+            )
+        return list(dict.fromkeys(ciks.values()))
+
+    def parse(self, raw: RawFile) -> Iterable[Records]:
+        kind = raw.sidecar.object_type
+        if kind == FILING:
+            return filing_records(raw)
+        if kind == COMPANY_FACTS:
+            return fact_records(raw)
+        if kind == tickers.TICKER_MAP:
+            return tickers.ticker_records(raw)
+        # A list has no records, but one that cannot be read belongs in quarantine.
+        (read_submissions if kind == COMPANY_LIST else read_older_page)(raw.read())
+        return []
+
+    def identify(
+        self, name: str, payload: Payload, options: Mapping[str, str], spool: Callable[[Pieces], Spooled]
+    ) -> Draft:
+        if _OPENING.match(payload.content.read(_HEAD_BYTES)) or _FILING_NAME.fullmatch(name):
+            return cut_filing(payload, spool)
+        if facts := identify_facts(name, payload):
+            return facts
+        raise UnrelatedFileError(
+            "It is neither a filing's complete submission text file ({accession}.txt) nor a company facts "
+            "file (CIK##########.json). Download one of those from EDGAR."
+        )
+
+
+def _days(first: date, last: date) -> list[date]:
+    return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
+
+
+def _fetch_map(session: Session, *, is_needed: bool) -> Fetched:
+    try:
+        return Fetched([tickers.fetch_map(session)])
+    except RetriableError as error:
+        if is_needed or isinstance(error, UnavailableError):
+            raise
+        session.warn(f"There is no snapshot of the ticker map for today. {error}")
+        return Fetched()

@@ -1,0 +1,89 @@
+"""The ticker map: its snapshots, and the companies that the settings name."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+import polars as pl
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import RetriableError
+from rara_assets.contracts.frames import INSTANT
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.providers.port import Holdings, Probe, Records
+from rara_assets.providers.sec.listings import Ticker, read_tickers
+from rara_assets.providers.sec.replies import is_absent
+from rara_assets.providers.sec.spec import TICKERS
+from rara_assets.providers.sec.stored import current, read_stored
+from rara_assets.storage.drafts import Draft
+from rara_assets.storage.raw_files import RawFile
+
+TICKER_MAP = "sec_tickers"
+FOLLOWED = "companies"  # the stream whose cursor is the CIK that a ticker last stood for
+_STREAM = "tickers"
+_MAP = "company_tickers"
+_KEY = f"{_MAP}.json"
+_CIK = re.compile(r"(?:CIK[ _:-]*)?([0-9]{1,10})(?:\.0)?")
+
+
+def as_cik(name: str) -> str | None:
+    found = _CIK.fullmatch(name)
+    return found[1].zfill(10) if found else None
+
+
+def sec_spelling(ticker: str) -> str:
+    """BRK.B, BRK/B and brk b are BRK-B to the SEC."""
+    return re.sub(r"[./ ]", "-", ticker.upper())
+
+
+def stored_map(holdings: Holdings) -> dict[str, Ticker]:
+    return read_stored(holdings, current(holdings, _KEY), _by_ticker) or {}
+
+
+def resolve(
+    names: Iterable[str], tickers: Mapping[str, Ticker], followed: Mapping[str, str]
+) -> dict[str, str]:
+    """The CIK of each name that has one. A ticker that has left the map keeps its last company."""
+    ciks = {}
+    for name in names:
+        listed = tickers.get(sec_spelling(name))
+        if cik := as_cik(name) or (listed.cik if listed else followed.get(name)):
+            ciks[name] = cik
+    return ciks
+
+
+def has_todays_snapshot(holdings: Holdings) -> bool:
+    return clock.today() in holdings.coverage(_STREAM).get(_MAP, ())
+
+
+def fetch_map(probe: Probe) -> Draft:
+    reply, today = probe.get(f"/files/{_KEY}"), clock.today()
+    if is_absent(reply):
+        raise RetriableError(f"{reply.url} is not there. Check base_url, or sync again later.")
+    return Draft(
+        key=_KEY,
+        object_type=TICKER_MAP,
+        logical_date=today,
+        payload=reply,
+        identifier={"map": _MAP},
+        checkpoints=[Checkpoint(_STREAM, (_MAP,), today, today)],
+    )
+
+
+def map_has_changed(probe: Probe) -> bool:
+    """By content: the file's order follows market values."""
+    return _by_ticker(fetch_map(probe).payload.content.read()) != stored_map(probe)
+
+
+def ticker_records(raw: RawFile) -> list[Records]:
+    tickers = _by_ticker(raw.read()).values()
+    rows = pl.DataFrame(
+        [(each.ticker, each.cik, each.name) for each in tickers],
+        dict.fromkeys(("ticker", "cik", "company_name"), pl.String),
+        orient="row",
+    ).with_columns(map=pl.lit(_MAP), available_at=pl.lit(raw.sidecar.fetched_at, INSTANT))
+    return [Records(TICKERS, rows, (_STREAM, _MAP), [{"map": _MAP}] if tickers else None)]
+
+
+def _by_ticker(body: bytes) -> dict[str, Ticker]:
+    """Should the map give a ticker twice, the first is the larger company."""
+    return {each.ticker: each for each in reversed(read_tickers(body))}
