@@ -40,6 +40,16 @@ def by_path(connection: Connection, raw_path: str) -> RawObject | None:
     return next(iter(select(connection, "raw_path = %s", [raw_path])), None)
 
 
+def owner_of(connection: Connection, part: Sidecar) -> RawObject | None:
+    """The first object that is parsed together with this one."""
+    where = """source = %s AND sequence = (
+        SELECT sequence FROM raw_objects
+        WHERE source = %s AND sequence > %s AND sidecar -> 'parts' -> %s::text ->> 'raw_path' = %s
+        ORDER BY sequence LIMIT 1)"""
+    parameters = [part.source, part.source, part.sequence, part.object_key, part.raw_path]
+    return next(iter(select(connection, where, parameters)), None)
+
+
 def versions(connection: Connection, source: str, keys: Collection[str]) -> dict[str, list[RawObject]]:
     """Each key's versions, oldest first."""
     found: dict[str, list[RawObject]] = {}

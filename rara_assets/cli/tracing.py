@@ -57,6 +57,8 @@ def _print_raw(raw: Row) -> None:
             "run": raw["run_id"],
         }
     )
+    for path in raw["parts"]:
+        click.echo(f"  read with   {path}")
     for file in raw["staging"]:
         click.echo(f"  staging     {file['path']} ({file['rows']:,} rows, parser {file['parser_version']})")
     for each in raw["structured"][:_PARTITIONS_SHOWN]:

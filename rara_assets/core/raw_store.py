@@ -113,6 +113,7 @@ def parser_hint(draft: Draft) -> dict[str, object]:
 def find_duplicate(draft: Draft, versions: Sequence[RawObject], *, fills_only: bool) -> RawObject | None:
     """The stored version that makes this draft a no-op."""
     parts = {part.key: part.payload.content.sha256 for part in draft.parts}
+    parts |= {key: part.sha256 for key, part in draft.stored_parts.items()}
 
     def has_same_bytes(raw: RawObject) -> bool:
         return raw.sidecar.sha256 == draft.payload.content.sha256
@@ -160,7 +161,7 @@ class _Plan:
         owner = Link(
             self._path(draft), draft.payload.content.sha256, self._run.run_id, draft.payload.fetched_at
         )
-        parts = {}
+        parts = dict(draft.stored_parts)
         for part in draft.parts:
             if duplicate := self._duplicate(part):
                 self.saved.append(Saved(part, duplicate, is_new=False))
@@ -172,6 +173,8 @@ class _Plan:
     def _duplicate(self, draft: Draft) -> RawObject | None:
         fills_only = self._run.mode is Mode.IMPORT and not self._replace
         found = find_duplicate(draft, self._versions.get(draft.key, ()), fills_only=fills_only)
+        if found and not fills_only and not all(map(self._duplicate, draft.parts)):
+            return None  # a part has had another version since
         if found and draft.overlaps:
             later = raw_objects.may_revise_after(self._connection, self._run.source, found.sidecar.sequence)
             if any(draft.overlaps(raw.sidecar) for raw in later):

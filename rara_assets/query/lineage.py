@@ -61,7 +61,11 @@ def trace_raw(home: Home, connection: Connection, raw_path: str) -> Row:
     # What was cut from another object is parsed with it.
     parent = raw_objects.by_path(connection, sidecar.parent.raw_path) if sidecar.parent else None
     parsed = parent.sidecar if parent and sidecar.object_key in parent.sidecar.parts else sidecar
-    fed = "source = %s AND inputs @> %s::bigint[]", [sidecar.source, [parsed.sequence]]
+    feeds = "source = %s AND inputs @> %s::bigint[]"
+    # So is a page or a window, which feeds nothing by itself.
+    if not parent and not derived.partitions(connection, feeds, [sidecar.source, [sidecar.sequence]]):
+        parsed = (raw_objects.owner_of(connection, sidecar) or raw).sidecar
+    fed = feeds, [sidecar.source, [parsed.sequence]]
     versions = raw_objects.versions(connection, sidecar.source, [sidecar.object_key])[sidecar.object_key]
     return {
         "raw_path": raw_path,
@@ -76,6 +80,7 @@ def trace_raw(home: Home, connection: Connection, raw_path: str) -> Row:
         "mode": sidecar.mode.value,
         "run_id": sidecar.run_id,
         "parent": sidecar.parent.raw_path if sidecar.parent else None,
+        "parts": [part.raw_path for part in sidecar.parts.values()],
         "staging": [
             {
                 "path": file.path,
@@ -115,8 +120,16 @@ def _conditions(table: Table, pairs: Sequence[str]) -> dict[str, str]:
 
 
 def _of_rows(home: Home, connection: Connection, table: Table, conditions: dict[str, str]) -> Row:
-    current = _select(connection, table.name, table, names(table.columns), conditions)
-    history = _select(connection, table.history_name, table, names(table.history_columns), conditions)
+    if table.in_postgres:
+        current = _select(connection, table.name, table, names(table.columns), conditions)
+        history = _select(connection, table.history_name, table, names(table.history_columns), conditions)
+    else:
+        from rara_assets.query.parquet_rows import find_rows
+
+        current, history = (
+            find_rows(home, table, conditions, history=each, most=MOST_ROWS + 1).to_dicts()
+            for each in (False, True)
+        )
     if not current and not history:
         described = " ".join(f"{name}={value}" for name, value in conditions.items())
         raise TerminalError(f"{table.name} has no row with {described}. Letter case matters.")

@@ -35,6 +35,7 @@ class Draft:
     checkpoints: Sequence[Checkpoint] = ()
     # Objects that commit with this one and that its parser may read. If one changes, so does this.
     parts: Sequence["Draft"] = ()
+    stored_parts: Mapping[str, Link] = field(default_factory=dict)  # more parts, by key, already in raw
     is_cut: bool = False  # a part that was cut from the object it belongs to
     parent: Link | None = None  # a stored object that this was cut from
     # For objects that can hold the same rows, such as date windows. Unchanged bytes are a new version
