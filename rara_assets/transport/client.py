@@ -1,6 +1,7 @@
 """GET for every provider: paced, retried, streamed to disk, with secrets masked."""
 
 import logging
+import mmap
 import time
 from collections.abc import Iterator, Mapping
 from importlib.metadata import version
@@ -19,7 +20,8 @@ from rara_assets.transport.pacer import Pacer
 
 _LONGEST_REPLY_SECONDS = 1800
 _FAILURES_IN_A_ROW = 8  # then the provider is taken to be down, and the run stops asking
-_ECHO_BYTES = 1 << 16
+# One layer of gzip grows a network read at most a thousandfold, which the size limit then catches.
+_ENCODINGS = ("", "identity", "gzip", "deflate")
 
 
 def _mask_record(record: logging.LogRecord) -> bool:
@@ -27,7 +29,9 @@ def _mask_record(record: logging.LogRecord) -> bool:
     return True
 
 
-logging.getLogger("httpx").addFilter(_mask_record)  # it logs each URL whole
+# httpx logs each URL whole, and httpcore each reply's headers, where a redirect repeats the URL.
+for _logger in ("httpx", "httpcore.http11", "httpcore.http2"):
+    logging.getLogger(_logger).addFilter(_mask_record)
 
 
 class HttpClient:
@@ -40,7 +44,11 @@ class HttpClient:
         self._scratch = scratch
         self._failures_in_a_row = 0
         self._client = httpx.Client(
-            headers={"User-Agent": f"rara/{version('rara-assets')}", **endpoint.headers},
+            headers={
+                "User-Agent": f"rara/{version('rara-assets')}",
+                "Accept-Encoding": "gzip",
+                **endpoint.headers,
+            },
             timeout=settings.timeout_seconds,
         )
 
@@ -94,7 +102,13 @@ class HttpClient:
         """A proxy's error page may quote the request."""
         sent = (*self._endpoint.headers.values(), *self._endpoint.secret_query.values())
         secrets = [value.encode() for value in sent if mask(value) != value]
-        return any(secret in reply.content.read(_ECHO_BYTES) for secret in secrets)
+        if not secrets or not reply.content.size:
+            return False
+        with (
+            reply.content.file.open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as body,
+        ):
+            return any(body.find(secret) >= 0 for secret in secrets)
 
     def _download(self, url: httpx.URL) -> Payload:
         signed = url.copy_merge_params(self._endpoint.secret_query) if self._endpoint.secret_query else url
@@ -104,7 +118,7 @@ class HttpClient:
         except httpx.RequestError as error:
             cause = mask(str(error)).rstrip(".") or "no reply"
         else:
-            content_type = response.headers.get("content-type", "application/octet-stream")
+            content_type = mask(response.headers.get("content-type", "application/octet-stream"))
             return Payload(
                 content, str(url), clock.now(), content_type, response.status_code, response.headers
             )
@@ -112,6 +126,10 @@ class HttpClient:
         raise RetriableError(f"Cannot fetch {url}: {cause}.")
 
     def _body(self, response: httpx.Response, url: httpx.URL) -> Iterator[bytes]:
+        if response.headers.get("content-encoding", "").strip().lower() not in _ENCODINGS:
+            raise TerminalError(
+                f"The reply of {url} is packed in a way that was not asked for. Check base_url."
+            )
         size, deadline = 0, time.monotonic() + _LONGEST_REPLY_SECONDS
         for piece in response.iter_bytes():
             size += len(piece)

@@ -1,0 +1,82 @@
+"""Over loopback HTTP. Times are only ever bounded from below, which no load can break."""
+
+import gzip
+import socket
+import traceback
+from itertools import pairwise
+
+import pytest
+
+from rara_assets.contracts.errors import RetriableError, TerminalError, UnavailableError
+from rara_assets.contracts.secrets import conceal
+from rara_assets.testing.server import Reply
+
+KEY = "planted/key+0123456789"
+
+
+def test_a_reply_is_stored_decoded_and_its_url_has_no_key(make_client, server):
+    reply = make_client(secret_query={"key": conceal(KEY)}).get("/a", {"b": "c d"})
+    assert (reply.content.read(), reply.http_status) == (b"fine", 200)
+    assert (reply.headers["content-encoding"], reply.url) == ("gzip", f"{server.url}/a?b=c+d")
+    assert server.requests[0].query == {"b": "c d", "key": KEY}
+
+
+def test_passing_faults_are_retried_after_growing_waits(make_client, server, home):
+    server.reply_next(Reply(b"busy", 503))
+    server.reply_next(Reply(b"cut off", hang_up_after=3))
+    assert make_client(retries=2).get("/").content.read() == b"fine"
+    first, second = (b.arrived_at - a.arrived_at for a, b in pairwise(server.requests))
+    assert first >= 0.25 and second >= 0.5
+    assert len(home.files()) == 1
+
+
+def test_a_silent_server_times_out_and_the_error_has_no_key(make_client, server):
+    server.latency_seconds = 5
+    with pytest.raises(RetriableError, match=r"timed out.*sync again later") as caught:
+        make_client(timeout=0.05, secret_query={"key": conceal(KEY)}).get("/")
+    assert "0123456789" not in "".join(traceback.format_exception(caught.value))
+    assert caught.value.__context__.__context__ is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (Reply(b"gone", 404), "HTTP 404"),
+        (Reply(b"", 302, headers={"Location": "/elsewhere"}), "follows no redirect"),
+        (Reply(bytes((1 << 20) + 1)), "over the limit of 1 MB"),
+        (Reply(bytes(8 << 20), gzip=True), "over the limit of 1 MB"),
+        (Reply(gzip.compress(gzip.compress(b"x")), headers={"Content-Encoding": "gzip, gzip"}), "packed"),
+        (Reply(bytes(200_000) + KEY.encode()), "repeats a key"),
+    ],
+)
+def test_what_no_retry_can_mend_is_asked_once_and_not_kept(make_client, server, home, reply, cause):
+    client = make_client(retries=3, largest_reply_bytes=1 << 20, headers={"Key": conceal(KEY)})
+    server.reply_next(reply)
+    with pytest.raises(TerminalError, match=cause):
+        client.get("/")
+    assert (len(server.requests), home.files()) == (1, {})
+
+
+def test_a_reply_of_exactly_the_limit_is_kept(make_client, server):
+    server.reply_next(Reply(bytes(1 << 20), gzip=True))
+    assert make_client(largest_reply_bytes=1 << 20).get("/").content.size == 1 << 20
+
+
+def test_eight_failures_in_a_row_mean_that_the_provider_is_down(make_client):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        client, kinds = make_client(), []
+        for failures in (7, 8):
+            client.get("/")  # a success starts the count afresh
+            for _ in range(failures):
+                with pytest.raises(RetriableError, match="Cannot fetch") as caught:
+                    client.get("/", host=f"http://127.0.0.1:{deaf.getsockname()[1]}")
+                kinds.append(caught.type)
+    assert kinds == [RetriableError] * 14 + [UnavailableError]
+
+
+def test_a_dead_provider_ends_a_long_backfill_early(home, finra):
+    finra.reply_next(Reply(b"down", 503), times=1000)
+    run = home.backfill("finra", "2025-01-01", "2025-12-31")
+    assert run.status == "failed_retriable"
+    assert len(finra.requests) <= 2 * 16  # of 250 days, each tried twice
