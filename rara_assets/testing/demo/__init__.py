@@ -1,6 +1,6 @@
 """The story that `rara demo` tells: a chapter for each source."""
 
-from rara_assets.testing.demo import finra, sec
+from rara_assets.testing.demo import finra, fred, sec
 from rara_assets.testing.demo.tour import Suggestion, Tour
 
 __all__ = ["MARK", "Tour", "tour"]
@@ -9,6 +9,7 @@ MARK = "SYNTHETIC.txt"
 _CHAPTERS = [
     finra.chapter,
     sec.chapter,
+    fred.chapter,
 ]
 
 

@@ -1,0 +1,1 @@
+"""FRED economic series, with their vintages from ALFRED."""
