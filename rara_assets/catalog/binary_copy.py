@@ -13,12 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from rara_assets.contracts.frames import DECIMAL, is_constant, lineage_runs, slices
-from rara_assets.contracts.tables import LINEAGE, Column, Kind
+from rara_assets.contracts.frames import DECIMAL
+from rara_assets.contracts.row_bytes import Piece, RowBytes, as_scalar
+from rara_assets.contracts.tables import Column, Kind
 
 _HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _TRAILER = b"\xff\xff"
-_ROWS_PER_SLICE = 16_384  # the server works on one slice while the next is encoded
+_ROWS_ENCODED_AT_ONCE = 131_072
+_ROWS_SENT_AT_ONCE = 4096
 _DAYS_TO_2000 = 10_957
 _WIRE_TYPES = {
     Kind.DATE: (">i4", _DAYS_TO_2000),
@@ -35,10 +37,6 @@ def _binary(rows: NDArray[Any]) -> pa.Array:
     offsets = np.arange(len(rows) + 1, dtype=np.int64) * (rows.nbytes // len(rows))
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(rows.view(np.uint8))]
     return pa.Array.from_buffers(pa.large_binary(), len(rows), buffers)
-
-
-def _constant(content: bytes) -> pa.Scalar:
-    return pl.Series([content]).to_arrow()[0]  # pa.scalar would import pandas
 
 
 def _with_length(values: NDArray[Any], wire_type: str) -> pa.Array:
@@ -103,38 +101,20 @@ def _cells(column: Column, values: pl.Series) -> list[pa.Array]:
         wire_type, epoch = _WIRE_TYPES[column.kind]
         cells = _with_length(values.to_physical().fill_null(strategy="zero").to_numpy() - epoch, wire_type)
     if values.null_count():
-        cells = pc.if_else(values.is_null().rechunk().to_arrow(), _constant(b"\xff" * 4), cells)
+        cells = pc.if_else(values.is_null().rechunk().to_arrow(), as_scalar(b"\xff" * 4), cells)
     return [cells]
 
 
-def _joined(records: pl.DataFrame, columns: Sequence[Column], beginning: pa.Array | pa.Scalar) -> pa.Array:
-    pieces = [beginning]
-    for column in columns:
-        values = records[column.name]
-        if len(values) > 1 and is_constant(values):
-            pieces += [cells[0] for cells in _cells(column, values.head(1))]
-        else:
-            pieces += _cells(column, values)
-    joined = pc.binary_join_element_wise(*pieces, _constant(b""))
-    return pa.repeat(joined, records.height) if isinstance(joined, pa.Scalar) else joined
-
-
-def wire_order(columns: Sequence[Column]) -> list[Column]:
-    """The order in which `encode` sends these columns."""
-    return sorted(columns, key=lambda column: column not in LINEAGE)
-
-
 def encode(columns: Sequence[Column], records: pl.DataFrame) -> Iterator[bytes | memoryview]:
-    own = [column for column in columns if column not in LINEAGE]
-    field_count = _constant(len(columns).to_bytes(2))
+    def cells(frame: pl.DataFrame, own: Sequence[Column]) -> list[list[Piece]]:
+        field_count = [len(columns).to_bytes(2)]
+        return [
+            [*(field_count if each is columns[0] else ()), *_cells(each, frame[each.name])] for each in own
+        ]
+
     yield _HEADER
-    pieces = slices(records, "raw_path") if len(own) < len(columns) else [records]
-    for rows in (rows for piece in pieces for rows in piece.iter_slices(_ROWS_PER_SLICE)):
-        beginning = field_count
-        if len(own) < len(columns):
-            lineage, run = lineage_runs(rows)
-            beginnings = _joined(lineage, LINEAGE, field_count)
-            beginning = beginnings[0] if lineage.height == 1 else beginnings.take(run.to_arrow())
-        _, offsets, content = _joined(rows, own, beginning).buffers()
-        yield memoryview(content).cast("B")[: np.frombuffer(offsets, np.int64)[rows.height]]
+    for part in records.iter_slices(_ROWS_ENCODED_AT_ONCE):
+        rows = RowBytes(part, columns, cells)
+        for start in range(0, part.height, _ROWS_SENT_AT_ONCE):
+            yield rows.rows(start, start + _ROWS_SENT_AT_ONCE)
     yield _TRAILER

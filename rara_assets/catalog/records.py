@@ -41,7 +41,7 @@ def insert(connection: Connection, table_name: str, columns: Sequence[Column], r
     if records.is_empty():
         return 0
     statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT binary)").format(
-        sql.Identifier(table_name), _listed(binary_copy.wire_order(columns))
+        sql.Identifier(table_name), _listed(columns)
     )
     cursor = connection.cursor()
     with cursor.copy(statement) as copy:

@@ -1,6 +1,6 @@
 """A table's records as polars frames."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import polars as pl
 
@@ -11,7 +11,6 @@ INSTANT = pl.Datetime("us", "UTC")
 DECIMAL = pl.Decimal(20, 6)
 PARQUET_NUMBER = pl.Decimal(38, 18)
 
-_ROWS_PER_SLICE = 8192
 _DTYPES: dict[Kind, pl.DataType] = {
     Kind.TEXT: pl.String(),
     Kind.DATE: pl.Date(),
@@ -39,32 +38,6 @@ def require_lineage(records: pl.DataFrame, where: str) -> None:
         column = records.get_column(field, default=None)
         if column is None or column.null_count() or (column.dtype == pl.String and (column == "").any()):
             raise ContractError(f"A record of {where} has no {field}, so it cannot be traced and is refused.")
-
-
-def lineage_runs(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
-    """The lineage of each run of rows from one raw object, and every row's run.
-
-    Lineage is most of a row's bytes, so writers encode it once a run.
-    """
-    run = records["raw_path"].rle_id()
-    return records.select(LINEAGE_FIELDS).filter(run.ne_missing(run.shift())), run
-
-
-def is_constant(values: pl.Series) -> bool:
-    return bool(values[0] == values[-1] and values.eq_missing(values.head(1)).all())
-
-
-def slices(records: pl.DataFrame, along: str) -> Iterator[pl.DataFrame]:
-    """Pieces that fit the processor's cache, cut only where `along` changes.
-
-    A piece that comes from one object has many constant columns, which writers then encode once.
-    """
-    start = end = 0
-    for length in records[along].rle().struct.field("len"):
-        end += length
-        if end - start >= _ROWS_PER_SLICE or end == records.height:
-            yield records.slice(start, end - start)
-            start = end
 
 
 def same_as_previous(columns: Iterable[str]) -> pl.Expr:

@@ -1,11 +1,10 @@
 """Writes a batch's records to staging. It is derived, so it is replaced atomically and never flushed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 import polars as pl
 
 from rara_assets.catalog import derived
-from rara_assets.contracts import frames
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.tables import Table
 from rara_assets.ingest.batch import Batch
@@ -18,9 +17,12 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
     inputs = _inputs(batch, parsed.staging_inputs)
     run, writes = batch.run, []
     moves = {}
-    for path, content, row_count in _files(table, _rows(batch, table, parsed, inputs), inputs):
+    rows = _rows(batch, table, parsed, inputs)
+    counts = {path: count for count, path in rows[STAGING_PATH].rle().struct.unnest().rows()}
+    counts |= {path: 0 for path in inputs if path not in counts}
+    for path, content in zip(counts, jsonl.encode(table, rows, list(counts.values())), strict=True):
         sidecars = inputs[path]
-        temporary = run.scratch.write("staging", [content])
+        temporary = run.scratch.write("staging", content)
         moves[temporary] = path
         written = (run.home.root / temporary).stat()
         writes.append(
@@ -31,7 +33,7 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
                 table_name=table.name,
                 inputs=[sidecar.sequence for sidecar in sidecars],
                 parser_version=batch.provider.spec.parser_version,
-                rows=row_count,
+                rows=counts[path],
                 bytes=written.st_size,
                 modified_ns=written.st_mtime_ns,
                 run_id=run.run_id,
@@ -39,19 +41,6 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
         )
     run.home.disk.place(moves)
     derived.save_staging_writes(batch.connection, writes)
-
-
-def _files(table: Table, rows: pl.DataFrame, paths: Iterable[str]) -> Iterator[tuple[str, memoryview, int]]:
-    """Each file's path, content and number of rows."""
-    without_rows = set(paths)
-    for piece in frames.slices(rows, STAGING_PATH):
-        content, offsets = jsonl.encode(table, piece)
-        first = 0
-        for count, path in piece[STAGING_PATH].rle().struct.unnest().rows():
-            yield path, content[offsets[first] : offsets[first + count]], count
-            without_rows.discard(path)
-            first += count
-    yield from ((path, memoryview(b""), 0) for path in sorted(without_rows))
 
 
 def _inputs(batch: Batch, incoming: Mapping[str, list[Sidecar]]) -> dict[str, list[Sidecar]]:

@@ -85,9 +85,11 @@ def test_json_lines_hold_exactly_what_was_sent():
     readers = {Kind.DATE: date.fromisoformat, Kind.INSTANT: datetime.fromisoformat, Kind.FLOAT: float}
     for seed in range(30):
         rows = random_rows(seed, seed % 5 * 3 + 1)
-        content, offsets = jsonl.encode(TABLE, pl.DataFrame(rows, frames.schema(TABLE.columns), orient="row"))
-        for row, start, end in zip(rows, offsets, offsets[1:], strict=False):
-            record = json.loads(bytes(content[start:end]), parse_float=Decimal)
+        frame = pl.DataFrame(rows, frames.schema(TABLE.columns), orient="row")
+        files = [b"".join(each).splitlines() for each in jsonl.encode(TABLE, frame, [1, 0, len(rows) - 1])]
+        assert [*map(len, files)] == [1, 0, len(rows) - 1]
+        for row, line in zip(rows, files[0] + files[2], strict=True):
+            record = json.loads(line, parse_float=Decimal)
             assert list(record) == names(TABLE.columns)
             found = tuple(
                 readers[column.kind](value) if value is not None and column.kind in readers else value
@@ -101,7 +103,7 @@ def test_no_writer_takes_a_record_without_lineage(field):
     frame = pl.DataFrame(random_rows(0, 3), frames.schema(TABLE.columns), orient="row")
     for broken in (frame.drop(field), frame.with_columns(pl.when(pl.col("id") > 0).then(pl.col(field)))):
         with pytest.raises(ContractError, match=field):
-            jsonl.encode(TABLE, broken)
+            list(jsonl.encode(TABLE, broken, [3]))
 
 
 def test_the_migrations_make_the_tables_that_are_described(home):

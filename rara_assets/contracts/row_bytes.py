@@ -1,0 +1,84 @@
+"""Joins encoded columns into encoded rows, for JSON Lines and for COPY.
+
+Most of a row's bytes are the same throughout a run of rows from one raw object: its lineage, and often its
+date. Those are encoded once a run.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import TypeAlias
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rara_assets.contracts.tables import LINEAGE, Column
+
+Piece: TypeAlias = pa.Array | bytes
+Encoder = Callable[[pl.DataFrame, Sequence[Column]], list[list[Piece]]]
+"""Gives each column's pieces: binary arrays with a value for every row, or bytes that all rows share."""
+
+_SAMPLE_ROWS = 64
+
+
+def as_scalar(content: bytes) -> pa.Scalar:
+    return pl.Series([content]).to_arrow()[0]  # pa.scalar would import pandas
+
+
+def _join(pieces: Sequence[pa.Array | pa.Scalar], rows: int) -> pa.Array:
+    joined = pc.binary_join_element_wise(*pieces, _NOTHING)
+    return pa.repeat(joined, rows) if isinstance(joined, pa.Scalar) else joined
+
+
+_NOTHING = as_scalar(b"")
+
+
+def _steady(records: pl.DataFrame, columns: Sequence[Column], starts: pl.Series) -> set[Column]:
+    """The columns that change only where a run starts."""
+    candidates = [column for column in columns if column not in LINEAGE]
+    for size in (_SAMPLE_ROWS, records.height):
+        if candidates:
+            changes = (pl.col(each.name).ne_missing(pl.col(each.name).shift()) for each in candidates)
+            varies = records.head(size).select((each & ~starts.head(size)).any() for each in changes).row(0)
+            candidates = [column for column, flag in zip(candidates, varies, strict=True) if not flag]
+    return {*candidates, *LINEAGE}
+
+
+class RowBytes:
+    def __init__(self, records: pl.DataFrame, columns: Sequence[Column], encoder: Encoder) -> None:
+        """`records` is not empty."""
+        along = records.get_column("raw_path", default=records.to_series())
+        self._run = along.rle_id().to_numpy()
+        starts = pl.Series(np.diff(self._run, prepend=-1) != 0)
+        steady = _steady(records, columns, starts)
+        encoded: dict[Column, list[Piece]] = {}
+        for frame, is_steady in ((records.filter(starts), True), (records, False)):
+            own = [column for column in columns if (column in steady) is is_steady]
+            encoded |= zip(own, encoder(frame, own) if own else (), strict=True)
+
+        # Whether it has a value for each run, rather than for each row, and the values.
+        self._segments: list[tuple[bool, pa.Array]] = []
+        pieces = [
+            (
+                column in steady or isinstance(piece, bytes),
+                as_scalar(piece) if isinstance(piece, bytes) else piece,
+            )
+            for column in columns
+            for piece in encoded[column]
+        ]
+        for per_run, group in groupby(pieces, key=lambda piece: piece[0]):
+            values = [piece for _, piece in group]
+            if per_run:
+                values = [_join(values, int(self._run[-1]) + 1)]
+            self._segments += [(per_run, each) for each in values]
+
+    def rows(self, start: int, end: int) -> memoryview:
+        runs = self._run[start:end]
+        indices = None if runs[0] == runs[-1] else pl.Series(runs).to_arrow()
+        pieces = [
+            values[start:end] if not per_run else values[runs[0]] if indices is None else values.take(indices)
+            for per_run, values in self._segments
+        ]
+        _, offsets, content = _join(pieces, len(runs)).buffers()
+        return memoryview(content).cast("B")[: np.frombuffer(offsets, np.int64)[len(runs)]]
