@@ -24,6 +24,7 @@ _COMMANDS = {
     "lineage": "tracing:lineage",
     "cat": "tracing:cat",
     "series": "series:series",
+    "bars": "bars:bars",
     "sql": "sql:sql",
     "db": "setup:db",
 }

@@ -28,6 +28,14 @@ class CatalogHoldings:
             key: each[-1] for key, each in raw_objects.versions(self._connection, self._source, keys).items()
         }
 
+    def newest(self) -> RawObject | None:
+        found = raw_objects.newest(self._connection, self._source)
+        return raw_objects.by_path(self._connection, found[1]) if found else None
+
+    def quarantined(self) -> list[RawObject]:
+        where = "raw_path IN (SELECT origin FROM quarantine WHERE source = %s AND state = 'open')"
+        return raw_objects.select(self._connection, where, [self._source])
+
     def open(self, raw: RawObject) -> RawFile:
         return RawFile(self._disk, raw.sidecar)
 

@@ -85,6 +85,12 @@ class Holdings(Protocol):
     def current(self, keys: Collection[str]) -> Mapping[str, RawObject]:
         """The newest version of each key that has one."""
 
+    def newest(self) -> RawObject | None:
+        """The object that was saved last."""
+
+    def quarantined(self) -> Sequence[RawObject]:
+        """The bad objects that no later version has made good."""
+
     def open(self, raw: RawObject) -> RawFile: ...
 
     def trading_days(self, first: date, last: date) -> list[date]: ...

@@ -9,6 +9,7 @@ from rara_assets.providers.spec import ProviderSpec
 
 _BUILT_IN = [
     "finra",
+    "alpaca",
     "sec",
     "fred",
 ]

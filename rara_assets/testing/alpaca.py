@@ -178,6 +178,8 @@ class AlpacaStandIn(StandIn):
                 spans = [(old, start, min(end, midnight(day) - 1)), (new, max(start, midnight(day)), end)]
                 if asof is None or symbol != (old if asof < day else new):
                     spans = [span for span in spans if span[0] == symbol]
+                    # Bars that were added on the other side are those of a company that reuses the symbol.
+                    spans = [(symbol, start, end)] if self.market is None else spans
         frames = []
         for name, first, last in spans:
             bars = self.market.bars(name, minutes, first, last, limit) if self.market else None

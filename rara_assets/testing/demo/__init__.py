@@ -1,6 +1,6 @@
 """The story that `rara demo` tells: a chapter for each source."""
 
-from rara_assets.testing.demo import finra, fred, sec
+from rara_assets.testing.demo import alpaca, finra, fred, sec
 from rara_assets.testing.demo.tour import Suggestion, Tour
 
 __all__ = ["MARK", "Tour", "tour"]
@@ -8,6 +8,7 @@ __all__ = ["MARK", "Tour", "tour"]
 MARK = "SYNTHETIC.txt"
 _CHAPTERS = [
     finra.chapter,
+    alpaca.chapter,
     sec.chapter,
     fred.chapter,
 ]

@@ -1,0 +1,1 @@
+"""Alpaca: daily and intraday bars, splits, dividends and renames."""

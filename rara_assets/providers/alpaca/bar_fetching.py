@@ -1,0 +1,147 @@
+"""Fetches a query's pages, and works out which symbols and days each one vouches for.
+
+Pages run through the symbols, and through each symbol's days. So a symbol's day has a position in that
+order, and a page covers a range of positions.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import msgspec
+from msgspec.structs import replace
+
+from rara_assets.contracts.errors import BadObjectError
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.providers.alpaca.bar_parsing import Block, PageHint, read_bars
+from rara_assets.providers.alpaca.bar_query import BarQuery, stream
+from rara_assets.providers.alpaca.replies import TooRecentError, pages
+from rara_assets.providers.alpaca.symbols import Symbols, without_refused
+from rara_assets.providers.port import Fetched, Session
+from rara_assets.storage.drafts import Draft, Payload
+
+PINS = "asof"
+
+
+@dataclass(frozen=True)
+class _Page:
+    payload: Payload
+    is_sound: bool
+    symbols: Symbols = ()
+    days: tuple[date, date] | None = None  # of its first and its last bar
+
+
+class BarFetcher:
+    """Shared by the tasks of one run."""
+
+    def __init__(self, session: Session, trading_days: Collection[date], refused: set[str]) -> None:
+        self._session = session
+        self._trading_days = set(trading_days)
+        self._refused = refused
+        self.asked: set[str] = set()
+        self.answered: set[str] = set()
+
+    def fetch(self, query: BarQuery, *, is_plain: bool) -> Fetched:
+        def fetch_for(symbols: Symbols) -> Fetched:
+            return self._fetch_allowed(replace(query, symbols=symbols), is_plain)
+
+        return without_refused(query.symbols, self._refused, fetch_for)
+
+    def _fetch_allowed(self, query: BarQuery, is_plain: bool) -> Fetched:
+        try:
+            return Fetched(self._drafts(query, is_plain))
+        except TooRecentError:
+            earlier = [day for day in self._trading_days if query.start <= day < query.end]
+            drafts = self._drafts(replace(query, end=max(earlier)), False) if earlier else []
+            return Fetched(
+                drafts,
+                not_yet=f"Alpaca finds {query.end} too recent for this plan. The next sync tries again.",
+            )
+
+    def _drafts(self, query: BarQuery, is_plain: bool) -> list[Draft]:
+        fetched = [_inspect(page, query) for page in pages(self._session, query.path, query.parameters())]
+        self.answered.update(symbol for page in fetched for symbol in page.symbols)
+        if all(page.is_sound for page in fetched):
+            self.asked.update(query.symbols)
+        holidays = [day for day in query.weekdays() if day not in self._trading_days]
+        drafts = []
+        for number, (page, whole, finished) in enumerate(_vouched(query, fetched), 1):
+            has_next = number < len(fetched)
+            hint = PageHint(page=number, has_next=has_next, asof=query.asof, whole=whole, holidays=holidays)
+            drafts.append(
+                Draft(
+                    key=query.key(number, is_plain=is_plain),
+                    object_type=query.object_type,
+                    logical_date=query.end,
+                    payload=page.payload,
+                    identifier=query.identifier,
+                    hint=msgspec.to_builtins(hint),
+                    checkpoints=list(_checkpoints(query, finished)),
+                    overlaps=query.overlaps,
+                )
+            )
+        return drafts
+
+
+def _inspect(payload: Payload, query: BarQuery) -> _Page:
+    try:
+        bars = read_bars(payload.content.read(), query)
+    except BadObjectError:
+        return _Page(payload, is_sound=False)  # the loader meets the same fault, and quarantines it
+    if bars.is_empty():
+        return _Page(payload, True)
+    symbols = tuple(bars["symbol"].rle().struct.field("value"))
+    return _Page(payload, True, symbols, (bars["trading_date"][0], bars["trading_date"][-1]))
+
+
+def _vouched(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[tuple[_Page, list[Block], list[Block]]]:
+    """Each page with the days that it holds whole, and those that are complete once it has loaded."""
+    answered = [symbol for page in fetched for symbol in page.symbols]
+    # A symbol that is on no page is only known to have no bars if every page could be read.
+    silent = query.symbols if all(page.is_sound for page in fetched) else ()
+    order = tuple(dict.fromkeys([*answered, *silent]))
+    width = (query.end - query.start).days + 1
+    shared = 0 if query.is_daily else 1  # a day of intraday bars may go on in the next page
+
+    def position(symbol: str, day: date) -> int:
+        return order.index(symbol) * width + (day - query.start).days
+
+    untouched, unfinished, is_lost = 0, 0, False
+    for page in fetched:
+        is_lost |= not page.is_sound
+        if is_lost and not page.days:
+            yield page, [], []
+            continue
+        stop, touched = unfinished, untouched
+        if page.days:
+            if is_lost:
+                untouched = unfinished = position(page.symbols[0], page.days[0]) + shared
+                is_lost = False
+            touched = position(page.symbols[-1], page.days[1]) + 1
+            stop = touched - shared
+        if page is fetched[-1]:
+            stop = len(order) * width
+        yield page, _blocks(query, order, untouched, stop), _blocks(query, order, unfinished, stop)
+        untouched, unfinished = touched, max(unfinished, stop)
+
+
+def _blocks(query: BarQuery, order: Symbols, start: int, stop: int) -> list[Block]:
+    width, blocks = (query.end - query.start).days + 1, []
+    while start < stop:
+        index, offset = divmod(start, width)
+        count = 1 if offset else max((stop - start) // width, 1)
+        days = min(width - offset, stop - start)
+        first = query.start + timedelta(offset)
+        blocks.append(Block(order[index : index + count], first, first + timedelta(days - 1)))
+        start += count * days
+    return blocks
+
+
+def _checkpoints(query: BarQuery, finished: Sequence[Block]) -> Iterator[Checkpoint]:
+    for block in finished:
+        # The weekend before a Monday joins it, so that a symbol's windows merge into few spans.
+        first = block.first - timedelta(2 if block.first.weekday() == 0 else 0)
+        yield Checkpoint(stream(query.timeframe, query.feed), block.symbols, first, block.last)
+    if query.asof and finished:
+        symbols = tuple(symbol for block in finished for symbol in block.symbols)
+        yield Checkpoint(PINS, symbols, query.asof, query.asof)

@@ -1,0 +1,134 @@
+from collections.abc import Iterable
+from datetime import date, timedelta
+from functools import cached_property, partial
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.providers.alpaca import actions, symbols
+from rara_assets.providers.alpaca.actions import ActionQuery
+from rara_assets.providers.alpaca.bar_fetching import BarFetcher
+from rara_assets.providers.alpaca.bar_parsing import bar_records
+from rara_assets.providers.alpaca.bar_query import BAR_TYPES
+from rara_assets.providers.alpaca.plan import Plan
+from rara_assets.providers.alpaca.replies import KEY_ID, SECRET_KEY, judge
+from rara_assets.providers.alpaca.spec import AlpacaSettings
+from rara_assets.providers.name_lists import read_names
+from rara_assets.providers.port import Fetched, Holdings, Provider, Records, Request, Session, Task
+from rara_assets.storage.raw_files import RawFile
+from rara_assets.transport.endpoint import Endpoint
+
+_DEFAULT_HISTORY = timedelta(days=365)
+_HOW_TO_GET_KEYS = "A free paper account at alpaca.markets has keys."
+
+
+class Alpaca(Provider[AlpacaSettings]):
+    parsed_types = (*BAR_TYPES, actions.ACTIONS_TYPE)
+    batch_bytes = 16 << 20  # each batch rewrites the daily files that it touches
+
+    @cached_property
+    def symbols(self) -> list[str]:
+        return read_names(self.settings.symbols, self.home, headers=("symbol", "ticker"))
+
+    def endpoint(self) -> Endpoint:
+        if not self.symbols:
+            raise UsageError('rara.toml: [alpaca] names no symbols. Add a line such as symbols = ["AAPL"].')
+        return Endpoint(
+            host="https://data.alpaca.markets",
+            requests_per_second=200 / 60,
+            judge=judge,
+            headers={
+                "APCA-API-KEY-ID": self.secrets.require(KEY_ID, _HOW_TO_GET_KEYS),
+                "APCA-API-SECRET-KEY": self.secrets.require(SECRET_KEY, _HOW_TO_GET_KEYS),
+            },
+            largest_reply_bytes=16 << 20,  # a full page has about one megabyte
+        )
+
+    def default_start(self, holdings: Holdings) -> date:
+        first_poll = holdings.cursors("start").get(self.spec.name)
+        return date.fromisoformat(first_poll) if first_poll else clock.today() - _DEFAULT_HISTORY
+
+    def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:
+        unforced = Request(request.mode, request.first, request.last)
+        return Plan(self.settings, self.symbols, holdings, unforced).dates(recheck=False)
+
+    def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
+        plan = Plan(self.settings, self.symbols, holdings, request)
+        # It takes a run to report a malformed symbol.
+        return plan.dates(recheck=True) or (plan.days[-1:] if plan.malformed else ())
+
+    def fetch(self, session: Session, request: Request) -> None:
+        plan = Plan(self.settings, self.symbols, session, request)
+        refused = set(plan.malformed)
+        fetcher = BarFetcher(session, plan.trading_days, refused)
+        queries = plan.bars()
+        plain = plan.plain_queries(queries)
+        start = Checkpoint("start", (self.spec.name,), cursor=str(self.start(session)))
+        unfinished = Fetched(
+            not_yet="its bars are not final before 20:15 in New York. Sync again after that."
+        )
+        tasks = [
+            _note(request, Fetched(checkpoints=[start])),
+            *(
+                Task(
+                    label=query.label,
+                    first=query.start,
+                    last=query.end,
+                    fetch=partial(fetcher.fetch, query, is_plain=query in plain),
+                )
+                for query in queries
+            ),
+            *(
+                Task(label=str(day), first=day, last=day, fetch=lambda: unfinished)
+                for day in plan.unfinished_days
+            ),
+        ]
+        session.run("bars", tasks)
+        _fetch_actions(session, plan, refused)
+
+        if refused:
+            session.run("set aside", [_note(request, Fetched(checkpoints=symbols.set_aside_today(refused)))])
+        if aside := refused | plan.set_aside:
+            session.warn(
+                f"Set aside as malformed: {symbols.listing(aside)}. Alpaca spells share classes with a dot, "
+                "as in BRK.B. Correct [alpaca] symbols."
+            )
+        if silent := fetcher.asked - fetcher.answered:
+            session.warn(
+                f"No bars came for {symbols.listing(silent)}. Check the spelling, and whether they were "
+                f"listed between {request.first} and {request.last}."
+            )
+
+    def parse(self, raw: RawFile) -> Iterable[Records]:
+        return [bar_records(raw) if raw.sidecar.object_type in BAR_TYPES else actions.action_records(raw)]
+
+
+def _note(request: Request, fetched: Fetched) -> Task:
+    """Records progress, and asks for nothing."""
+    return Task(label="checkpoint", first=request.first, last=request.last, fetch=lambda: fetched)
+
+
+def _fetch_actions(session: Session, plan: Plan, refused: set[str]) -> None:
+    """In rounds, since a rename brings up another symbol whose actions are needed."""
+    renames: set[str] = set()
+
+    def fetch_for(first_year: int, batch: symbols.Symbols) -> Fetched:
+        query = ActionQuery(batch, first_year)
+        fetched = actions.fetch_actions(session, query, plan.days[-1], plan.finished_days[-1])
+        for checkpoint in fetched.drafts[0].checkpoints:
+            renames.update(checkpoint.entities if checkpoint.stream == actions.RENAMES else ())
+        return fetched
+
+    for wanted in plan.action_rounds(renames):
+        tasks = [
+            Task(
+                label=f"corporate actions of {symbols.label(query.symbols)}",
+                first=days[0],
+                last=days[-1],
+                fetch=partial(
+                    symbols.without_refused, query.symbols, refused, partial(fetch_for, query.first_year)
+                ),
+            )
+            for query, days in plan.actions(wanted - refused).items()
+        ]
+        session.run("corporate actions", tasks)

@@ -1,0 +1,95 @@
+"""What Alpaca's statuses mean, and how its pages follow one another."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
+
+import msgspec
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import BadObjectError, RefusedError, TerminalError, ThrottledError
+from rara_assets.providers.port import Probe
+from rara_assets.storage.drafts import Payload
+from rara_assets.transport.endpoint import judge_status
+
+KEY_ID, SECRET_KEY = "APCA_API_KEY_ID", "APCA_API_SECRET_KEY"
+_LIMIT_SECONDS = 60  # Alpaca counts requests by the minute
+_MOST_PAGES = 5000
+
+ReplyT = TypeVar("ReplyT", bound=msgspec.Struct)
+
+
+class InvalidSymbolError(TerminalError):
+    def __init__(self, symbol: str) -> None:
+        super().__init__(f"Alpaca calls {symbol!r} an invalid symbol. Correct [alpaca] symbols.")
+        self.symbol = symbol
+
+
+class TooRecentError(TerminalError):
+    """The plan allows no SIP data of the last 15 minutes."""
+
+
+class _Complaint(msgspec.Struct):
+    message: str
+
+
+class _Paged(msgspec.Struct):
+    next_page_token: str | None
+
+
+def judge(reply: Payload) -> None:
+    status = reply.http_status
+    if status == 429:
+        reset = reply.headers.get("x-ratelimit-reset", "")
+        seconds = float(reset) - clock.now().timestamp() if reset.isdecimal() else _LIMIT_SECONDS
+        raise ThrottledError(
+            "Alpaca asks for a pause (HTTP 429). If this repeats, lower requests_per_second, or stop other "
+            "programs that use the same keys.",
+            min(max(seconds, 1), _LIMIT_SECONDS),  # the two clocks may disagree
+        )
+    if status not in (400, 401, 403, 422):
+        return judge_status(reply)
+    message = _complaint(reply)
+    if "recent SIP data" in message:
+        raise TooRecentError(f"Alpaca says: {message}. Check this machine's clock, and sync again later.")
+    if "subscription" in message:
+        raise RefusedError(f"Alpaca says: {message}. Choose another [alpaca] feed, or another plan.")
+    if status in (401, 403):
+        raise RefusedError(
+            f"Alpaca refuses the keys (HTTP {status}). Check {KEY_ID} and {SECRET_KEY} in the environment "
+            "or the home's .env."
+        )
+    if invalid := re.search(r"invalid symbol: *(\S+)", message):
+        raise InvalidSymbolError(invalid[1])
+    raise TerminalError(f"Alpaca refuses the request (HTTP {status}): {message}. Check [alpaca]'s settings.")
+
+
+def _complaint(reply: Payload) -> str:
+    try:
+        return msgspec.json.decode(reply.content.read(1000), type=_Complaint).message.rstrip(".")
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return "it gives no reason"
+
+
+def decode(content: bytes, kind: type[ReplyT]) -> ReplyT:
+    try:
+        return msgspec.json.decode(content, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadObjectError(f"It is not a reply of Alpaca's: {error}. Sync again to replace it.") from None
+
+
+def pages(probe: Probe, path: str, query: Mapping[str, str]) -> Iterator[Payload]:
+    """Only a null token ends them, or a page that cannot be read, which is still handed over."""
+    tokens: list[str] = []
+    while True:
+        page = probe.get(path, {**query, "page_token": tokens[-1]} if tokens else query)
+        yield page
+        try:
+            token = decode(page.content.read(), _Paged).next_page_token
+        except BadObjectError:
+            return
+        if not token:
+            return
+        if token in tokens or len(tokens) == _MOST_PAGES:
+            raise TerminalError("Alpaca's pages never end. Check base_url, and sync again later.")
+        tokens.append(token)

@@ -1,0 +1,116 @@
+from datetime import date
+from typing import Literal
+
+from msgspec.structs import force_setattr
+
+from rara_assets.contracts.settings import ProviderSettings
+from rara_assets.contracts.tables import Column, Kind, Table
+from rara_assets.providers.alpaca.timeframes import DAILY, timeframe_named
+from rara_assets.providers.spec import ProviderSpec
+
+
+class AlpacaSettings(ProviderSettings, frozen=True, kw_only=True):
+    symbols: tuple[str, ...] | str = ()
+    timeframes: tuple[str, ...] = (DAILY,)
+    feed: Literal["sip", "iex", "otc"] = "sip"
+    asof: date | None = None  # None pins each symbol to the day of its first fetch
+    follow_renames: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.timeframes:
+            raise ValueError("timeframes is empty; leave it out for daily bars")
+        if self.asof and not self.follow_renames:
+            raise ValueError("asof means nothing with follow_renames = false; remove one of them")
+        force_setattr(self, "timeframes", tuple(dict.fromkeys(map(timeframe_named, self.timeframes))))
+
+
+_BAR_FIELDS = (
+    Column("symbol", Kind.TEXT, "The company's ticker on symbol_asof."),
+    Column("timeframe", Kind.TEXT, "The bar's length: 1D, 1Min, 1Hour..."),
+    Column("ts", Kind.INSTANT, "The bar's start; New York midnight for a daily bar."),
+    Column("trading_date", Kind.DATE, "The New York day of ts."),
+    Column("open", Kind.FLOAT, "Unadjusted, in US dollars."),
+    Column("high", Kind.FLOAT, "Unadjusted, in US dollars."),
+    Column("low", Kind.FLOAT, "Unadjusted, in US dollars."),
+    Column("close", Kind.FLOAT, "Unadjusted, in US dollars."),
+    Column("volume", Kind.FLOAT, "Shares, unadjusted. It may have a fraction."),
+    Column("trade_count", Kind.INTEGER, "Null where Alpaca gave none.", nullable=True),
+    Column("vwap", Kind.FLOAT, "Null where Alpaca gave none.", nullable=True),
+    Column("feed", Kind.TEXT, "sip is all exchanges; iex is one."),
+    Column(
+        "symbol_asof",
+        Kind.DATE,
+        "The day on which the symbol was looked up. Null if renames were not followed.",
+        nullable=True,
+        hindsight=True,
+    ),
+)
+_BAR_KEY = ("symbol", "timeframe", "feed", "ts")
+
+DAILY_BARS = Table(
+    name="market_bars_daily",
+    description="Unadjusted daily bars.",
+    fields=_BAR_FIELDS,
+    key=_BAR_KEY,
+    partition_by=("trading_date",),
+    in_postgres=False,
+    parquet_dataset="market_bars_daily",
+)
+INTRADAY_BARS = Table(
+    name="market_bars_intraday",
+    description="Unadjusted minute and hour bars, extended hours included.",
+    fields=_BAR_FIELDS,
+    key=_BAR_KEY,
+    partition_by=("trading_date", "symbol"),
+    in_postgres=False,
+    parquet_dataset="market_bars_intraday",
+)
+CORPORATE_ACTIONS = Table(
+    name="corporate_actions",
+    description="Splits, dividends and renames.",
+    fields=(
+        Column("process_year", Kind.INTEGER, "The year of process_date."),
+        Column("symbol", Kind.TEXT, "The ticker at the time; for a rename, the old one."),
+        Column(
+            "action_type",
+            Kind.TEXT,
+            "forward_split, reverse_split, cash_dividend, stock_dividend or name_change.",
+        ),
+        Column("action_id", Kind.TEXT, "Alpaca's id, or else a digest of the terms."),
+        Column("ex_date", Kind.DATE, "The first day that trades without it; for a rename, process_date."),
+        Column("process_date", Kind.DATE, "When Alpaca books it."),
+        Column("record_date", Kind.DATE, "Holders on this day receive it.", nullable=True),
+        Column("payable_date", Kind.DATE, "When it is paid.", nullable=True),
+        Column("old_rate", Kind.NUMBER, "A split turns this many shares into new_rate.", nullable=True),
+        Column("new_rate", Kind.NUMBER, "What old_rate shares become.", nullable=True),
+        Column("rate", Kind.NUMBER, "A dividend's cash or shares, per share.", nullable=True),
+        Column("is_special", Kind.BOOLEAN, "A cash dividend outside the schedule.", nullable=True),
+        Column("new_symbol", Kind.TEXT, "The ticker from ex_date on.", nullable=True),
+    ),
+    key=("process_year", "symbol", "action_type", "action_id"),
+    partition_by=("process_year",),
+)
+
+
+def bars_table(timeframe: str) -> Table:
+    return DAILY_BARS if timeframe == DAILY else INTRADAY_BARS
+
+
+SPEC = ProviderSpec(
+    name="alpaca",
+    title="Alpaca market data",
+    job_stem="alpaca_bars",
+    implementation="rara_assets.providers.alpaca.provider:Alpaca",
+    settings_type=AlpacaSettings,
+    settings_example="""\
+# [alpaca]                    # bars; needs APCA_API_KEY_ID and APCA_API_SECRET_KEY in .env
+# symbols = ["AAPL", "BRK.B"] # or the path of a text or CSV file
+# timeframes = ["1D"]         # also 1Min, 5Min, 1Hour...
+# start = {start}          # history goes back to 2016-01-04
+""",
+    tables=(DAILY_BARS, INTRADAY_BARS, CORPORATE_ACTIONS),
+    parser_version=1,
+    first_date=date(2016, 1, 4),
+    trading_days_only=True,
+)

@@ -1,0 +1,73 @@
+"""Symbols in requests and in names: batches that fit a URL, and those that Alpaca will not take."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
+
+from rara_assets.contracts import clock, paths
+from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.providers.alpaca.replies import InvalidSymbolError
+from rara_assets.providers.port import Fetched, Holdings
+
+Symbols = tuple[str, ...]
+
+_SET_ASIDE = "set_aside"
+_ASKED_AGAIN_AFTER = timedelta(days=7)
+_WELL_FORMED = re.compile(r"(?=.{1,32}$)[A-Z0-9]+(\.[A-Z0-9]+)*")
+_URL_ROOM = 7000  # servers commonly refuse a request line over 8 kB
+_SYMBOLS_SHOWN = 50
+
+
+def is_well_formed(symbol: str) -> bool:
+    return bool(_WELL_FORMED.fullmatch(symbol))
+
+
+def batch_size(symbols: Sequence[str], most: int) -> int:
+    """The size that splits them evenly into the fewest batches."""
+    room = sum(len(symbol) + len("%2C") for symbol in symbols)
+    count = max(-(-room // _URL_ROOM), -(-len(symbols) // most), 1)
+    return max(-(-len(symbols) // count), 1)
+
+
+def batches(symbols: Sequence[str], size: int) -> list[Symbols]:
+    return [tuple(symbols[start : start + size]) for start in range(0, len(symbols), size)]
+
+
+def subject(symbols: Symbols) -> str:
+    """How a path names them."""
+    if len(symbols) == 1:
+        return paths.escape(symbols[0])
+    return f"batch_{paths.escape(symbols[0])}_{hashlib.sha256(','.join(symbols).encode()).hexdigest()[:10]}"
+
+
+def label(symbols: Symbols) -> str:
+    return symbols[0] if len(symbols) == 1 else f"{len(symbols)} symbols from {symbols[0]}"
+
+
+def listing(symbols: Iterable[str]) -> str:
+    ordered = sorted(symbols)
+    more = f" and {len(ordered) - _SYMBOLS_SHOWN} more" if len(ordered) > _SYMBOLS_SHOWN else ""
+    return ", ".join(symbol[:40] for symbol in ordered[:_SYMBOLS_SHOWN]) + more
+
+
+def recently_set_aside(holdings: Holdings, symbols: Iterable[str]) -> set[str]:
+    held, since = holdings.coverage(_SET_ASIDE), clock.today() - _ASKED_AGAIN_AFTER
+    return {each for each in symbols if (days := held.get(paths.escape(each))) and days.spans[-1][1] > since}
+
+
+def set_aside_today(symbols: Iterable[str]) -> list[Checkpoint]:
+    escaped = tuple(sorted(map(paths.escape, symbols)))
+    return [Checkpoint(_SET_ASIDE, escaped, clock.today(), clock.today())] if escaped else []
+
+
+def without_refused(symbols: Symbols, refused: set[str], fetch: Callable[[Symbols], Fetched]) -> Fetched:
+    """One invalid symbol fails a whole request, so it joins `refused` and the rest are asked for again."""
+    while asked := tuple(symbol for symbol in symbols if symbol not in refused):
+        try:
+            return fetch(asked)
+        except InvalidSymbolError as error:
+            if error.symbol not in asked:
+                raise
+            refused.add(error.symbol)
+    return Fetched()

@@ -1,0 +1,66 @@
+"""Looks up rows of a table that lives only in Parquet. It needs no database."""
+
+import glob
+from collections.abc import Mapping
+from datetime import UTC, date, datetime
+
+import polars as pl
+
+from rara_assets.contracts import frames, paths
+from rara_assets.contracts.dates import parse_date
+from rara_assets.contracts.errors import ContractError, UsageError
+from rara_assets.contracts.tables import Column, Kind, Table, names
+from rara_assets.home import Home
+
+FILE = "file"
+
+
+def find_rows(
+    home: Home, table: Table, conditions: Mapping[str, str], *, history: bool = False, most: int | None = None
+) -> pl.DataFrame:
+    """The rows with these values, in key order, each with the file that holds it."""
+    wanted = {name: _value(table.column(name), text) for name, text in conditions.items()}
+    columns = table.history_columns if history else table.columns
+    folders = [
+        f"{name}={glob.escape(paths.escape(str(wanted[name]))) if name in wanted else '*'}"
+        for name in table.partition_by
+    ]
+    dataset = paths.parquet_folder(table.history_dataset if history else str(table.parquet_dataset))
+    files = sorted(map(str, home.root.glob("/".join([dataset, *folders, "*.parquet"]))))
+    if not files:
+        return pl.DataFrame(schema={**frames.schema(columns), FILE: pl.String})
+
+    found = (
+        pl.scan_parquet(files, glob=False, hive_partitioning=False, include_file_paths=FILE)
+        .filter(
+            True, *(pl.col(name) == value for name, value in wanted.items() if name not in table.partition_by)
+        )
+        .with_columns(pl.col(FILE).str.strip_prefix(f"{home.root}/"))
+    )
+    try:
+        # Files are in the order of their partitions, so the first few are enough.
+        rows = (found if most is None else found.head(most)).collect()
+    except (pl.exceptions.PolarsError, FileNotFoundError) as error:
+        raise ContractError(f"A file in {dataset} cannot be read: {error}. Run `rara rebuild`.") from None
+    partitions = [
+        tuple(paths.unescape(folder.partition("=")[2]) for folder in file.split("/")[-1 - len(folders) : -1])
+        for file in rows[FILE].rle().struct.field("value")
+    ]
+    rows = rows.hstack(frames.partition_frame(table, partitions)[rows[FILE].rle_id()])
+    return rows.select(*names(columns), FILE).sort(table.key, maintain_order=True)
+
+
+def _value(column: Column, text: str) -> str | float | date:
+    try:
+        match column.kind:
+            case Kind.DATE:
+                return parse_date(text)
+            case Kind.INSTANT:
+                instant = datetime.fromisoformat(text)
+                return instant.astimezone(UTC) if instant.tzinfo else instant.replace(tzinfo=UTC)
+            case Kind.INTEGER | Kind.FLOAT:
+                return float(text)
+            case _:
+                return text
+    except (ValueError, OverflowError) as error:
+        raise UsageError(f"A value does not fit its column, {column.name}: {error}") from None

@@ -1,0 +1,56 @@
+import random
+from collections import Counter
+from datetime import date, timedelta
+from urllib.parse import urlencode
+
+import pytest
+
+from rara_assets.contracts.coverage import Coverage
+from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.settings import convert_settings
+from rara_assets.providers.alpaca.bar_planning import plan_bars
+from rara_assets.providers.alpaca.spec import AlpacaSettings
+from rara_assets.testing.synthetic.alpaca import synthetic_symbols
+
+DAYS = [day for n in range(3528) if (day := date(2016, 1, 4) + timedelta(n)).weekday() < 5]
+
+
+def plan(symbols, days, coverage, timeframe="1D"):
+    return list(plan_bars(timeframe, "sip", dict.fromkeys(symbols), days, coverage, recheck=False))
+
+
+def test_each_missing_day_is_asked_for_once():
+    chance, days = random.Random(3), DAYS[:40]
+    for _ in range(40):
+        symbols = synthetic_symbols(chance.choice([1, 5, 60]))
+        spans = [tuple(sorted(chance.choices(DAYS[:50], k=2))) for _ in range(4)]
+        coverage = {each: Coverage(tuple(chance.sample(spans, chance.randrange(3)))) for each in symbols}
+        queries = plan(symbols, days, coverage, chance.choice(["1D", "1Min", "1Hour"]))
+        asked = Counter(
+            (each, day) for query in queries for each in query.symbols for day in query.weekdays()
+        )
+        assert asked == Counter((each, day) for each in symbols for day in coverage[each].missing(days))
+
+
+@pytest.mark.parametrize("count", [200, 3000, 12_000])
+def test_a_large_universe_wastes_few_requests(count):
+    queries = plan(synthetic_symbols(count), DAYS, {})
+    pages = sum(-(-len(query.symbols) * len(query.weekdays()) // 10_000) for query in queries)
+    assert pages <= 1.1 * count * len(DAYS) / 10_000
+    assert max(len(urlencode(query.parameters())) for query in queries) < 8000
+
+
+def test_a_resumed_plan_is_the_rest_of_the_first():
+    symbols, days = synthetic_symbols(3000), DAYS[:400]
+    queries = sorted(plan(symbols, days, {}), key=lambda query: (query.start, query.symbols))
+    coverage = {each: Coverage(((days[0], query.end),)) for query in queries[:6] for each in query.symbols}
+    assert set(plan(symbols, days, coverage)) == set(queries[6:])
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [({"timeframes": ["1M"]}, "a month"), ({"timeframes": ["60Min"]}, "1-59Min"), ({"feed": "x"}, "feed")],
+)
+def test_wrong_settings(table, cause):
+    with pytest.raises(UsageError, match=cause):
+        convert_settings(table, AlpacaSettings, "alpaca")
