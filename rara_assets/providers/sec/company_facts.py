@@ -24,6 +24,7 @@ from rara_assets.storage.raw_files import RawFile
 COMPANY_FACTS = "sec_company_facts"
 _STREAM = "facts"  # the days on which each company's file was asked for
 _STALE_AFTER = timedelta(days=7)
+_USUAL_LAG = timedelta(days=3)
 _REPORTS = {"10-K", "10-Q", "20-F", "40-F"}  # their facts are sure to follow
 _HEAD_BYTES = 1024
 _OWNER = re.compile(rb'\W*\{\s*"cik"\s*:\s*"?([0-9]{1,10})\b')
@@ -93,15 +94,20 @@ class FactsWatch:
         return Fetched([replace(_draft(cik, reply), checkpoints=asked)])
 
     def is_due(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
-        if self._is_missing(cik) or self._asked_on[cik] <= clock.today() - _STALE_AFTER:
+        if self._is_missing(cik):
+            return True
+        asked_on = self._asked_on[cik]
+        # Other forms may bring facts or none, so they only earn a daily look for a few days.
+        is_stirring = any(each.has_xbrl and asked_on - each.filing_date < _USUAL_LAG for each in recent)
+        if clock.today() - asked_on >= (timedelta(days=1) if is_stirring else _STALE_AFTER):
             return True
         return self._lags(cik, recent)
 
     def has_news(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
-        """It costs a request only while the facts lag behind a report."""
+        """It costs a request only while the facts are due."""
         if self._is_missing(cik):
             return True
-        if not self._lags(cik, recent):
+        if not self.is_due(cik, recent):
             return False
         held = current(self._probe, _key(cik))
         return any(

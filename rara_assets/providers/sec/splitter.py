@@ -11,7 +11,7 @@ from rara_assets.contracts.errors import BadObjectError
 from rara_assets.providers.sec.envelope import Envelope
 from rara_assets.providers.sec.header import Header, decode_label, read_header
 from rara_assets.providers.sec.media_types import HEAD_BYTES, media_type_of
-from rara_assets.providers.sec.uuencoding import decode_lines
+from rara_assets.providers.sec.uuencoding import decode_lines, first_bytes
 
 MAX_HEADER_BYTES = 32 * 1024 * 1024
 MAX_DOCUMENTS = 100_000
@@ -42,25 +42,21 @@ class Document:
     def media_type(self) -> str:
         head = self._envelope.data[self._start : min(self._start + HEAD_BYTES, self._end)]
         if self.uuencoded and head:
-            first_line = head.splitlines()[0]
-            head = b"".join(self._pieces(self._start + len(first_line)))
+            head = first_bytes(head)
         return media_type_of(head, self.filename, binary=self.uuencoded)
 
     def pieces(self) -> Iterator[bytes]:
         """The content as filed, a little at a time. Damaged uuencoding raises BadObjectError here."""
-        return self._pieces(self._end)
-
-    def read(self) -> bytes:
-        return b"".join(self.pieces())
-
-    def _pieces(self, end: int) -> Iterator[bytes]:
-        for piece in self._envelope.unescaped(self._start, end):
+        for piece in self._envelope.unescaped(self._start, self._end):
             try:
                 yield decode_lines(piece) if self.uuencoded else piece
             except ValueError as error:
                 raise BadObjectError(
                     f"The binary in document {self.sequence} is damaged: {error}. {_AGAIN}"
                 ) from None
+
+    def read(self) -> bytes:
+        return b"".join(self.pieces())
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,7 @@
 """Uuencoded lines decoded in bulk: lined up as a matrix, respelled as base64 and decoded in one call."""
 
+import binascii
+import re
 import string
 
 import numpy as np
@@ -12,6 +14,13 @@ _PAST_LINE_END = np.triu(np.ones((_WIDEST, _WIDEST), bool))  # by line length, t
 _BLANK = np.uint8(ord(" "))
 _CHARACTERS = (np.arange(64) + 2) // 3 * 4  # by the count of bytes
 _SPARE = 2  # some encoders end a line with check characters
+_FIRST_LINE = re.compile(rb"[\r\n]*(?:- (?=-)|\.(?=\.))?[!-_]([ -`]{0,8})")
+
+
+def first_bytes(lines: bytes) -> bytes:
+    """Enough for a file's signature, at a small part of the cost of decoding a line in bulk."""
+    found = _FIRST_LINE.match(lines)
+    return binascii.a2b_uu(b"&" + found[1].ljust(8)) if found else b""
 
 
 def decode_lines(lines: bytes) -> bytes:

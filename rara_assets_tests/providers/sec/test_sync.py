@@ -1,6 +1,7 @@
 """Polls and backfills against the stand-in."""
 
 import json
+import shutil
 from datetime import UTC, date, datetime, timedelta
 
 import time_machine
@@ -13,6 +14,7 @@ from rara_assets_tests.providers.sec.helpers import (
     FILER,
     FIRST,
     LATEST,
+    TABLES,
     accessions,
     asked,
     filing,
@@ -225,6 +227,16 @@ def test_facts_that_lag_their_filing_are_awaited(home, edgar):
     assert asked(edgar, "companyfacts")
 
 
+def test_facts_of_other_forms_get_a_daily_look(home, edgar):
+    xbrl = [FiledDocument("EX-101.SCH", "a.xsd", b"<schema/>\n")]
+    amendment = edgar.add_filing(filing(1, clock.today(), form="10-K/A", more=xbrl))
+    poll(home)
+    edgar.move_frame(CIK, amendment, clock.today())
+    with time_machine.travel(clock.now() + timedelta(days=1, hours=1)):
+        assert not starts_no_run(home)
+    assert home.value("SELECT count(*) FROM xbrl_facts WHERE accession = %s", [amendment]) == 1
+
+
 def test_the_ticker_map_keeps_what_a_ticker_meant_when(home, edgar):
     edgar.add_company(synthetic_company(2))
 
@@ -262,3 +274,19 @@ def test_a_list_of_companies_as_people_save_it(home, edgar):
         assert poll(home).status == "completed"
         assert asked(edgar, "/submissions/") == ["/submissions/CIK0009900001.json"]
     assert accessions(home) == {LATEST}
+
+
+def test_raw_alone_gives_the_same_rows_and_cursor(home, edgar, make_home):
+    poll(home)
+    edgar.add_filing(edgar.filing(FIRST).replace(b"made up", b"invented"))
+    edgar.move_frame(CIK, LATEST.replace("02", "09"), date(2026, 5, 4))
+    poll(home, refetch=True)
+    copy = make_home("copy")
+    shutil.copytree(home.root / "data/raw", copy.root / "data/raw")
+    turn_on(copy, edgar)
+    asked(edgar)
+    assert poll(copy).status == "completed"
+    assert asked(edgar) == ["/submissions/CIK0009900001.json"]
+    for table in (*TABLES, "sec_tickers", "document_artifacts_history", "xbrl_facts_history"):
+        query = f"SELECT to_jsonb(held) - 'created_at' - 'updated_at' FROM {table} held ORDER BY 1"
+        assert copy.sql(query) == home.sql(query) != []
