@@ -55,8 +55,3 @@ def partition_frame(table: Table, partitions: Iterable[Partition]) -> pl.DataFra
 
 def within(frame: pl.DataFrame, partitions: pl.DataFrame) -> pl.DataFrame:
     return frame.join(partitions, on=partitions.columns, how="semi", maintain_order="left")
-
-
-def by_partition(table: Table, frame: pl.DataFrame) -> dict[Partition, pl.DataFrame]:
-    parts = frame.partition_by(table.partition_by, as_dict=True) if frame.height else {}
-    return {tuple(map(str, values)): part for values, part in parts.items()}

@@ -3,14 +3,13 @@
 import hashlib
 from collections.abc import Collection
 
-import polars as pl
-
 from rara_assets.catalog import derived
-from rara_assets.contracts import frames, paths
+from rara_assets.contracts import paths
 from rara_assets.contracts.tables import Partition, Table
 from rara_assets.ingest.batch import Batch
 from rara_assets.ingest.fold import Contents
 from rara_assets.storage import parquet
+from rara_assets.storage.parquet import Partitioned
 
 
 class ParquetPartitions:
@@ -54,34 +53,34 @@ class ParquetPartitions:
 
     def write(self, before: Contents, after: Contents) -> None:
         table = self._table
-        old = [frames.by_partition(table, each) for each in (before.current, before.history)]
-        new = [frames.by_partition(table, each) for each in (after.current, after.history)]
-        wanted: dict[tuple[str, Partition], pl.DataFrame] = {}
-        gone = []
-        for side, dataset in enumerate(self._datasets):
+        sides = [(before.current, after.current), (before.history, after.history)]
+        wanted: dict[tuple[str, Partition], Partitioned] = {}
+        gone, with_history = [], Partitioned(table, after.history)
+        for dataset, (old_rows, new_rows) in zip(self._datasets, sides, strict=False):
+            old = Partitioned(table, old_rows)
+            new = with_history if new_rows is after.history else Partitioned(table, new_rows)
             for partition in self._partitions:
-                path, rows = self._paths[dataset, partition], new[side].get(partition)
-                if rows is None and side == 0 and partition in new[1]:
-                    rows = after.current.clear()  # a reader may have listed the file already
-                if rows is None:
+                path = self._paths[dataset, partition]
+                # A file that loses its last row stays, empty: a reader may have listed it already.
+                if partition not in new and partition not in with_history:
                     gone += [path] if self._on_disk[path] or path in self._manifest else []
                     continue
                 is_sound = self._on_disk[path] and partition not in self.unvouched
-                if not (is_sound and rows.equals(old[side].get(partition, rows.clear()))):
-                    wanted[path, partition] = rows
+                if not (is_sound and new.rows(partition).equals(old.rows(partition))):
+                    wanted[path, partition] = new
         self._replace(wanted, gone)
 
-    def _replace(self, wanted: dict[tuple[str, Partition], pl.DataFrame], gone: list[str]) -> None:
+    def _replace(self, wanted: dict[tuple[str, Partition], Partitioned], gone: list[str]) -> None:
         run, moves, files = self._batch.run, {}, []
-        for (path, partition), rows in wanted.items():
-            content = parquet.encode(self._table, rows)
+        for (path, partition), records in wanted.items():
+            content = records.encode(partition)
             sha256 = hashlib.sha256(content).hexdigest()
             if sha256 != self._on_disk[path]:
                 moves[run.scratch.write("parquet", [content])] = path
-            inputs = sorted(rows["raw_path"].rle().struct.field("value").unique())
+            rows, inputs = records.height(partition), records.inputs(partition)
             files.append(
                 derived.ParquetFile(
-                    path, self._table.name, partition, sha256, len(content), rows.height, inputs, run.run_id
+                    path, self._table.name, partition, sha256, len(content), rows, inputs, run.run_id
                 )
             )
         disk = run.home.disk

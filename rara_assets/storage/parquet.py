@@ -1,24 +1,74 @@
 """One partition as a Parquet file. Its partition columns are in the folder's name only."""
 
-import io
+from typing import NamedTuple
 
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from rara_assets.contracts.frames import PARQUET_NUMBER, partition_frame, plain_number
-from rara_assets.contracts.tables import Column, Kind, Partition, Table, names
+from rara_assets.contracts.tables import LINEAGE_FIELDS, Column, Kind, Partition, Table, names
 
 
 def _numbers(table: Table) -> list[str]:
     return [column.name for column in table.fields if column.kind is Kind.NUMBER]
 
 
-def encode(table: Table, records: pl.DataFrame) -> bytes:
-    stored = records.drop(table.partition_by)
-    if numbers := _numbers(table):
-        stored = stored.cast(dict.fromkeys(numbers, PARQUET_NUMBER))
-    content = io.BytesIO()
-    stored.write_parquet(content, compression="snappy")
-    return content.getvalue()
+class _Slice(NamedTuple):
+    offset: int
+    length: int
+    inputs: list[str]
+
+
+class Partitioned:
+    """Records grouped by partition. Most files are small, so whatever can be is done once for all."""
+
+    def __init__(self, table: Table, records: pl.DataFrame) -> None:
+        self._table = table
+        self._records = records.sort(table.partition_by, maintain_order=True)
+        self._arrow: pa.Table | None = None
+        self._slices: dict[Partition, _Slice] = {}
+        groups = self._records.group_by(table.partition_by, maintain_order=True)
+        offset = 0
+        for *values, length, inputs in groups.agg(pl.len(), pl.col("raw_path").unique()).rows():
+            self._slices[tuple(map(str, values))] = _Slice(offset, length, sorted(inputs))
+            offset += length
+
+    def __contains__(self, partition: Partition) -> bool:
+        return partition in self._slices
+
+    def _slice(self, partition: Partition) -> _Slice:
+        return self._slices.get(partition) or _Slice(0, 0, [])
+
+    def height(self, partition: Partition) -> int:
+        return self._slice(partition).length
+
+    def inputs(self, partition: Partition) -> list[str]:
+        """The raw paths of its rows."""
+        return self._slice(partition).inputs
+
+    def rows(self, partition: Partition) -> pl.DataFrame:
+        return self._records.slice(*self._slice(partition)[:2])
+
+    def encode(self, partition: Partition) -> bytes:
+        """The same rows give the same bytes, whatever else is in the batch."""
+        table = self._table
+        if self._arrow is None:
+            stored = self._records.drop(table.partition_by)
+            self._arrow = stored.cast(dict.fromkeys(_numbers(table), PARQUET_NUMBER)).rechunk().to_arrow()
+        repetitive = [
+            column.name for column in table.history_columns if column.kind in (Kind.TEXT, Kind.DATE)
+        ]
+        content = pa.BufferOutputStream()
+        pq.write_table(
+            self._arrow.slice(*self._slice(partition)[:2]),
+            content,
+            compression="snappy",
+            use_dictionary=[*repetitive, *LINEAGE_FIELDS],
+            write_statistics=[*table.key, "available_at", "ingested_at"],
+            store_schema=False,
+        )
+        return bytes(content.getvalue())
 
 
 def decode(table: Table, columns: tuple[Column, ...], files: dict[Partition, bytes]) -> pl.DataFrame:

@@ -39,6 +39,14 @@ def test_corrected_and_removed_bars_go_to_history(desk):
     assert_manifest_holds(desk)
 
 
+def test_a_file_that_loses_its_last_bar_stays_readable(make_desk):
+    desk = make_desk(["AAA"], AlpacaStandIn())
+    for close in (1, None, 2):
+        state(desk, close)
+        assert desk.read()["close"].to_list() == ([close] if close else [])
+        assert_manifest_holds(desk)
+
+
 def test_a_version_that_loads_late_is_folded_in_at_its_place(desk):
     for close in (1, 2, 3):
         state(desk, close)
