@@ -4,9 +4,10 @@ import os
 import signal
 import socket
 import subprocess
-import sys
+import sysconfig
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from rara_assets.catalog.migrations import bundled
 from rara_assets.contracts.errors import TerminalError, UsageError
@@ -33,13 +34,14 @@ def serve(home: Home, port: int, on_ready: Callable[[str], None]) -> None:
     environment = os.environ | {"RARA_HOME": str(home.root), "DAGSTER_HOME": str(dagster_home(home))}
     shared = ["--workspace", str(bundled("workspace.yaml")), "--log-level", "warning"]
     commands = {
-        "web server": ["-m", "dagster_webserver", "--host", _LOOPBACK, "--port", str(port), *shared],
-        "daemon": ["-m", "dagster.daemon", "run", *shared],
+        "web server": ["dagster-webserver", "--host", _LOOPBACK, "--port", str(port), *shared],
+        "daemon": ["dagster-daemon", "run", *shared],
     }
+    scripts = Path(sysconfig.get_path("scripts"))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     services = {
-        name: subprocess.Popen([sys.executable, "-P", *command], env=environment, cwd=dagster_home(home))
-        for name, command in commands.items()
+        name: subprocess.Popen([scripts / program, *arguments], env=environment, cwd=dagster_home(home))
+        for name, (program, *arguments) in commands.items()
     }
     try:
         is_ready = False

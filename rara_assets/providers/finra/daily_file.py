@@ -80,7 +80,9 @@ class DailyFile:
     def rows(self) -> pl.DataFrame:
         """FINRA's six columns, typed, with each row's `line`."""
         listed, _, last_line = self.body.rpartition("\n")
-        trailer = last_line.strip(_FILLER)
+        last_cells = zip(self.columns, _cells(last_line, self.separator), strict=False)
+        trailer = "|".join(cell for name, cell in last_cells if name in _COLUMNS.values()).strip(_FILLER)
+        trailer = trailer or last_line.strip(_FILLER)
         if not re.fullmatch(r"[0-9]{1,9}(\.0+)?", trailer):
             raise BadObjectError(
                 f"Its last line is {last_line[:60]!r}, not the number of rows, "
@@ -99,6 +101,7 @@ class DailyFile:
             )
         for name in ("symbol", "market"):
             _refuse(cells, cells[name].is_null(), name, "is empty")
+        _refuse(cells, cells["symbol"].str.contains("[^ -~]"), "symbol", "has a character that no symbol has")
         return cells.with_columns(*self._volumes(cells), trade_date=pl.lit(next(iter(days), None), pl.Date))
 
     def _cells(self, listed: str) -> pl.DataFrame:
@@ -129,8 +132,9 @@ class DailyFile:
 
     def _volumes(self, cells: pl.DataFrame) -> list[pl.Series]:
         volumes = [cells[name] for name in _VOLUMES]
-        if self.separator != "|":  # a spreadsheet wrote it, in its own locale
-            if not pl.concat(volumes).str.contains(".", literal=True).any():
+        has_no_point = "." not in self.body
+        if self.separator != "|" or has_no_point:  # a spreadsheet may have written it, in its own locale
+            if has_no_point:
                 volumes = [each.str.replace(",", ".", literal=True) for each in volumes]
             decimals = pl.concat(volumes).str.extract(r"\.([0-9]+)$").drop_nulls().str.len_bytes()
             if len(decimals) and (decimals == 3).all():
