@@ -17,7 +17,7 @@ from rara_assets.ingest.fold import FILLS_ONLY, SEQUENCE, Contents, Versions, fo
 from rara_assets.ingest.parquet_store import ParquetPartitions
 from rara_assets.storage.raw_files import DamagedRawError
 
-_STORED_ROWS_AT_ONCE = 250_000
+_ROWS_AT_ONCE = 150_000  # stored and incoming; a fold holds several copies of them
 _PARTITIONS_AT_ONCE = 2_000
 
 
@@ -47,8 +47,9 @@ class Merge:
     def apply(self, versions: Versions, incoming: Mapping[Partition, set[int]]) -> None:
         """`incoming` also names, with no inputs, the partitions that these objects used to feed."""
         known = derived.partitions_named(self._batch.connection, self._table.name, incoming)
-        sized = [(each, known[each].rows if each in known else 0) for each in sorted(incoming)]
-        groups = list(bounded(sized, _STORED_ROWS_AT_ONCE, _PARTITIONS_AT_ONCE))
+        share = versions.rows.height // max(len(incoming), 1)
+        sized = [(each, share + (known[each].rows if each in known else 0)) for each in sorted(incoming)]
+        groups = list(bounded(sized, _ROWS_AT_ONCE, _PARTITIONS_AT_ONCE))
         for group in groups:
             own = versions.within(frames.partition_frame(self._table, group)) if len(groups) > 1 else versions
             self._apply_group(own, {each: incoming[each] for each in group}, known)

@@ -113,5 +113,12 @@ class Plan:
     def _unsettled(self) -> list[Sidecar]:
         """Pages whose query is asked again just as it was: bad ones, and the last before a crash."""
         newest = self._holdings.newest()
-        cut_short = [newest] if newest and newest.sidecar.parser_hint.get("has_next") else []
+        cut_short = [newest] if newest and self._lacks_later_pages(newest.sidecar) else []
         return [raw.sidecar for raw in (*self._holdings.quarantined(), *cut_short)]
+
+    def _lacks_later_pages(self, sidecar: Sidecar) -> bool:
+        if not sidecar.parser_hint.get("has_next"):
+            return False
+        query = BarQuery.of(sidecar)
+        held = self._holdings.coverage(stream(query.timeframe, query.feed))
+        return any(query.end not in held.get(symbol, ()) for symbol in query.symbols)

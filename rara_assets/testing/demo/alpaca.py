@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from rara_assets.contracts import clock
+from rara_assets.home import Home
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets.testing.demo.tour import Suggestion, Tour
 from rara_assets.testing.synthetic.alpaca import SyntheticMarket, sessions
@@ -13,6 +14,8 @@ def chapter(demo: Tour) -> list[Suggestion]:
     with AlpacaStandIn(market) as alpaca:
         with (demo.home / ".env").open("a", encoding="utf-8") as env:
             env.write(f"APCA_API_KEY_ID={alpaca.key_id}\nAPCA_API_SECRET_KEY={alpaca.secret_key}\n")
+        secrets = Home(demo.home).secrets  # keys in the environment win over .env
+        alpaca.key_id, alpaca.secret_key = secrets["APCA_API_KEY_ID"], secrets["APCA_API_SECRET_KEY"]
         demo.turn_on(
             f'[alpaca]\nsymbols = {market.symbols}\ntimeframes = ["1D", "1Min"]\nstart = {days[0]}\n'
             f'base_url = "{alpaca.url}"\nrequests_per_second = 200'

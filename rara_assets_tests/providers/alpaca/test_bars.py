@@ -248,6 +248,15 @@ def test_pages_that_shift_remove_nothing(make_desk):
     assert desk.home.files("data/parquet") == files
 
 
+def test_a_correction_on_an_early_page_leaves_nothing_due(make_desk):
+    desk = make_desk(["AAA"])
+    desk.server.page_bars = 2
+    desk.backfill(MON, FRI)
+    desk.server.add_bars("AAA", "1D", [bar(MON, 7)])
+    assert desk.backfill(MON, FRI, refetch=True).counts["raw_saved"] == 1
+    assert "Up to date" in desk.home.rara("sync", "alpaca", "--from", MON, "--to", FRI).output
+
+
 def test_a_window_that_another_corrected_is_applied_again(make_desk):
     desk = make_desk(["AAA"], AlpacaStandIn())
     for close, first in ((1, MON), (2, TUE), (1, MON)):
