@@ -4,8 +4,6 @@ from datetime import timedelta
 from rara_assets.testing.demo.tour import Suggestion, Tour
 from rara_assets.testing.fred import FredStandIn
 
-_REVISED = "2020-04-01"
-
 
 def chapter(demo: Tour) -> list[Suggestion]:
     with FredStandIn.synthetic() as fred:
@@ -20,13 +18,13 @@ def chapter(demo: Tour) -> list[Suggestion]:
         demo.rara("sync", "fred")
 
         fred.today += timedelta(days=1)
-        fred.publish("SYNOUTPUT", {_REVISED: "1111.1"})
+        fred.publish("SYNOUTPUT", {"2020-04-01": "1111.1"})
         demo.say("An old quarter is revised. The new value is picked up, and the earlier ones stay.")
         demo.rara("sync", "fred")
 
     demo.rara(
         "sql",
-        "SELECT realtime_start, realtime_end, value FROM macro_series_vintages "
-        f"WHERE series_id = 'SYNOUTPUT' AND observation_date = '{_REVISED}' ORDER BY 1",
+        "SELECT observation_date, realtime_start, realtime_end, v.value FROM macro_series_vintages v "
+        "JOIN macro_series_observations_history USING (series_id, observation_date) ORDER BY 2",
     )
     return [(["series", "SYNOUTPUT"], "a series, its latest observation and its file")]
