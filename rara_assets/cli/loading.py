@@ -11,18 +11,23 @@ from rara_assets.cli.output import as_dates, command_for, print_json
 from rara_assets.cli.progress import TerminalReporter
 from rara_assets.contracts.states import RunStatus
 from rara_assets.home import Home
-from rara_assets.ingest.importing import ImportRequest
 from rara_assets.orchestration import commands
+from rara_assets.orchestration.results import Result
 
 _COUNTS = {
     "raw_saved": "raw objects saved",
     "rows_written": "rows written",
     "rows_superseded": "moved to history",
+    "additions": "added",
+    "updates": "updated",
+    "deletions": "deleted",
+    "acl_changes": "with a new ACL",
+    "packs_regenerated": "packs made again",
     "quarantined": "quarantined",
 }
 
 
-def report(home: Home, results: Sequence[commands.Result], as_json: bool) -> None:
+def report(home: Home, results: Sequence[Result], as_json: bool) -> None:
     """Print the results, and exit with 1 unless all completed."""
     if as_json:
         print_json(results)
@@ -34,6 +39,8 @@ def report(home: Home, results: Sequence[commands.Result], as_json: bool) -> Non
             counts = [
                 f"{result.counts[name]:,} {words}" for name, words in _COUNTS.items() if name in result.counts
             ]
+            if "version" in result.counts:
+                counts.insert(0, f"published {result.source}@{result.counts['version']}")
             scope = f"{result.source} {as_dates(result.first_date, result.last_date)}".strip()
             click.echo(
                 f"{scope}: {result.status}; {', '.join(counts) or 'nothing changed'} (run {result.run_id})"
@@ -48,10 +55,19 @@ def report(home: Home, results: Sequence[commands.Result], as_json: bool) -> Non
 @date_option("--from", "first", "Backfill from this day.")
 @date_option("--to", "last", "Backfill up to this day, inclusive.")
 @click.option("--refetch", is_flag=True, help="Ask the provider again for what is already held.")
+@click.option(
+    "--allow-deletes", is_flag=True, help="Accept that most or all of a source's documents are gone."
+)
 @home_option
 @json_option
 def sync(
-    sources: tuple[str, ...], first: date | None, last: date | None, refetch: bool, home: Home, as_json: bool
+    sources: tuple[str, ...],
+    first: date | None,
+    last: date | None,
+    refetch: bool,
+    allow_deletes: bool,
+    home: Home,
+    as_json: bool,
 ) -> None:
     """Catch up every source that is on, or backfill a range.
 
@@ -60,7 +76,9 @@ def sync(
       rara sync finra --from 2026-03-03 --to 2026-03-30
     """
     with TerminalReporter() as reporter:
-        results = commands.sync(home, sources, reporter, first=first, last=last, refetch=refetch)
+        results = commands.sync(
+            home, sources, reporter, first=first, last=last, refetch=refetch, allow_deletes=allow_deletes
+        )
     report(home, results, as_json)
 
 
@@ -82,7 +100,10 @@ def import_(
     Example:
       rara import finra downloads/CNMSshvol*.txt
     """
+    from rara_assets.ingest.importing import ImportRequest
+    from rara_assets.orchestration.provider_commands import import_files
+
     request = ImportRequest(paths, replace, {"facility": facility} if facility else {})
     with TerminalReporter() as reporter:
-        result = commands.import_files(home, source, request, reporter)
+        result = import_files(home, source, request, reporter)
     report(home, [result], as_json)

@@ -20,7 +20,8 @@ _BUILT_IN = {
 
 
 def connector_names() -> list[str]:
-    return sorted(_BUILT_IN | _plug_ins())
+    """Those to offer to users. `fake` is only for tests."""
+    return sorted((_BUILT_IN | _plug_ins()).keys() - {"fake"})
 
 
 def connector_type(name: str) -> type[Connector[Any]]:

@@ -10,8 +10,8 @@ from urllib.parse import unquote_to_bytes
 
 from rara_assets.contracts.errors import ContractError
 
-Area = Literal["raw", "staging", "parquet", "quarantine"]
-AREAS: tuple[Area, ...] = ("raw", "staging", "parquet", "quarantine")
+Area = Literal["raw", "staging", "parquet", "datasets", "quarantine"]
+AREAS: tuple[Area, ...] = ("raw", "staging", "parquet", "datasets", "quarantine")
 SIDECAR_SUFFIX = ".meta.json"
 
 _LONGEST_NAME = 160
@@ -84,6 +84,14 @@ def parquet_folder(dataset: str) -> str:
 def parquet(dataset: str, columns: Sequence[str], values: Sequence[str]) -> str:
     folders = "/".join(f"{column}={escape(value)}" for column, value in zip(columns, values, strict=True))
     return f"{parquet_folder(dataset)}/{folders}/part-000.parquet"
+
+
+def artifact_folder(source: str) -> str:
+    return f"data/datasets/{source}"
+
+
+def artifact_pack(source: str, sha256: str) -> str:
+    return f"{artifact_folder(source)}/{sha256}.pack"
 
 
 def quarantine_folder(source: str) -> str:

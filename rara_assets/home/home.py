@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rara_assets.catalog.database import Database
-from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.errors import UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
+from rara_assets.home.documents import DocumentSource
 from rara_assets.home.settings import SETTINGS_FILE, Settings, read_secrets, read_settings
-from rara_assets.providers.registry import provider_spec
+from rara_assets.providers.registry import provider_names, provider_spec
 from rara_assets.storage.disk import Disk
 
 if TYPE_CHECKING:
@@ -41,8 +42,19 @@ class Home:
         spec = provider_spec(name)
         return spec.build(self.settings.providers.get(name) or spec.settings_type(), self.root, self.secrets)
 
+    def document_source(self, name: str) -> DocumentSource:
+        if name not in self.settings.documents:
+            advice = suggest(name, self.settings.documents)
+            raise UsageError(f"There is no [documents.{name}] in {self.root / SETTINGS_FILE}. {advice}")
+        return self.settings.documents[name]
+
     def require_on(self, name: str) -> None:
-        if provider_spec(name).name not in self.settings.providers:
+        if name in self.settings.documents:
+            return
+        if name not in provider_names():
+            known = [*provider_names(), *self.settings.documents]
+            raise UsageError(f"There is no source {name!r}. {suggest(name, known)}")
+        if name not in self.settings.providers:
             has_file = (self.root / SETTINGS_FILE).exists()
             step = f"Add [{name}] to {self.root / SETTINGS_FILE}." if has_file else "Run `rara init` first."
             raise UsageError(f"The source {name} is not on. {step}")

@@ -14,6 +14,8 @@ from rara_assets.contracts.errors import BadObjectError, UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.settings import ProviderSettings, convert_settings
 from rara_assets.contracts.text import decode_text
+from rara_assets.home import documents
+from rara_assets.home.documents import DocumentSource
 from rara_assets.providers.registry import provider_names, provider_spec
 
 SETTINGS_FILE = "rara.toml"
@@ -23,18 +25,22 @@ _LARGEST_FILE = 10 << 20
 @dataclass(frozen=True)
 class Settings:
     providers: dict[str, ProviderSettings] = field(default_factory=dict)
+    documents: dict[str, DocumentSource] = field(default_factory=dict)
 
 
 def read_settings(root: Path) -> Settings:
     tables = _parse(_read(root / SETTINGS_FILE))
+    document_tables = tables.pop(documents.TABLE, {})
     for name in tables:
         if name not in provider_names():
-            raise UsageError(f"rara.toml: there is no table [{name}]. {suggest(name, provider_names())}")
+            known = [*provider_names(), documents.TABLE]
+            raise UsageError(f"rara.toml: there is no table [{name}]. {suggest(name, known)}")
     return Settings(
         {
             name: convert_settings(table, provider_spec(name).settings_type, name)
             for name, table in tables.items()
-        }
+        },
+        documents.read_sources(document_tables, provider_names()),
     )
 
 

@@ -7,13 +7,20 @@ import dagster as dg
 
 from rara_assets.catalog.database import Row, rows
 from rara_assets.contracts import clock
+from rara_assets.contracts.documents import dagster_name
 from rara_assets.contracts.errors import TerminalError
 from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.states import Mode
 from rara_assets.core.reporter import Reporter
+from rara_assets.datasets.polling import Poll
 from rara_assets.home import Home
 from rara_assets.ingest.importing import ImportRequest
-from rara_assets.orchestration.definitions import job_name, provider_definitions, resources
+from rara_assets.orchestration.definitions import (
+    document_definitions,
+    job_name,
+    provider_definitions,
+    resources,
+)
 from rara_assets.orchestration.instance import open_instance
 from rara_assets.orchestration.partitions import range_tags
 from rara_assets.providers.port import Request
@@ -35,21 +42,33 @@ def launch_provider(
         }
     with home.database.connect() as connection:
         definitions = provider_definitions(connection, source, start)
-    return launch(home, definitions, source, config, tags, reporter)
+    return launch(home, definitions, source, {source: config}, tags, reporter)
+
+
+def launch_documents(
+    home: Home, source: str, config: Mapping[str, Any], reporter: Reporter, poll: Poll | None = None
+) -> Row:
+    """Today's partition. `config` holds fields of `DocumentRunConfig`."""
+    today = clock.now().date()
+    with home.database.connect() as connection:
+        definitions = document_definitions(connection, source)
+    configs = {dagster_name(source): {"poll": True, **config}}
+    return launch(home, definitions, source, configs, range_tags(today, today), reporter, poll)
 
 
 def launch(
     home: Home,
     definitions: dg.Definitions,
     source: str,
-    config: Mapping[str, Any],
+    configs: Mapping[str, Mapping[str, Any]],
     tags: Mapping[str, str],
     reporter: Reporter,
+    poll: Poll | None = None,
 ) -> Row:
-    """The run's row in `job_runs`."""
-    bound = dg.Definitions.merge(definitions, dg.Definitions(resources=resources(home, reporter)))
+    """The run's row in `job_runs`. `configs` is by step."""
+    bound = dg.Definitions.merge(definitions, dg.Definitions(resources=resources(home, reporter, poll)))
     run_config = {
-        "ops": {source: {"config": config}},
+        "ops": {step: {"config": config} for step, config in configs.items()},
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},  # the reporter speaks instead
     }
     with open_instance(home) as instance:

@@ -3,6 +3,7 @@ from dataclasses import dataclass, field
 from logging import Logger
 
 from rara_assets.core.reporter import Reporter
+from rara_assets.datasets.polling import Poll
 from rara_assets.home import Home
 
 RESOURCE_KEY = "rara"
@@ -14,6 +15,7 @@ class Rara:
 
     home: Home
     reporter: Reporter = field(default_factory=Reporter)
+    poll: Poll | None = None  # of a document source, if the command has already begun one
 
 
 class DagsterReporter(Reporter):

@@ -40,6 +40,12 @@ class Disk:
     def make_folder(self, path: str, mode: int = 0o777) -> None:
         (self.root / path).mkdir(mode, parents=True, exist_ok=True)
 
+    def make_private_folder(self, path: str) -> None:
+        """Closed to other users, even if it was there before, as after a restore."""
+        self.make_folder(path, 0o700)
+        if (self.root / path).stat().st_mode & 0o077:
+            (self.root / path).chmod(0o700)
+
     def remove(self, path: str) -> None:
         (self.root / path).unlink(missing_ok=True)
 

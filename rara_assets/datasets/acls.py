@@ -1,0 +1,48 @@
+"""ACLs as the catalog stores them, and as they leave RARA."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import msgspec
+
+from rara_assets.connectors.acl import EVERYONE, Acl, parse_principal
+from rara_assets.contracts.errors import UsageError
+
+_REMEMBERED = 4096
+
+
+@lru_cache(_REMEMBERED)
+def encode(acl: Acl) -> str:
+    return msgspec.json.encode(acl).decode()
+
+
+@lru_cache(_REMEMBERED)
+def decode(stored: str) -> Acl:
+    acl: Acl = msgspec.json.decode(stored, type=Acl)
+    return acl
+
+
+@lru_cache(_REMEMBERED)
+def qualified(source: str, stored: str) -> Acl:
+    """With each principal as `SOURCE/KIND:NAME`, which is safe to mix with those of other sources."""
+    return tuple(tuple(_qualify(source, principal) for principal in gate) for gate in decode(stored))
+
+
+def reader(source: str, principals: Iterable[str]) -> list[str]:
+    """Typed principals, qualified. One that names no source is this source's."""
+    if isinstance(principals, str):
+        raise UsageError(f"Give a list of principals, such as [{principals!r}].")
+    found = []
+    for typed in principals:
+        own_source, principal = source, typed
+        if "/" in typed.partition(":")[0]:
+            own_source, principal = typed.split("/", 1)
+        try:
+            found.append(_qualify(own_source.strip(), parse_principal(principal)))
+        except ValueError as error:
+            raise UsageError(f"{error}.") from None
+    return found
+
+
+def _qualify(source: str, principal: str) -> str:
+    return principal if principal == EVERYONE else f"{source}/{principal}"

@@ -1,0 +1,77 @@
+"""What each asset of a document source holds for some days, and the check of its lineage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from rara_assets.catalog.database import Connection
+from rara_assets.contracts.documents import DocumentStage
+from rara_assets.contracts.errors import ContractError
+from rara_assets.storage import raw_files
+from rara_assets.storage.disk import Disk
+from rara_assets.storage.packs import DamagedPackError
+
+_PACKS = """
+    SELECT logical_date, path, sha256, bytes, {rows}, run_id, recipe, ARRAY(
+        SELECT page.raw_path FROM unnest(pack.pages) number
+        LEFT JOIN document_pages page ON page.source = pack.source AND page.page = number)
+    FROM dataset_packs pack WHERE source = %s AND logical_date = ANY(%s) ORDER BY pack"""
+_QUERIES = {
+    DocumentStage.RAW: """
+        SELECT logical_date, raw_path, sha256, bytes, records, run_id, NULL, '{}'::text[]
+        FROM document_pages WHERE source = %s AND logical_date = ANY(%s) ORDER BY page""",
+    DocumentStage.NORMALIZED: _PACKS.format(rows="documents"),
+    DocumentStage.RETRIEVAL: _PACKS.format(rows="chunks"),
+    DocumentStage.DATASET_VERSION: """
+        SELECT logical_date, source || '@' || version, version_digest, bytes, documents, run_id, recipe,
+            ARRAY[(SELECT raw_path FROM document_pages WHERE source = made.source AND page = made.last_page)]
+        FROM dataset_versions made WHERE source = %s AND logical_date = ANY(%s) AND kind = 'retrieval'
+        ORDER BY version""",
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    logical_date: date
+    name: str  # a pack's path, or NAME@N
+    sha256: str
+    bytes: int
+    rows: int
+    run_id: str
+    recipe: str | None
+    raw_paths: Sequence[str | None]  # the pages that it was made from
+
+
+@dataclass(frozen=True)
+class DocumentManifest:
+    source: str
+    stage: DocumentStage
+    items: Sequence[Item]
+
+
+def read_manifest(
+    connection: Connection, source: str, stage: DocumentStage, dates: Sequence[date]
+) -> DocumentManifest:
+    found = connection.execute(_QUERIES[stage], [source, list(dates)])
+    return DocumentManifest(source, stage, [Item(*row) for row in found])
+
+
+def check_manifest(disk: Disk, manifest: DocumentManifest, *, thorough: bool) -> None:
+    """`thorough` also reads every byte."""
+    for item in manifest.items:
+        lineage: dict[str, object] = {"source": manifest.source, "run_id": item.run_id, "sha256": item.sha256}
+        if manifest.stage is not DocumentStage.RAW:
+            lineage |= {"recipe": item.recipe, "raw_path": item.raw_paths and all(item.raw_paths)}
+        if missing := [name for name, value in lineage.items() if not value]:
+            raise ContractError(f"{item.name} is refused, because it lacks lineage: {', '.join(missing)}.")
+        if manifest.stage is DocumentStage.DATASET_VERSION:
+            continue
+        file = disk.root / item.name
+        if not file.exists():
+            raise DamagedPackError(item.name, "is missing")
+        if file.stat().st_size != item.bytes or (thorough and disk.sha256(item.name) != item.sha256):
+            raise DamagedPackError(item.name, "does not match its checksum")
+        if manifest.stage is DocumentStage.RAW:
+            sidecar = raw_files.read_sidecar(disk, item.name)
+            if (sidecar.sha256, sidecar.run_id) != (item.sha256, item.run_id):
+                raise DamagedPackError(item.name, "has a sidecar that was changed")

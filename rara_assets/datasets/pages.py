@@ -1,0 +1,245 @@
+"""Makes a connector's pages durable: first a raw pack, then the changes and the cursor in one transaction."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rara_assets.catalog import document_pages, document_sources, raw_objects
+from rara_assets.catalog.database import Connection, lock
+from rara_assets.catalog.document_pages import Change, Document
+from rara_assets.connectors import Held, Note, Operation, Page, Record, SourceChange, SourceCursor, held_after
+from rara_assets.contracts import clock, paths
+from rara_assets.contracts.documents import document_id
+from rara_assets.contracts.errors import ContractError, TerminalError
+from rara_assets.contracts.sidecar import Sidecar
+from rara_assets.contracts.states import QuarantineState, RawState
+from rara_assets.core import quarantine, recovery
+from rara_assets.core.raw_store import RawStore
+from rara_assets.core.run import Run
+from rara_assets.datasets import acls
+from rara_assets.datasets.lease import Lease
+from rara_assets.storage import packs, raw_files
+from rara_assets.storage.drafts import Draft, Payload
+
+OBJECT_TYPE = "document_page"
+_FORMAT_VERSION = 1
+
+
+class Member(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One record. An upsert's content follows the header, in the order of the records."""
+
+    change: SourceChange | None = None
+    note: Note | None = None
+    sha256: str = ""
+    size: int = 0
+
+
+class Header(Struct, frozen=True):
+    """A raw pack's first line. With it, the page can be committed again from disk alone."""
+
+    format_version: int
+    connector: str
+    page: int
+    previous_sha256: str | None
+    cursor: SourceCursor
+    records: list[Member]
+
+
+def load_held(connection: Connection, source: str) -> dict[str, Held]:
+    found = connection.execute(
+        "SELECT key, revision, acl::text, fingerprint, problem FROM source_documents WHERE source = %s",
+        [source],
+    )
+    decode = acls.decode
+    return {
+        key: Held(revision, decode(acl), fingerprint, problem)
+        for key, revision, acl, fingerprint, problem in found.fetchall()
+    }
+
+
+class PageLog:
+    """A source's pages, each of which names the checksum of the one before."""
+
+    def __init__(self, lease: Lease, connector: str) -> None:
+        self._lease = lease
+        self._run = lease.run
+        self._connector = connector
+        self._store = RawStore(lease.run, lease.connection)
+        self.last_page = document_sources.get(lease.connection, lease.source).last_page
+        self._last_sha256 = document_pages.page_sha256(lease.connection, lease.source, self.last_page)
+
+    def recover(self) -> None:
+        """Commit each pack that reached the disk while its page did not reach the database."""
+        with self._lease.commit() as connection:
+            lock(connection, f"raw/{self._lease.source}")
+            self._set_aside_overtaken(connection)
+            self._store.catch_up()
+        for raw in raw_objects.select(connection, "source = %s AND state = 'saved'", [self._lease.source]):
+            with self._lease.commit():
+                self._replay(raw.sidecar)
+
+    def commit(self, page: Page) -> list[Document]:
+        """The documents that the page gave new content."""
+        if not page.records:
+            with self._lease.commit():
+                self._move_cursor(self._connector, page.cursor, self.last_page)
+            return []
+        members = [_member(record) for record in page.records]
+        header = Header(
+            _FORMAT_VERSION, self._connector, self.last_page + 1, self._last_sha256, page.cursor, members
+        )
+        line = self._encode(header)
+        contents = [each.content for each in page.changes if each.content]
+        spooled, now = self._run.scratch.spool("raw", packs.pieces(line, contents)), clock.now()
+        draft = Draft(
+            key=f"pages/{header.page:08}-{spooled.sha256[:12]}.pack",
+            object_type=OBJECT_TYPE,
+            logical_date=now.date(),
+            payload=Payload(
+                spooled, f"{self._connector}:{self._lease.source}", now, "application/x-rara-pack"
+            ),
+            identifier={"connector": self._connector, "page": header.page, "revision": page.cursor.revision},
+        )
+        with self._lease.commit():
+            (saved,) = self._store.commit([draft])
+            return self._apply(saved.raw.sidecar, header, line)
+
+    def _encode(self, header: Header) -> bytes:
+        try:
+            line = msgspec.json.encode(header)
+            if b"\\u0000" not in line or not any(map(_has_nul, header.records)):
+                return line
+        except UnicodeEncodeError:
+            pass
+        raise TerminalError(
+            f"The {self._connector} connector gave text with a NUL or a lone surrogate, "
+            "which cannot be stored. The connector has to escape them."
+        )
+
+    def _set_aside_overtaken(self, connection: Connection) -> None:
+        """A worker that lost its lease inside a commit may have written a pack under a number now taken."""
+        disk, source = self._run.home.disk, self._lease.source
+        for path in recovery.unknown_paths(disk, connection, source):
+            try:
+                sequence = raw_files.read_sidecar(disk, path).sequence
+            except ContractError:
+                continue
+            if raw_objects.by_sequence(connection, source, [sequence]):
+                recovery.set_aside_leftover(self._run, connection, path, "Another sync overtook its page.")
+
+    def _replay(self, sidecar: Sidecar) -> None:
+        disk, connection = self._run.home.disk, self._lease.connection
+        file, reason = disk.root / sidecar.raw_path, "It does not match its checksum."
+        if disk.sha256(sidecar.raw_path) == sidecar.sha256:
+            line = packs.read_header(file)
+            header = msgspec.json.decode(line, type=Header)
+            if header.previous_sha256 == self._last_sha256:
+                self._apply(sidecar, header, line)
+                return
+            reason = "It does not follow the last committed page."
+        reason = f"This page was never committed, and the source is asked again. {reason}"
+        content = file if file.exists() else []
+        quarantine.set_aside(
+            self._run,
+            connection,
+            content,
+            origin=sidecar.raw_path,
+            reason=reason,
+            state=QuarantineState.LEFTOVER,
+        )
+        raw_objects.mark(
+            connection, sidecar.source, {sidecar.sequence: 0}, RawState.QUARANTINED, _FORMAT_VERSION
+        )
+        self._run.warn(f"{sidecar.raw_path}: {reason}")
+
+    def _apply(self, sidecar: Sidecar, header: Header, line: bytes) -> list[Document]:
+        connection, source = self._lease.connection, self._lease.source
+        ids = [document_id(_record(member).key) for member in header.records]
+        documents = document_pages.documents(connection, source, set(ids))
+        replaced = list(documents)
+        offsets = packs.offsets(line, [member.size for member in header.records])
+        changes = _fold(documents, header, ids, offsets)
+        document_pages.add_page(connection, sidecar, header.page, len(ids), changes)
+        document_pages.replace_documents(connection, source, replaced, documents.values())
+        raw_objects.mark(connection, source, {sidecar.sequence: 0}, RawState.LOADED, _FORMAT_VERSION)
+        self._move_cursor(header.connector, header.cursor, header.page)
+        self.last_page, self._last_sha256 = header.page, sidecar.sha256
+        return [document for document in documents.values() if document.page == header.page]
+
+    def _move_cursor(self, connector: str, cursor: SourceCursor, page: int) -> None:
+        document_sources.move_cursor(
+            self._lease.connection, self._lease.source, connector, cursor.revision, cursor.state, page
+        )
+
+
+def make_private(run: Run) -> None:
+    """Whoever may not read a document in its source must not read RARA's copies of it."""
+    for folder in (paths.raw_folder, paths.artifact_folder, paths.quarantine_folder):
+        run.home.disk.make_private_folder(folder(run.source))
+
+
+def _member(record: Record) -> Member:
+    if isinstance(record, Note):
+        return Member(note=record)
+    if record.operation is not Operation.UPSERT:
+        return Member(record)
+    content = record.content or b""
+    return Member(replace(record, content=None), None, sha256(content).hexdigest(), len(content))
+
+
+def _record(member: Member) -> Record:
+    record = member.change or member.note
+    assert record is not None
+    return record
+
+
+def _has_nul(member: Member) -> bool:
+    return any(isinstance(field, str) and "\0" in field for field in msgspec.structs.astuple(_record(member)))
+
+
+def _fold(
+    documents: dict[str, Document], header: Header, ids: Sequence[str], offsets: Sequence[int]
+) -> list[Change]:
+    """Bring `documents` past the page's records, and return those that can matter to a version."""
+    changes, page = [], header.page
+    for position, (member, identity, offset) in enumerate(zip(header.records, ids, offsets, strict=True)):
+        record, document = _record(member), documents.get(identity)
+        before = None
+        if document is not None:
+            before = Held(
+                document.revision, acls.decode(document.acl), document.fingerprint, document.problem
+            )
+        after = held_after(before, record)
+        if isinstance(record, SourceChange):
+            changes.append(
+                Change(
+                    *(identity, page, position, record.key, record.operation.value, record.revision),
+                    *(record.observed_at, acls.encode(record.acl), record.media_type),
+                    *(msgspec.json.encode(record.metadata).decode(), member.sha256, offset, member.size),
+                )
+            )
+        elif record.problem != (before.problem if before else None):
+            changes.append(Change(identity, page, position, record.key, "note", problem=record.problem))
+        if after is None:
+            documents.pop(identity, None)
+            continue
+        if document is None:
+            document = documents[identity] = Document(identity, record.key)
+        if isinstance(record, SourceChange):
+            is_new = document.revision is None
+            if is_new or record.operation is Operation.ACL_CHANGE or (before and before.acl != after.acl):
+                document.acl_page, document.acl_position = page, position
+            if record.operation is Operation.UPSERT:
+                document.born_page = page if is_new else document.born_page
+                document.page, document.position, document.media_type = page, position, record.media_type
+                document.raw_sha256, document.raw_offset, document.raw_bytes = (
+                    member.sha256,
+                    offset,
+                    member.size,
+                )
+        document.revision, document.acl = after.revision, acls.encode(after.acl)
+        document.fingerprint, document.problem = after.fingerprint, after.problem
+    return changes

@@ -1,0 +1,184 @@
+"""A pool of parser processes. One that crashes or hangs costs the document that it was on, and no other."""
+
+import os
+import queue
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from multiprocessing import Pipe
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from rara_assets.contracts.errors import UnavailableError
+from rara_assets.datasets.recipe import Recipe
+from rara_assets.datasets.worker import Failed, Job, Outcome
+
+_MOST_PROCESSES = 8
+_BATCH_JOBS = 200
+_BATCH_BYTES = 1 << 20
+_WAITING_BATCHES = 64
+
+_OUTCOMES: msgspec.msgpack.Decoder[list[Outcome]] = msgspec.msgpack.Decoder(list[Outcome])
+Done = list[tuple[Job, Outcome]]
+
+
+class _DiedError(Exception):
+    def __init__(self, index: int, code: int) -> None:
+        self.index = index
+        self.code = code
+
+
+class _Process:
+    """A plain child process: `multiprocessing` would import the user's own script again, or fork threads."""
+
+    def __init__(self, arguments: list[str]) -> None:
+        with ExitStack() as opened:
+            self._place = opened.enter_context(tempfile.TemporaryFile()).fileno()
+            self._errors = opened.enter_context(tempfile.TemporaryFile())
+            self._channel, theirs = Pipe()
+            opened.enter_context(self._channel)
+            with theirs:
+                descriptors = (theirs.fileno(), self._place)
+                self._child = subprocess.Popen(
+                    [sys.executable, "-P", "-m", Job.__module__, *map(str, descriptors), *arguments],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=self._errors,
+                    pass_fds=descriptors,
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                )
+            self._opened = opened.pop_all()
+
+    def parse(self, jobs: list[Job]) -> list[Outcome]:
+        os.pwrite(self._place, bytes(4), 0)
+        try:
+            self._channel.send_bytes(msgspec.msgpack.encode(jobs))
+            return _OUTCOMES.decode(self._channel.recv_bytes())
+        except (EOFError, OSError):
+            code = self._child.wait()
+        if number := int.from_bytes(os.pread(self._place, 4, 0)):
+            raise _DiedError(number - 1, code)
+        self._errors.seek(0)
+        said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        raise UnavailableError(
+            f"A parser process ended before it could work ({said or f'exit code {code}'}). "
+            "Sync again, and reinstall RARA if it repeats."
+        )
+
+    def kill(self) -> None:
+        self._child.kill()
+
+    def close(self) -> None:
+        self._child.kill()
+        self._child.wait()
+        self._opened.close()
+
+
+class Parsers:
+    """A context manager. Jobs run in the background from when they are submitted, and end in any order."""
+
+    def __init__(self, root: Path, recipe: Recipe, seconds: float) -> None:
+        self._arguments = [str(root), str(seconds), recipe.description]
+        self._seconds = seconds
+        self._batches: queue.SimpleQueue[list[Job] | None] = queue.SimpleQueue()
+        self._done: queue.Queue[Done | BaseException] = queue.Queue(_WAITING_BATCHES)
+        self._unfinished = 0
+        self._threads: list[threading.Thread] = []
+        self._processes: dict[int, _Process] = {}  # by thread
+        self._closed = False
+
+    def submit(self, jobs: Iterable[Job]) -> None:
+        batch: list[Job] = []
+        size = 0
+        for job in jobs:
+            if len(batch) == _BATCH_JOBS or size > _BATCH_BYTES:
+                self._submit(batch)
+                batch, size = [], 0
+            batch.append(job)
+            size += job.raw_bytes
+        if batch:
+            self._submit(batch)
+
+    def finished(self, *, wait: bool) -> Iterator[Done]:
+        while self._unfinished and (wait or not self._done.empty()):
+            done = self._done.get()
+            self._unfinished -= 1
+            if isinstance(done, BaseException):
+                raise done
+            yield done
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed = True
+        for _thread in self._threads:
+            self._batches.put(None)
+        for thread in self._threads:
+            while thread.is_alive():
+                for process in list(self._processes.values()):
+                    process.kill()
+                with suppress(queue.Empty):
+                    self._done.get_nowait()
+                thread.join(0.01)
+
+    def _submit(self, batch: list[Job]) -> None:
+        self._batches.put(batch)
+        self._unfinished += 1
+        if len(self._threads) < min(self._unfinished, _cores(), _MOST_PROCESSES):
+            self._threads.append(threading.Thread(target=self._serve, daemon=True))
+            self._threads[-1].start()
+
+    def _serve(self) -> None:
+        try:
+            while (batch := self._batches.get()) and not self._closed:
+                try:
+                    self._done.put(self._parse_all(batch))
+                except BaseException as error:
+                    self._done.put(error)
+        finally:
+            self._end_process()
+
+    def _parse_all(self, jobs: list[Job]) -> Done:
+        done: Done = []
+        parts, has_crashed = [jobs], set()
+        while parts and not self._closed:
+            if not (part := parts.pop()):
+                continue
+            try:
+                done += zip(part, self._process().parse(part), strict=True)
+            except _DiedError as death:
+                self._end_process()
+                job = part[death.index]
+                parts += [part[: death.index], part[death.index + 1 :]]
+                if death.code == -signal.SIGALRM or job in has_crashed:
+                    done.append((job, Failed(self._reason(death.code))))
+                else:  # something else may have killed the process, so it gets a second chance
+                    has_crashed.add(job)
+                    parts.append([job])
+        return done
+
+    def _reason(self, code: int) -> str:
+        if code == -signal.SIGALRM:
+            return f"it took over {self._seconds:g} seconds to parse. Raise parse_seconds, or exclude it."
+        how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+        return f"it crashed its parser ({how}). Save it again, or exclude it."
+
+    def _process(self) -> _Process:
+        if threading.get_ident() not in self._processes:
+            self._processes[threading.get_ident()] = _Process(self._arguments)
+        return self._processes[threading.get_ident()]
+
+    def _end_process(self) -> None:
+        if process := self._processes.pop(threading.get_ident(), None):
+            process.close()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

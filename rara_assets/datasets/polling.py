@@ -1,0 +1,108 @@
+"""Asks a source what is new. Nothing here starts a run, writes to the catalog or loads a heavy library."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import Any
+
+from rara_assets.catalog import document_sources
+from rara_assets.catalog.database import Connection
+from rara_assets.catalog.document_sources import Source
+from rara_assets.connectors import Connector, ConnectorContext, Held, Page, SourceCursor, SyncRequest
+from rara_assets.connectors.registry import open_connector
+from rara_assets.contracts.documents import SourceState
+from rara_assets.core import recovery
+from rara_assets.datasets.pages import load_held
+from rara_assets.datasets.recipe import recipe_of
+from rara_assets.home import Home
+from rara_assets.home.documents import DocumentSource
+
+
+def has_changes(home: Home, source: str) -> bool:
+    """Whether a sync is due: the source changed, the recipe did, or earlier work is unfinished.
+
+    It reads no content. It is False while the source is disabled or syncing, and raises if that is down.
+    """
+    configured = home.document_source(source)
+    with home.database.connect() as connection:
+        document_sources.reap(connection)
+        state = document_sources.get(connection, source)
+        if state.state in (SourceState.DISABLED, SourceState.SYNCING):
+            return False
+        if is_behind(home, connection, configured, state):
+            return True
+        with _open(home, configured) as connector:
+            return connector.has_changes(_cursor(configured, state), lambda: load_held(connection, source))
+
+
+def is_behind(home: Home, connection: Connection, source: DocumentSource, state: Source) -> bool:
+    """Whether there is work even if the source has nothing new."""
+    return (
+        state.state != SourceState.READY
+        or state.published_page < state.last_page
+        or state.recipe != recipe_of(source).digest
+        or recovery.mark_disagrees(home.disk, connection, source.name)
+    )
+
+
+class Poll:
+    """The pages after a source's cursor.
+
+    A command peeks at it to learn whether a run is needed, then hands it to the run, so the source is
+    listed once.
+    """
+
+    def __init__(self, home: Home, source: DocumentSource, state: Source, *, allow_deletes: bool) -> None:
+        self.state = state
+        self._pages = _pages(home, source, state, allow_deletes)
+        self._peeked: Page | Exception | None = None
+
+    def peek(self) -> bool:
+        """Whether there is a page or a failure. The failure is kept for the run to record."""
+        try:
+            self._peeked = next(self._pages, None)
+        except Exception as error:
+            self._peeked = error
+        return self._peeked is not None
+
+    def __iter__(self) -> Iterator[Page]:
+        peeked, self._peeked = self._peeked, None
+        if isinstance(peeked, Exception):
+            raise peeked
+        if peeked is not None:
+            yield peeked
+        yield from self._pages
+
+    def close(self) -> None:
+        self._pages.close()
+
+
+def _pages(
+    home: Home, source: DocumentSource, state: Source, allow_deletes: bool
+) -> Generator[Page, None, None]:
+    def held() -> dict[str, Held]:
+        with home.database.connect() as connection:
+            return load_held(connection, source.name)
+
+    request = SyncRequest(
+        cursor=_cursor(source, state),
+        held=held,
+        max_records=source.lane.page_size,
+        allow_deletes=allow_deletes,
+    )
+    with _open(home, source) as connector, closing(connector.pages(request)) as pages:
+        yield from pages
+
+
+def _cursor(source: DocumentSource, state: Source) -> SourceCursor:
+    """Another connector's cursor means nothing to this one."""
+    is_own = state.connector == source.connector
+    return SourceCursor(state.cursor_revision, state.cursor_state) if is_own else SourceCursor()
+
+
+def _open(home: Home, source: DocumentSource) -> Connector[Any]:
+    caches = home.state_folder / "cache"
+    caches.mkdir(0o700, parents=True, exist_ok=True)  # a clone of a repository holds its documents
+    context = ConnectorContext(
+        home=home.root, cache=caches / source.name, secrets=home.secrets, database_url=home.database.url()
+    )
+    return open_connector(source.connector, source.settings, context)

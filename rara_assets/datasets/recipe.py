@@ -1,0 +1,56 @@
+"""Everything, beside a document's bytes and format, that decides its text and chunks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
+
+from rara_assets.datasets.chunker import CHUNKER_VERSION
+from rara_assets.datasets.normalize import NORMALIZER_VERSION, library_versions
+
+if TYPE_CHECKING:  # a parser process starts faster without the database driver
+    from rara_assets.home.documents import DocumentSource
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    charset: str | None
+    filing: bool
+    chunk_size: int
+    chunk_overlap: int
+    chunk_unit: Literal["characters", "tokens"]
+    normalizer_version: str = NORMALIZER_VERSION
+    chunker_version: str = CHUNKER_VERSION
+    libraries: dict[str, str]
+
+    @classmethod
+    def decode(cls, description: str | bytes) -> "Recipe":
+        return msgspec.json.decode(description, type=cls)
+
+    @property
+    def description(self) -> str:
+        return msgspec.json.encode({name: getattr(self, name) for name in _FIELDS}, order="sorted").decode()
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(self.description.encode()).hexdigest()[:16]
+
+    def artifact_key(self, raw_sha256: str, format_name: str | None) -> str:
+        """Documents with the same key share one artifact."""
+        return sha256(f"{self.digest} {format_name} {raw_sha256}".encode()).hexdigest()[:32]
+
+
+_FIELDS = tuple(Recipe.__dataclass_fields__)
+
+
+def recipe_of(source: "DocumentSource") -> Recipe:
+    return Recipe(
+        charset=source.lane.codec,
+        filing=source.connector == "edgar",
+        chunk_size=source.lane.chunk_size,
+        chunk_overlap=source.lane.chunk_overlap,
+        chunk_unit=source.lane.chunk_unit,
+        libraries=library_versions(),
+    )

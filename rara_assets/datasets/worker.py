@@ -1,0 +1,128 @@
+"""A process that turns raw bytes into text and chunks, so that a parser's crash or hang stays in it."""
+
+import os
+import signal
+import sys
+from collections import Counter
+from contextlib import suppress
+from hashlib import sha256
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from rara_assets.contracts.errors import BadObjectError
+from rara_assets.datasets.chunker import Chunker
+from rara_assets.datasets.normalize import normalize
+from rara_assets.datasets.recipe import Recipe
+from rara_assets.storage.packs import DamagedPackError, PackReader
+
+_LONGEST_TITLE = 1000
+
+
+class Job(Struct, frozen=True, array_like=True, gc=False):
+    artifact_key: str
+    page: int
+    position: int
+    raw_path: str
+    raw_offset: int
+    raw_bytes: int
+    raw_sha256: str
+    media_type: str | None
+    key: str
+
+
+class ListedChunk(Struct, frozen=True, array_like=True, gc=False):
+    """`digest` covers its text and headings and not its place, so an edit elsewhere leaves it alone."""
+
+    digest: str
+    start: int
+    end: int
+    heading_path: tuple[str, ...]
+
+
+class Parsed(Struct, frozen=True, array_like=True, gc=False, tag=True):
+    text: bytes
+    text_sha256: str
+    chunk_list: bytes
+    chunks_sha256: str
+    chunks: int
+    chunk_bytes: int
+    format: str
+    charset: str | None
+    title: str | None
+
+
+class Failed(Struct, frozen=True, array_like=True, gc=False, tag=True):
+    reason: str
+    raw_is_damaged: bool = False
+
+
+Outcome = Parsed | Failed
+
+
+def parse(content: bytes, job: Job, recipe: Recipe, chunker: Chunker) -> Parsed:
+    document = normalize(
+        content, media_type=job.media_type, name=job.key, charset=recipe.charset, filing=recipe.filing
+    )
+    listed, chunk_bytes = [], 0
+    seen: Counter[str] = Counter()
+    for start, end, heading_path in chunker.split(document.text):
+        text = document.text[start:end].encode()
+        chunk_bytes += len(text)
+        digest = first = sha256(msgspec.json.encode(heading_path) + text).hexdigest()[:20]
+        if first in seen:
+            digest = sha256(f"{first} {seen[first]}".encode()).hexdigest()[:20]
+        seen[first] += 1
+        listed.append(ListedChunk(digest, start, end, heading_path))
+    text, chunk_list = document.text.encode(), msgspec.json.encode(listed)
+    return Parsed(
+        *(text, sha256(text).hexdigest(), chunk_list, sha256(chunk_list).hexdigest()),
+        *(len(listed), chunk_bytes, document.format, document.charset),
+        document.title and document.title[:_LONGEST_TITLE],
+    )
+
+
+def _outcome(reader: PackReader, job: Job, recipe: Recipe, chunker: Chunker) -> Outcome:
+    try:
+        content = reader.read(job.raw_path, job.raw_offset, job.raw_bytes, job.raw_sha256)
+    except (DamagedPackError, OSError) as error:
+        return Failed(str(error), raw_is_damaged=True)
+    try:
+        return parse(content, job, recipe, chunker)
+    except BadObjectError as error:
+        return Failed(str(error.__cause__ or error))  # without the name: equal bytes share this outcome
+    except ImportError:
+        raise  # the installation's fault, not the document's
+    except Exception as error:
+        return Failed(
+            f"its parser failed with {type(error).__name__}: {error}. Save it again, or exclude it."
+        )
+
+
+def main(channel_descriptor: str, place_descriptor: str, root: str, seconds: str, description: str) -> None:
+    """Answers batches of jobs. It notes which job it is at, so that its parent can tell what killed it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)  # the default ends the process, even inside native code
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
+    channel, place, limit = Connection(int(channel_descriptor)), int(place_descriptor), float(seconds)
+    recipe, reader = Recipe.decode(description), PackReader(Path(root))
+    chunker = Chunker(recipe.chunk_size, recipe.chunk_overlap, recipe.chunk_unit)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            outcomes = []
+            for number, job in enumerate(msgspec.msgpack.decode(channel.recv_bytes(), type=list[Job]), 1):
+                os.pwrite(place, number.to_bytes(4), 0)
+                signal.setitimer(signal.ITIMER_REAL, limit)
+                try:
+                    outcomes.append(_outcome(reader, job, recipe, chunker))
+                except ImportError:
+                    os.pwrite(place, bytes(4), 0)
+                    raise
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            channel.send_bytes(msgspec.msgpack.encode(outcomes))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

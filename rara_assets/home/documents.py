@@ -1,0 +1,90 @@
+"""The `[documents.NAME]` tables of `rara.toml`."""
+
+import codecs
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rara_assets.connectors import ConnectorSettings, connector_names, connector_type, parse_settings
+from rara_assets.contracts.documents import dagster_name
+from rara_assets.contracts.errors import UsageError, suggest
+from rara_assets.contracts.settings import convert_settings
+
+TABLE = "documents"
+EXAMPLE = """\
+# [documents.handbook]        # a dataset of documents, under a name that you choose
+# connector = "folder"        # or git, s3, edgar
+# path = "docs"
+# acl = ["group:staff"]       # who may read them; by default, what each file's owner, group and mode say
+# chunk_size = 2000
+"""
+
+
+class LaneSettings(Struct, frozen=True, kw_only=True):
+    """The keys that do not depend on the connector."""
+
+    connector: str
+    chunk_size: Annotated[int, Meta(ge=1, le=1 << 30)] = 2000
+    chunk_overlap: Annotated[int, Meta(ge=0)] = 0
+    chunk_unit: Literal["characters", "tokens"] = "characters"
+    charset: str | None = None
+    parse_seconds: Annotated[float, Meta(ge=0.001, le=86_400)] = 120
+    poll_seconds: Annotated[int, Meta(ge=1, le=31 * 86_400)] = 30
+    page_size: Annotated[int, Meta(ge=1, le=100_000)] = 2000
+
+    def __post_init__(self) -> None:
+        if self.chunk_overlap >= self.chunk_size:
+            raise ValueError("chunk_overlap must be less than chunk_size")
+        try:
+            "".encode(self.charset or "utf-8")
+        except LookupError:
+            raise ValueError(f"there is no charset {self.charset!r}. Name one such as 'cp949'") from None
+
+    @property
+    def codec(self) -> str | None:
+        """The charset in its one spelling."""
+        return codecs.lookup(self.charset).name if self.charset else None
+
+
+@dataclass(frozen=True)
+class DocumentSource:
+    name: str
+    connector: str
+    lane: LaneSettings
+    settings: ConnectorSettings
+
+
+def read_sources(tables: object, taken: Collection[str]) -> dict[str, DocumentSource]:
+    if not isinstance(tables, Mapping) or not all(isinstance(table, Mapping) for table in tables.values()):
+        raise UsageError("rara.toml: a document source needs a name. Head its table [documents.NAME].")
+    # Names are folders on disks that may ignore case, and parts of Dagster's names.
+    used = {dagster_name(name): name for name in taken}
+    for name in tables:
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,62}", name):
+            raise UsageError(
+                f"rara.toml: {name!r} cannot name a document source. Use up to 63 of a-z, 0-9, _ and -."
+            )
+        if other := used.get(plain := dagster_name(name).lower()):
+            raise UsageError(f"rara.toml: [documents.{name}] is too like the source {other}. Rename it.")
+        used[plain] = name
+    return {name: _read_source(name, table) for name, table in tables.items()}
+
+
+def _read_source(name: str, table: Mapping[str, object]) -> DocumentSource:
+    heading, own = f"{TABLE}.{name}", LaneSettings.__struct_fields__
+    if "connector" not in table:
+        raise UsageError(f"rara.toml: [{heading}] needs a connector. {suggest('', connector_names())}")
+    lane = convert_settings({key: table[key] for key in own if key in table}, LaneSettings, heading)
+    connector = lane.connector.strip().lower()
+    try:
+        known = (*own, *connector_type(connector).settings_type.__struct_encode_fields__)
+        for key in table:
+            if key not in known:
+                raise UsageError(f"There is no setting {key!r}. {suggest(key, known)}")
+        settings = parse_settings(connector, {key: table[key] for key in table if key not in own})
+    except UsageError as error:
+        raise UsageError(f"rara.toml: [{heading}]: {error}") from None
+    return DocumentSource(name, connector, lane, settings)

@@ -1,0 +1,217 @@
+"""A document source's chain of assets: raw, normalized, retrieval, dataset version.
+
+They are one step, under one lease. Only today's partition calls the source and publishes. A past one checks
+that day's files and makes damaged artifacts again, so it cannot bring back what has since been deleted.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Any
+
+import dagster as dg
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.documents import DocumentStage, dagster_name
+from rara_assets.contracts.errors import ContractError, RaraError
+from rara_assets.contracts.states import Mode, RunStatus
+from rara_assets.core.causes import explain
+from rara_assets.core.run import Run
+from rara_assets.datasets.manifests import DocumentManifest, Item, check_manifest, read_manifest
+from rara_assets.datasets.sync import SyncOptions, mend, sync
+from rara_assets.home import Home
+from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
+
+_DESCRIPTIONS = {
+    DocumentStage.RAW: "Each page of upserts, tombstones and ACL changes, as a pack with a sidecar.",
+    DocumentStage.NORMALIZED: "Each document as canonical, Markdown-like text.",
+    DocumentStage.RETRIEVAL: "Each text as chunks, with stable ids, offsets and headings.",
+    DocumentStage.DATASET_VERSION: "The published raw, normalized and retrieval versions, which never change.",
+}
+_NAMES_SHOWN = 5
+
+
+class DocumentRunConfig(dg.Config):
+    poll: bool = False  # sync even if midnight has made the partition a past one
+    allow_deletes: bool = False
+    rebuild: bool = False  # mend every artifact and publish, with no call to the source
+    retry_keys: list[str] = []  # noqa: RUF012
+
+
+def document_io_manager_key(stage: DocumentStage) -> str:
+    return f"rara_documents_{stage}_io_manager"
+
+
+class DocumentIOManager(dg.IOManager):
+    """The lane has committed the data by now, so it checks and passes manifests and writes nothing."""
+
+    def __init__(self, home: Home, stage: DocumentStage) -> None:
+        self._home = home
+        self._stage = stage
+        self._accepted: DocumentManifest | None = None
+
+    def accept(self, output: object, *, thorough: bool = False) -> None:
+        if not isinstance(output, DocumentManifest) or output.stage is not self._stage:
+            raise ContractError(
+                f"A {self._stage} asset must give the manifest of what was stored, which carries the "
+                f"lineage. It gave a {type(output).__name__}."
+            )
+        if output is not self._accepted:
+            check_manifest(self._home.disk, output, thorough=thorough)
+            self._accepted = output
+
+    def load(self, source: str, dates: list[date]) -> DocumentManifest:
+        with self._home.database.connect() as connection:
+            manifest = read_manifest(connection, source, self._stage, dates)
+        check_manifest(self._home.disk, manifest, thorough=True)
+        return manifest
+
+    def handle_output(self, context: dg.OutputContext, obj: object) -> None:
+        self.accept(obj)
+
+    def load_input(self, context: dg.InputContext) -> DocumentManifest:
+        return self.load(context.asset_key.path[0], [*map(date.fromisoformat, context.asset_partition_keys)])
+
+
+def document_assets(source: str, start: date) -> dg.AssetsDefinition:
+    stages = list(DocumentStage)
+    keys = {stage: dg.AssetKey([source, stage.value]) for stage in stages}
+    outs = {
+        stage.value: dg.AssetOut(
+            key=keys[stage],
+            description=_DESCRIPTIONS[stage],
+            io_manager_key=document_io_manager_key(stage),
+            dagster_type=DocumentManifest,
+            is_required=False,
+        )
+        for stage in stages
+    }
+
+    @dg.multi_asset(
+        name=dagster_name(source),
+        outs=outs,
+        internal_asset_deps={
+            stage.value: {keys[stages[index - 1]]} if index else set() for index, stage in enumerate(stages)
+        },
+        group_name=dagster_name(source),
+        partitions_def=dg.DailyPartitionsDefinition(start_date=str(start), timezone="UTC", end_offset=1),
+        backfill_policy=dg.BackfillPolicy.single_run(),
+        can_subset=True,
+        required_resource_keys={RESOURCE_KEY, *map(document_io_manager_key, stages)},
+    )
+    def chain(context: dg.AssetExecutionContext, config: DocumentRunConfig) -> Iterator[Any]:
+        selected = [stage for stage in stages if keys[stage] in context.selected_asset_keys]
+        try:
+            yield from _materialize(context, source, config, selected)
+        except Exception as error:
+            if known := explain(error):
+                raise dg.Failure(str(known)) from None
+            raise
+
+    return chain
+
+
+def _materialize(
+    context: dg.AssetExecutionContext, source: str, config: DocumentRunConfig, stages: list[DocumentStage]
+) -> Iterator[Any]:
+    rara: Rara = getattr(context.resources, RESOURCE_KEY)
+    today, dates = clock.now().date(), _partition_dates(context)
+    is_live = config.poll or config.rebuild or not dates or today in dates
+    past = [] if config.poll else [day for day in dates if day < today]
+    mode = Mode.POLL if is_live else Mode.BACKFILL
+    with Run(
+        rara.home,
+        source,
+        f"{dagster_name(source)}_{mode}",
+        mode,
+        dates=(past[0], dates[-1]) if past else None,
+        dagster_run_id=context.run.run_id,
+        reporter=DagsterReporter(context.log, rara.reporter),
+    ) as run:
+        context.instance.add_run_tags(context.run.run_id, {"rara/run_id": run.run_id})
+        if config.rebuild:
+            mend(run)
+        elif past:
+            mend(run, past[0], past[-1])
+        if is_live:
+            options = SyncOptions(
+                stages=[stage for stage in stages if not (config.rebuild and stage is DocumentStage.RAW)],
+                allow_deletes=config.allow_deletes,
+                retry_keys=config.retry_keys,
+                poll=rara.poll,
+            )
+            sync(run, options)
+        manifests, finished = _checked(context, run, stages, dates, past)
+        run.advance(RunStatus.VALIDATED)
+
+    for manifest in manifests:
+        key, items = dg.AssetKey([source, manifest.stage.value]), defaultdict(list)
+        for item in manifest.items:
+            items[item.logical_date].append(item)
+        described = {str(day): _describe(manifest.stage, items[day], run.run_id) for day in finished}
+        if finished and finished == dates:
+            for day, metadata in described.items():
+                context.add_asset_metadata(metadata, asset_key=key, partition_key=day)
+            yield dg.Output(manifest, output_name=manifest.stage.value)
+        else:  # an output would stand for the whole range
+            for day, metadata in described.items():
+                yield dg.AssetMaterialization(key, partition=day, metadata=metadata)
+    if run.status is not RunStatus.COMPLETED:
+        raise RaraError(run.cause)
+
+
+def _partition_dates(context: dg.AssetExecutionContext) -> list[date]:
+    if not (context.has_partition_key or context.has_partition_key_range):
+        return []
+    first, last = map(date.fromisoformat, context.partition_key_range)
+    return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
+
+
+def _checked(
+    context: dg.AssetExecutionContext,
+    run: Run,
+    stages: list[DocumentStage],
+    dates: list[date],
+    past: list[date],
+) -> tuple[list[DocumentManifest], list[date]]:
+    """The manifests of the days that keep the contract, and those days. Past days are read in full."""
+    with run.home.database.connect() as connection:
+        manifests = [read_manifest(connection, run.source, stage, dates) for stage in stages]
+    failed = {problem.dates[0] for problem in run.problems if problem.dates}
+    for manifest in manifests:
+        manager: DocumentIOManager = getattr(context.resources, document_io_manager_key(manifest.stage))
+        for item in manifest.items:
+            day = item.logical_date
+            try:
+                if day not in failed:
+                    # `mend` has just read the artifacts.
+                    thorough = day in past and manifest.stage is DocumentStage.RAW
+                    manager.accept(DocumentManifest(run.source, manifest.stage, [item]), thorough=thorough)
+            except ContractError as error:
+                run.fail(error, (day, day))
+                failed.add(day)
+    kept = [
+        DocumentManifest(
+            run.source, each.stage, [item for item in each.items if item.logical_date not in failed]
+        )
+        for each in manifests
+    ]
+    return kept, [day for day in dates if day not in failed]
+
+
+def _describe(stage: DocumentStage, items: list[Item], run_id: str) -> dict[str, str | int]:
+    metadata: dict[str, str | int] = {"rara/run_id": run_id}
+    if stage is DocumentStage.DATASET_VERSION:
+        metadata["versions"] = len(items)
+        if items:
+            newest = items[-1]
+            metadata |= {"newest": newest.name, "version_digest": newest.sha256, "documents": newest.rows}
+        return metadata
+    metadata |= {
+        "files": len(items),
+        "bytes": sum(item.bytes for item in items),
+        "dagster/partition_row_count": sum(item.rows for item in items),
+    }
+    if items:
+        metadata["path"] = "\n".join(item.name for item in items[-_NAMES_SHOWN:])
+    return metadata

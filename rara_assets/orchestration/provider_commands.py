@@ -1,0 +1,81 @@
+"""Sync, import and retry for market data."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from rara_assets.catalog import raw_objects, runs
+from rara_assets.catalog.database import Row
+from rara_assets.contracts.errors import TerminalError
+from rara_assets.contracts.states import Mode
+from rara_assets.core.reporter import Reporter
+from rara_assets.home import Home
+from rara_assets.ingest import planning
+from rara_assets.ingest.holdings import CatalogHoldings
+from rara_assets.ingest.importing import ImportRequest, holds_all
+from rara_assets.ingest.local_files import check_paths
+from rara_assets.ingest.probing import has_news
+from rara_assets.orchestration.results import Result
+from rara_assets.providers.port import Provider, Request
+
+
+def _launch(home: Home, source: str, request: Request | ImportRequest | None, reporter: Reporter) -> Result:
+    from rara_assets.orchestration.launch import launch_provider
+
+    return Result.of(launch_provider(home, source, request, reporter))
+
+
+def sync(
+    home: Home,
+    provider: Provider[Any],
+    reporter: Reporter,
+    first: date | None,
+    last: date | None,
+    refetch: bool,
+) -> list[Result]:
+    spec = provider.spec
+    with home.database.connect() as connection:
+        runs.reap(connection)
+        holdings = CatalogHoldings(home.disk, connection, spec.name)
+        whole = planning.whole_request(holdings, provider, first, last, refetch=refetch)
+        requests: Sequence[Request | None] = planning.split_into_runs(holdings, provider, whole)
+        is_routine = whole.mode is Mode.POLL and not refetch and not any(provider.gaps(holdings, whole))
+        if requests and is_routine and not has_news(home.disk, connection, provider):
+            requests = []
+        if not requests and planning.has_unfinished_work(home.disk, connection, spec):
+            requests = [None]
+        if not requests:
+            is_closed = not planning.logical_dates(connection, spec, whole.first, whole.last)
+            return [Result(spec.name, message="The market was closed." if is_closed else "Up to date.")]
+    return [_launch(home, spec.name, request, reporter) for request in requests]
+
+
+def import_files(home: Home, source: str, request: ImportRequest, reporter: Reporter) -> Result:
+    provider = home.provider(source)
+    provider.check_import_options(request.options)
+    check_paths(request.paths)
+    with home.database.connect() as connection:
+        runs.reap(connection)
+        is_behind = planning.has_unfinished_work(home.disk, connection, provider.spec)
+        if not is_behind and holds_all(home.disk, connection, provider, request):
+            return Result(source, message="Every file is already loaded.")
+    return _launch(home, source, request, reporter)
+
+
+def retry(home: Home, entry: Row, options: dict[str, str], reporter: Reporter) -> list[Result]:
+    """Parse it again. If it was fetched and is still bad, ask the provider again."""
+    source = entry["source"]
+    with home.database.connect() as connection:
+        raw = raw_objects.by_path(connection, entry["origin"])
+        if raw:
+            raw_objects.reopen(connection, [raw.sidecar.raw_path])
+    if raw and raw.sidecar.mode is not Mode.IMPORT and source in home.settings.providers:
+        day = raw.sidecar.logical_date
+        return [_launch(home, source, Request(Mode.BACKFILL, day, day), reporter)]
+    if raw:
+        return [_launch(home, source, None, reporter)]
+    if "options" not in entry["details"]:
+        raise TerminalError(f"Restore {entry['origin']} from a backup, or fetch it again with `rara sync`.")
+    details = entry["details"]
+    request = ImportRequest([home.root / entry["path"]], details["replace"], details["options"] | options)
+    return [import_files(home, source, request, reporter)]

@@ -1,0 +1,73 @@
+"""Many small members in one file: a line of JSON that lists them, then their bytes, end to end."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Self
+
+from rara_assets.contracts import paths
+from rara_assets.contracts.errors import ContractError
+
+
+class DamagedPackError(ContractError):
+    def __init__(self, path: str, fault: str) -> None:
+        _, area, source = path.split("/")[:3]
+        advice = (
+            "Restore it from a backup."
+            if area == "raw"
+            else f"`rara dataset rebuild {source}` makes it again from raw."
+        )
+        super().__init__(f"{path} {fault}. {advice}")
+
+
+def pieces(header: bytes, members: Sequence[bytes]) -> list[bytes]:
+    return [header, b"\n", *members]
+
+
+def offsets(header: bytes, sizes: Sequence[int]) -> list[int]:
+    """Where each member starts."""
+    return list(accumulate(sizes, initial=len(header) + 1))[:-1]
+
+
+def read_header(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.readline().removesuffix(b"\n")
+
+
+class PackReader:
+    """Hands out a member only after its checksum has matched. It keeps the last pack open."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._path: str | None = None
+        self._descriptor = -1
+
+    def read(self, path: str, offset: int, size: int, sha256: str) -> bytes:
+        if path != self._path:
+            self.close()
+            try:
+                self._descriptor = os.open(self._root / paths.inside(path), os.O_RDONLY)
+            except FileNotFoundError:
+                raise DamagedPackError(path, "is missing") from None
+            self._path = path
+        content = os.pread(self._descriptor, size, offset)
+        while len(content) < size and (
+            more := os.pread(self._descriptor, size - len(content), offset + len(content))
+        ):
+            content += more
+        if hashlib.sha256(content).hexdigest() != sha256:
+            raise DamagedPackError(path, "does not match its checksum")
+        return content
+
+    def close(self) -> None:
+        if self._path is not None:
+            os.close(self._descriptor)
+            self._path = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
