@@ -11,7 +11,13 @@ from tabulate import tabulate
 from benchmarks.harness import Bench
 
 CASES = {
-    "finra": "finra:backfill",
+    "finra": "tables:finra",
+    "facts": "tables:facts",
+    "finra-usual": "tables:finra_usual",
+    "facts-usual": "tables:facts_usual",
+    "finra-again": "tables:finra_again",
+    "facts-again": "tables:facts_again",
+    "one-more-day": "tables:one_more_day",
 }
 
 
