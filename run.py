@@ -22,7 +22,7 @@ VENV = ROOT / ".venv"
 BIN = VENV / "bin"
 PYTHON = BIN / "python"
 STAMP = VENV / "rara-install.json"
-DEVELOPMENT = "[dev,s3]"
+DEVELOPMENT = "[celery,dev,s3]"
 LINTERS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"])
 
 # uv reads none of pip's settings, so the ones that say where packages come from are passed on.

@@ -18,6 +18,7 @@ _COMMANDS = {
     "sync": "loading:sync",
     "import": "loading:import_",
     "up": "setup:up",
+    "serve": "serve:serve",
     "status": "operating:status",
     "failures": "operating:failures",
     "quarantine": "operating:quarantine",
@@ -25,6 +26,10 @@ _COMMANDS = {
     "cat": "tracing:cat",
     "series": "series:series",
     "bars": "bars:bars",
+    "facts": "reading:facts",
+    "filings": "reading:filings",
+    "short-volume": "reading:short_volume",
+    "panel": "reading:panel",
     "sql": "sql:sql",
     "db": "setup:db",
 }

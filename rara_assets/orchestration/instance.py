@@ -9,13 +9,14 @@ import yaml
 
 from rara_assets.catalog.migrations import bundled
 from rara_assets.home import Home
+from rara_assets.orchestration import workers
 
 _STORAGES = ("run_storage", "event_log_storage", "schedule_storage")
 
 
 def dagster_home(home: Home) -> Path:
     """Holds RARA's `dagster.yaml`, with whatever the home's own `dagster.yaml` sets laid over it."""
-    settings = yaml.safe_load(bundled("dagster.yaml").read_bytes())
+    settings = workers.instance_settings(home, yaml.safe_load(bundled("dagster.yaml").read_bytes()))
     if (own := home.root / "dagster.yaml").is_file():
         settings |= yaml.safe_load(own.read_bytes()) or {}
     for storage in _STORAGES:

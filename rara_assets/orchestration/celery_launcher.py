@@ -1,0 +1,21 @@
+"""Dagster's Celery launcher on the home's Redis, so that no URL or password stands in `dagster.yaml`."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from dagster import Field, StringSource
+from dagster_celery.launcher import CeleryRunLauncher
+
+from rara_assets.home import Home
+from rara_assets.orchestration.workers import redis_url
+
+
+class RunLauncher(CeleryRunLauncher):
+    @classmethod
+    def config_type(cls) -> Any:
+        return {"home": Field(StringSource, is_required=False)}
+
+    @classmethod
+    def from_config_value(cls, inst_data: Any, config_value: Mapping[str, Any]) -> Self:
+        url = redis_url(Home(config_value.get("home")))
+        return cls(default_queue="dagster", broker=url, backend=url, inst_data=inst_data)

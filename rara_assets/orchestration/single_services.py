@@ -1,0 +1,61 @@
+"""One service to a process, for a supervisor such as Compose or systemd."""
+
+import os
+import socket
+import sysconfig
+from pathlib import Path
+from typing import NoReturn
+
+import httpx
+
+from rara_assets.catalog.migrations import bundled
+from rara_assets.contracts.errors import UnavailableError
+from rara_assets.home import Home
+from rara_assets.orchestration.definitions import build_definitions
+from rara_assets.orchestration.instance import dagster_home, open_instance
+from rara_assets.orchestration.workers import redis_url
+
+_CELERY = ["celery", "--app", "rara_assets.orchestration.celery_worker"]
+_SECONDS_TO_ANSWER = 10
+
+
+def become(home: Home, service: str, host: str, port: int, name: str) -> NoReturn:
+    """The service replaces this process, and so gets its signals."""
+    if service == "worker":
+        redis_url(home)
+    build_definitions(home)  # wrong settings are told here, and not in a server's log
+    open_instance(home).dispose()
+    shared = ["--workspace", str(bundled("workspace.yaml")), "--log-level", "warning"]
+    commands = {
+        "webserver": ["dagster-webserver", "--host", host, "--port", str(port), *shared],
+        "daemon": ["dagster-daemon", "run", *shared],
+        "worker": [*_CELERY, "worker", "--hostname", _node(name), "--without-mingle", "--without-gossip"],
+    }
+    _execute(home, commands[service])
+
+
+def check(home: Home, service: str, host: str, port: int, name: str) -> None:
+    """Fails unless the service is alive."""
+    if service == "daemon":
+        _execute(home, ["dagster-daemon", "liveness-check"])
+    if service == "worker":
+        redis_url(home)
+        timeout = ["--timeout", str(_SECONDS_TO_ANSWER)]
+        _execute(home, [*_CELERY, "inspect", "ping", "--destination", _node(name), *timeout])
+    url = httpx.URL(scheme="http", host=host, port=port, path="/server_info")
+    try:
+        httpx.get(url, timeout=_SECONDS_TO_ANSWER, trust_env=False).raise_for_status()
+    except httpx.HTTPError as error:
+        raise UnavailableError(f"The web server does not answer at {url}: {error}. Read its log.") from None
+
+
+def _node(name: str) -> str:
+    return f"{name}@{socket.gethostname()}"
+
+
+def _execute(home: Home, command: list[str]) -> NoReturn:
+    folder = dagster_home(home)
+    own = {"RARA_HOME": str(home.root), "DAGSTER_HOME": str(folder), "DAGSTER_DISABLE_TELEMETRY": "1"}
+    program = Path(sysconfig.get_path("scripts")) / command[0]
+    os.chdir(folder)
+    os.execve(program, [str(program), *command[1:]], os.environ | own)
