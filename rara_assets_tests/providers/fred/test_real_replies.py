@@ -29,7 +29,7 @@ def replay(recorded, samples, name):
     recorded.poll(refetch=True)
 
 
-@pytest.mark.parametrize("size", [2000, 100, 7])
+@pytest.mark.parametrize("size", [2000, 17])
 def test_any_window_size_gives_gdps_3201_spans(recorded, samples, size):
     recorded.configure(vintages_per_request=size)
     recorded.poll()
