@@ -1,1 +1,35 @@
-"""RARA: market data and documents that trace to the bytes they came from."""
+"""RARA: market data and documents that trace to the bytes they came from.
+
+import rara_assets
+
+lake = rara_assets.open("home")
+lake.series("GDP", as_of="2009-03-01")
+"""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from rara_assets.contracts.errors import RaraError, RaraWarning, RetriableError, TerminalError, UsageError
+
+if TYPE_CHECKING:
+    import pandas
+
+    from rara_assets.lake import Lake
+
+__all__ = ["Lake", "RaraError", "RaraWarning", "RetriableError", "TerminalError", "UsageError", "open"]
+
+
+def open(home: str | os.PathLike[str] | None = None) -> "Lake[pandas.DataFrame]":
+    """The data in a home: this folder, else RARA_HOME, else the current folder."""
+    from rara_assets.lake import open_lake
+
+    return open_lake(home)
+
+
+def __getattr__(name: str) -> Any:
+    """Every command imports this package, so it loads no library until one is needed."""
+    if name != "Lake":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from rara_assets.lake import Lake
+
+    return Lake

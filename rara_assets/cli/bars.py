@@ -1,43 +1,40 @@
-from datetime import date
-
 import click
 
-from rara_assets.cli.options import date_option, home_option, json_option
-from rara_assets.cli.output import print_json_rows, print_table
-from rara_assets.home import Home
+from rara_assets.cli.market_reads import Ask, adjust_option, feed_option, market_options
 
 _SHOWN = (
-    *("trading_date", "ts", "timeframe", "open", "high", "low", "close"),
-    *("volume", "trade_count", "vwap", "feed"),
+    *("symbol", "trading_date", "ts", "timeframe", "open", "high", "low", "close"),
+    *("volume", "trade_count", "vwap", "feed", "adjustment"),
 )
 _FILES_SHOWN = 5
 
 
 @click.command()
-@click.argument("symbol")
-@date_option("--date", "day", "One New York trading day. Default: all.")
-@click.option("--timeframe", metavar="T", help="1D, 1Min, 1Hour... Default: daily bars if there are any.")
-@home_option
-@json_option
-def bars(symbol: str, day: date | None, timeframe: str | None, home: Home, as_json: bool) -> None:
-    """Show a symbol's unadjusted bars, and the file that holds them.
+@click.option("--timeframe", metavar="T", help="1D, 1Min, 1Hour... Default: 1D, if rara.toml has it.")
+@adjust_option
+@feed_option
+@market_options
+def bars(ask: Ask, timeframe: str | None, adjust: str | None, feed: str | None) -> None:
+    """Show bars by ticker or CIK, and the files that hold them.
 
     \b
-    Example:
+    Examples:
       rara bars AAPL --date 2026-03-11
+      rara bars AAPL BRK.B --adjust all --as-of 2025-06-30 -o bars.parquet
     """
-    from rara_assets.query.bars import find_bars
+    from rara_assets.query.market.bars import read_bars
 
-    rows = find_bars(home, symbol, day, timeframe)
-    if as_json:
-        print_json_rows(rows.columns, rows.iter_rows())
+    rows = read_bars(ask.reading, ask.names, ask.days, timeframe, adjust, feed)
+    if ask.output.format != "table":
+        ask.write(rows, _SHOWN)
         return
-    shown = rows.select(_SHOWN)
-    if (shown["volume"] % 1 == 0).all():
-        shown = shown.with_columns(shown["volume"].cast(int))
-    print_table(_SHOWN, shown.iter_rows())
+    if (rows["volume"] % 1 == 0).all():
+        rows = rows.with_columns(rows["volume"].cast(int))
+    ask.write(
+        rows.with_columns(rows[name].round(6) for name in ("open", "high", "low", "close", "vwap")), _SHOWN
+    )
     files = rows["file"].unique().sort()
     if len(files) > _FILES_SHOWN:
-        click.echo(f"\nIn {len(files):,} files, one a day, from\n{files[0]} to\n{files[-1]}")
+        click.echo(f"\nIn {len(files):,} files, from\n{files[0]} to\n{files[-1]}")
     else:
         click.echo("\n" + "\n".join(files))

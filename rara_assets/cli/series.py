@@ -1,28 +1,57 @@
+from typing import TYPE_CHECKING, Any
+
 import click
 
-from rara_assets.cli.options import home_option, json_option
+from rara_assets.cli.export import exact_rows
+from rara_assets.cli.market_reads import Ask, market_options
 from rara_assets.cli.output import as_text, print_fields, print_json, print_table
-from rara_assets.home import Home
-from rara_assets.query.series import current_series
+from rara_assets.query.market.clocks import Clocks
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _SHOWN = ("observation_date", "value")
 
 
 @click.command()
-@click.argument("series_id", metavar="ID")
-@home_option
-@json_option
-def series(series_id: str, home: Home, as_json: bool) -> None:
-    """Show a FRED series: its rows, its latest observation and the file that holds them.
+@market_options
+def series(ask: Ask) -> None:
+    """Show FRED series: the rows, the latest observation and the file that holds them.
 
     \b
-    Example:
+    Examples:
       rara series DGS10
+      rara series GDP --as-of 2009-03-01
     """
-    found = current_series(home, series_id)
-    if as_json:
-        print_json(found)
+    from rara_assets.query.market.series import describe_series, read_series
+
+    rows = read_series(ask.reading, ask.required_names(), ask.days)
+    if ask.output.format in ("csv", "parquet"):
+        ask.write(rows, _SHOWN)
         return
+    ask.check(rows)
+    found = describe_series(ask.reading, ask.required_names())
+    with ask.output.opened():
+        if ask.output.format == "json":
+            described = [_with_rows(ask, each, rows) for each in found]
+            print_json(described[0] if len(ask.required_names()) == len(described) == 1 else described)
+            return
+        for each in found:
+            _print(_with_rows(ask, each, rows.select("series_id", *_SHOWN)))
+
+
+def _with_rows(ask: Ask, found: dict[str, Any], rows: "pl.DataFrame") -> dict[str, Any]:
+    own = exact_rows(rows.filter(series_id=found["series_id"]), ask.reading.numbers)
+    columns = rows.columns
+    listed = [dict(zip(columns, row, strict=True)) for row in own]
+    latest = next((row for row in reversed(listed) if row["value"] is not None), None)
+    # The file and the time of the last update are today's.
+    is_current = ask.reading.clocks == Clocks()
+    hidden = {} if is_current and listed else {"file": None} | ({} if is_current else {"last_updated": None})
+    return found | hidden | {"latest": latest, "rows": listed}
+
+
+def _print(found: dict[str, Any]) -> None:
     print_table(_SHOWN, ([row[name] for name in _SHOWN] for row in found["rows"]))
     # The summary comes last, where it stays in sight after thousands of rows.
     click.echo(f"\n{found['series_id']}: {as_text(found['title'])}")

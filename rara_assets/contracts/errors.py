@@ -53,6 +53,10 @@ class ContractError(TerminalError):
     pass
 
 
+class RaraWarning(UserWarning):
+    """No failure: something that the reader of a result should know."""
+
+
 def suggest(typed: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else all of them."""
     names = {name.lower(): name for name in known}

@@ -13,6 +13,7 @@ from rara_assets.contracts.errors import ContractError
 Area = Literal["raw", "staging", "parquet", "datasets", "quarantine"]
 AREAS: tuple[Area, ...] = ("raw", "staging", "parquet", "datasets", "quarantine")
 SIDECAR_SUFFIX = ".meta.json"
+PARQUET_FILE = "part-000.parquet"
 
 _LONGEST_NAME = 160
 # Lower case is escaped so that TpC and TPC stay two files on a disk that ignores case. So are the
@@ -83,7 +84,7 @@ def parquet_folder(dataset: str) -> str:
 
 def parquet(dataset: str, columns: Sequence[str], values: Sequence[str]) -> str:
     folders = "/".join(f"{column}={escape(value)}" for column, value in zip(columns, values, strict=True))
-    return f"{parquet_folder(dataset)}/{folders}/part-000.parquet"
+    return f"{parquet_folder(dataset)}/{folders}/{PARQUET_FILE}"
 
 
 def artifact_folder(source: str) -> str:

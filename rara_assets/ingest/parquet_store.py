@@ -72,7 +72,8 @@ class ParquetPartitions:
 
     def _replace(self, wanted: dict[tuple[str, Partition], Partitioned], gone: list[str]) -> None:
         run, moves, files = self._batch.run, {}, []
-        for (path, partition), records in wanted.items():
+        # History goes first, so that a reader never finds an old row in neither place.
+        for (path, partition), records in reversed(wanted.items()):
             content = records.encode(partition)
             sha256 = hashlib.sha256(content).hexdigest()
             if sha256 != self._on_disk[path]:

@@ -28,13 +28,17 @@ def read_names(setting: str | Sequence[str], home: Path, *, headers: Collection[
     A string is a path, relative to the home. `headers` are the titles that mark the wanted column; of
     several in one file, the leftmost counts.
     """
-    if isinstance(setting, str):
-        file = home / Path(setting).expanduser()
-        try:
-            setting = _names_in(_read(file, setting), headers)
-        except (BadObjectError, csv.Error) as error:
-            raise UsageError(f"Cannot read the list {file}. {error}") from None
-    return list(dict.fromkeys(filter(None, (name.strip(_PADDING).upper() for name in setting))))
+    names = names_as_written(setting, home, headers=headers) if isinstance(setting, str) else setting
+    return list(dict.fromkeys(filter(None, (name.strip(_PADDING).upper() for name in names))))
+
+
+def names_as_written(path: str, folder: Path, *, headers: Collection[str]) -> list[str]:
+    """A file's names with their letter case, which in FINRA's spelling is identity."""
+    file = folder / Path(path).expanduser()
+    try:
+        return _names_in(_read(file, path), headers)
+    except (BadObjectError, csv.Error) as error:
+        raise UsageError(f"Cannot read the list {file}. {error}") from None
 
 
 def _read(file: Path, setting: str) -> str:

@@ -1,7 +1,7 @@
 """Looks up rows of a table that lives only in Parquet. It needs no database."""
 
 import glob
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
 
 import polars as pl
@@ -20,34 +20,48 @@ def find_rows(
 ) -> pl.DataFrame:
     """The rows with these values, in key order, each with the file that holds it."""
     wanted = {name: _value(table.column(name), text) for name, text in conditions.items()}
-    columns = table.history_columns if history else table.columns
     folders = [
         f"{name}={glob.escape(paths.escape(str(wanted[name]))) if name in wanted else '*'}"
         for name in table.partition_by
     ]
     dataset = paths.parquet_folder(table.history_dataset if history else str(table.parquet_dataset))
     files = sorted(map(str, home.root.glob("/".join([dataset, *folders, "*.parquet"]))))
+    tests = [pl.col(name) == value for name, value in wanted.items() if name not in table.partition_by]
+    return read_files(home, table, files, tests, history=history, most=most).sort(
+        table.key, maintain_order=True
+    )
+
+
+def read_files(
+    home: Home,
+    table: Table,
+    files: list[str],
+    tests: Sequence[pl.Expr],
+    *,
+    history: bool = False,
+    most: int | None = None,
+) -> pl.DataFrame:
+    """The rows that pass the tests, in the files' order, with their partition's columns and their file."""
+    columns = table.history_columns if history else table.columns
     if not files:
         return pl.DataFrame(schema={**frames.schema(columns), FILE: pl.String})
-
-    found = (
-        pl.scan_parquet(files, glob=False, hive_partitioning=False, include_file_paths=FILE)
-        .filter(
-            True, *(pl.col(name) == value for name, value in wanted.items() if name not in table.partition_by)
-        )
-        .with_columns(pl.col(FILE).str.strip_prefix(f"{home.root}/"))
-    )
+    found = pl.scan_parquet(files, glob=False, hive_partitioning=False, include_file_paths=FILE)
     try:
         # Files are in the order of their partitions, so the first few are enough.
-        rows = (found if most is None else found.head(most)).collect()
-    except (pl.exceptions.PolarsError, FileNotFoundError) as error:
-        raise ContractError(f"A file in {dataset} cannot be read: {error}. Run `rara rebuild`.") from None
+        rows = found.filter(True, *tests).slice(0, most).collect()
+    except (pl.exceptions.PolarsError, OSError) as error:
+        raise ContractError(f"A file of {table.name} cannot be read: {error}. Run `rara rebuild`.") from None
+    runs = rows[FILE].rle().struct.unnest()
+    held, depth = runs["value"].str.strip_prefix(f"{home.root}/"), len(table.partition_by)
     partitions = [
-        tuple(paths.unescape(folder.partition("=")[2]) for folder in file.split("/")[-1 - len(folders) : -1])
-        for file in rows[FILE].rle().struct.field("value")
+        tuple(paths.unescape(folder.partition("=")[2]) for folder in file.split("/")[-1 - depth : -1])
+        for file in held
     ]
-    rows = rows.hstack(frames.partition_frame(table, partitions)[rows[FILE].rle_id()])
-    return rows.select(*names(columns), FILE).sort(table.key, maintain_order=True)
+    of_row = (
+        pl.int_range(runs.height, dtype=pl.UInt32, eager=True).repeat_by(runs["len"]).explode().drop_nulls()
+    )
+    of_file = frames.partition_frame(table, partitions).with_columns(held.alias(FILE))
+    return rows.with_columns(of_file[of_row]).select(*names(columns), FILE)
 
 
 def _value(column: Column, text: str) -> str | float | date:

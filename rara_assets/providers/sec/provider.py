@@ -30,6 +30,7 @@ from rara_assets.providers.sec.company_lists import COMPANY_LIST, OLDER_PAGE, Co
 from rara_assets.providers.sec.crawl import COMPLETE, Crawl, entity
 from rara_assets.providers.sec.filings import FILING, SEEN, cut_filing, filing_records
 from rara_assets.providers.sec.listings import read_older_page, read_submissions
+from rara_assets.providers.sec.names import as_cik
 from rara_assets.providers.sec.replies import judge_json
 from rara_assets.providers.sec.spec import SecSettings
 from rara_assets.storage.disk import Pieces, Spooled
@@ -117,6 +118,10 @@ class Sec(Provider[SecSettings]):
             checks.append(partial(tickers.map_has_changed, probe))
         return checks
 
+    def check_access(self, probe: Probe) -> str:
+        tickers.fetch_map(probe)
+        return "It takes the User-Agent, and has the ticker map."
+
     def fetch(self, session: Session, request: Request) -> None:
         is_poll = request.mode is Mode.POLL
         first, last = (self.start(session), date.max) if is_poll else (request.first, request.last)
@@ -125,7 +130,7 @@ class Sec(Provider[SecSettings]):
         Crawl(session, request, wanted, with_facts=self.settings.facts).run(ciks)
 
     def _ciks(self, holdings: Holdings) -> dict[str, str]:
-        known = {} if all(map(tickers.as_cik, self._companies)) else tickers.stored_map(holdings)
+        known = {} if all(map(as_cik, self._companies)) else tickers.stored_map(holdings)
         return tickers.resolve(self._companies, known, holdings.cursors(tickers.FOLLOWED))
 
     def _identify_companies(self, session: Session, request: Request) -> list[str]:
@@ -136,7 +141,7 @@ class Sec(Provider[SecSettings]):
             session.run("tickers", [task(fetch=partial(_fetch_map, session, is_needed=has_unknown))])
         known, followed = tickers.stored_map(session), session.cursors(tickers.FOLLOWED)
         ciks = tickers.resolve(self._companies, known, followed)
-        names = [name for name in self._companies if not tickers.as_cik(name)]
+        names = [name for name in self._companies if not as_cik(name)]
         for name in names if known else ():
             if name not in ciks:
                 session.fail(

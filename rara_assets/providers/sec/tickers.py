@@ -11,6 +11,7 @@ from rara_assets.contracts.frames import INSTANT
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.providers.port import Holdings, Probe, Records
 from rara_assets.providers.sec.listings import Ticker, read_tickers
+from rara_assets.providers.sec.names import as_cik
 from rara_assets.providers.sec.replies import is_absent
 from rara_assets.providers.sec.spec import TICKERS
 from rara_assets.providers.sec.stored import current, read_stored
@@ -22,12 +23,6 @@ FOLLOWED = "companies"  # the stream whose cursor is the CIK that a ticker last 
 _STREAM = "tickers"
 _MAP = "company_tickers"
 _KEY = f"{_MAP}.json"
-_CIK = re.compile(r"(?:CIK[ _:-]*)?([0-9]{1,10})(?:\.0)?")
-
-
-def as_cik(name: str) -> str | None:
-    found = _CIK.fullmatch(name)
-    return found[1].zfill(10) if found else None
 
 
 def sec_spelling(ticker: str) -> str:

@@ -1,0 +1,102 @@
+"""What the commands that read market data share: their options, and how they end."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rara_assets.cli.export import Output, output_option
+from rara_assets.cli.options import date_option, home_option
+from rara_assets.contracts.errors import TerminalError, UsageError
+from rara_assets.home import Home
+from rara_assets.query.market.clocks import Clocks, Days
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from rara_assets.query.market.reading import Reading
+
+adjust_option = click.option("--adjust", metavar="KIND", help="none (the default), split, dividend or all.")
+feed_option = click.option("--feed", metavar="FEED", help="sip, iex or otc. Default: that of rara.toml.")
+
+
+@dataclass(frozen=True)
+class Ask:
+    names: list[str] | None  # None is all
+    days: Days
+    reading: "Reading"
+    output: Output
+
+    def required_names(self) -> list[str]:
+        if self.names is None:
+            raise UsageError("This command has no --all. Give the names, or a file of them with --list.")
+        return self.names
+
+    def check(self, rows: "pl.DataFrame") -> None:
+        """Warnings go to stderr. It is an error if names found nothing and there is nothing else to show."""
+        if rows.is_empty() and self.reading.unmatched:
+            raise TerminalError(" ".join(self.reading.warnings))
+        for message in self.reading.warnings:
+            click.echo(f"Warning: {message}", err=True)
+
+    def write(self, rows: "pl.DataFrame", shown: Sequence[str]) -> None:
+        """A table has only the `shown` columns, to fit a screen. The other formats have all."""
+        self.check(rows)
+        if self.output.format == "table":
+            rows = rows.select(name for name in shown if name in rows.columns)
+        self.output.write_frame(rows, self.reading.numbers, self.reading.notes)
+
+
+def market_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command an `ask`."""
+
+    @click.argument("names", nargs=-1)
+    @click.option("--list", "list_file", metavar="FILE", help="Take names from a text or CSV file.")
+    @click.option("--all", "everything", is_flag=True, help="Every name that is held.")
+    @date_option("--from", "first", "The first day.")
+    @date_option("--to", "last", "The last day, inclusive.")
+    @date_option("--date", "day", "One day.")
+    @click.option("--as-of", metavar="WHEN", help="What the public could know then. A date means its end.")
+    @click.option("--ingested-by", metavar="WHEN", help="What this home held then.")
+    @home_option
+    @output_option
+    @functools.wraps(command)
+    def with_ask(
+        names: tuple[str, ...],
+        list_file: str | None,
+        everything: bool,
+        first: date | None,
+        last: date | None,
+        day: date | None,
+        as_of: str | None,
+        ingested_by: str | None,
+        home: Home,
+        output: Output,
+        **others: Any,
+    ) -> None:
+        from rara_assets.query.market.reading import Reading
+
+        if day and (first or last):
+            raise UsageError("Give either --date, or --from and --to.")
+        if everything == bool(names or list_file):
+            raise UsageError("Give either names (or a file of them with --list), or --all.")
+        wanted = None if everything else [*names, *_listed_in(list_file)]
+        days = Days.of(day or first, day or last)
+        with Reading(home, Clocks.of(as_of, ingested_by)) as reading:
+            command(Ask(wanted, days, reading, output), **others)
+
+    return with_ask
+
+
+def _listed_in(file: str | None) -> list[str]:
+    if file is None:
+        return []
+    from rara_assets.providers.name_lists import names_as_written
+
+    return names_as_written(
+        file, Path.cwd(), headers=("symbol", "ticker", "cik", "series", "series id", "id")
+    )

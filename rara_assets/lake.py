@@ -1,0 +1,242 @@
+"""The Python interface to a home."""
+
+import json
+import os
+import warnings
+from collections.abc import Callable
+from datetime import date
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import polars as pl
+
+from rara_assets.contracts.errors import RaraWarning, RetriableError, TerminalError, UsageError
+from rara_assets.contracts.states import RunStatus
+from rara_assets.core.causes import explain
+from rara_assets.core.reporter import Reporter
+from rara_assets.home import Home
+from rara_assets.home.settings import SETTINGS_FILE
+from rara_assets.query.market import results
+from rara_assets.query.market.bars import read_bars
+from rara_assets.query.market.clocks import Clocks, Days, When
+from rara_assets.query.market.facts import read_facts
+from rara_assets.query.market.filings import read_filings
+from rara_assets.query.market.panel import read_panel
+from rara_assets.query.market.reading import Reading
+from rara_assets.query.market.series import read_series
+from rara_assets.query.market.short_volume import read_short_volume
+from rara_assets.query.market.spellings import Names
+from rara_assets.query.parquet_rows import FILE
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+    from rara_assets.orchestration.results import Result
+
+Frame = TypeVar("Frame")
+_Notes = dict[str, Any]
+
+
+def open_lake(folder: str | os.PathLike[str] | None) -> "Lake[pd.DataFrame]":
+    home = Home(folder)
+    if not any((home.root / name).exists() for name in (SETTINGS_FILE, "data", ".env", ".rara")):
+        raise UsageError(f"{home.root} is not a home. Name one, or make one there with `rara init`.")
+    return Lake(home, _as_pandas)
+
+
+class Lake(Generic[Frame]):
+    """A home's data, from `rara_assets.open`. It holds no connection, so there is nothing to close.
+
+    Every market read takes:
+
+    - names: one or many, as tickers in any provider's spelling or as CIKs. None is all.
+    - `start`, `end`: New York days, both included.
+    - `as_of`: what the public could know then. A date means the end of that New York day.
+    - `ingested_by`: what this home held then. With both, the as-of answer that it would have given.
+    - `exact`: decimals in place of floats, where the source has them.
+
+    A name that finds nothing gives a `RaraWarning`, and is listed in the frame's `attrs["unmatched"]`.
+    """
+
+    def __init__(self, home: Home, convert: Callable[[pl.DataFrame, set[str], _Notes], Frame]) -> None:
+        self._home = home
+        self._convert = convert
+
+    def __repr__(self) -> str:
+        return f"Lake({str(self._home.root)!r})"
+
+    @property
+    def arrow(self) -> "Lake[pa.Table]":
+        """The same reads as Arrow tables, with the notes as JSON in the schema's metadata, under `rara`."""
+        return Lake(self._home, _as_arrow)
+
+    def bars(
+        self,
+        symbols: Names | None = None,
+        start: When = None,
+        end: When = None,
+        *,
+        timeframe: str | None = None,
+        adjust: str | None = None,
+        feed: str | None = None,
+        as_of: When = None,
+        ingested_by: When = None,
+    ) -> Frame:
+        """Bars by time and symbol. `adjust` is none, split, dividend or all, by the actions known then."""
+        days = Days.of(start, end)
+        return self._read(
+            as_of,
+            ingested_by,
+            False,
+            lambda r: read_bars(r, symbols, days, timeframe, adjust, feed).drop(FILE),
+        )
+
+    def series(
+        self,
+        ids: Names,
+        start: When = None,
+        end: When = None,
+        *,
+        as_of: When = None,
+        ingested_by: When = None,
+        exact: bool = False,
+    ) -> Frame:
+        """FRED observations, each in the vintage that held at `as_of`."""
+        return self._read(as_of, ingested_by, exact, lambda r: read_series(r, ids, Days.of(start, end)))
+
+    def facts(
+        self,
+        companies: Names | None = None,
+        concepts: Names | None = None,
+        start: When = None,
+        end: When = None,
+        *,
+        period: str | None = None,
+        unit: str | None = None,
+        as_of: When = None,
+        ingested_by: When = None,
+        exact: bool = False,
+    ) -> Frame:
+        """XBRL facts: for each period, the latest filing known. `start` and `end` bound `period_end`.
+
+        `period` is instant, quarter, year_to_date, year or other.
+        """
+        days = Days.of(start, end)
+        return self._read(
+            as_of, ingested_by, exact, lambda r: read_facts(r, companies, concepts, days, period, unit)
+        )
+
+    def filings(
+        self,
+        companies: Names | None = None,
+        start: When = None,
+        end: When = None,
+        *,
+        forms: Names | None = None,
+        as_of: When = None,
+        ingested_by: When = None,
+    ) -> Frame:
+        """SEC filings that name these companies or people in any role, by filing date."""
+        days = Days.of(start, end)
+        return self._read(as_of, ingested_by, False, lambda r: read_filings(r, companies, days, forms))
+
+    def short_volume(
+        self,
+        symbols: Names | None = None,
+        start: When = None,
+        end: When = None,
+        *,
+        facility: str = "CNMS",
+        as_of: When = None,
+        ingested_by: When = None,
+        exact: bool = False,
+    ) -> Frame:
+        """FINRA's daily short volume, under the ticker of each day."""
+        days = Days.of(start, end)
+        return self._read(as_of, ingested_by, exact, lambda r: read_short_volume(r, symbols, days, facility))
+
+    def panel(
+        self,
+        symbols: Names,
+        start: When = None,
+        end: When = None,
+        *,
+        series: Names = (),
+        facts: Names = (),
+        period: str | None = None,
+        adjust: str | None = None,
+        feed: str | None = None,
+        as_of: When = None,
+        ingested_by: When = None,
+        exact: bool = False,
+    ) -> Frame:
+        """A row for each trading day and symbol: its bar, and what was public at that day's close.
+
+        `period` keeps the facts to quarter, year_to_date or year. Instants always count.
+        """
+        days = Days.of(start, end)
+        return self._read(
+            as_of,
+            ingested_by,
+            exact,
+            lambda r: read_panel(r, symbols, days, series, facts, period, adjust, feed),
+        )
+
+    def sync(
+        self,
+        *sources: str,
+        start: When = None,
+        end: When = None,
+        refetch: bool = False,
+        allow_deletes: bool = False,
+    ) -> "list[Result]":
+        """Like `rara sync`. If a run does not complete, it raises once the others have ended."""
+        from rara_assets.orchestration import commands
+
+        days = Days.of(start, end)
+        first, last = (None if day in (date.min, date.max) else day for day in (days.first, days.last))
+        home, reporter = Home(self._home.root), _Warnings()  # the settings may have changed since
+        ended = commands.sync(
+            home, sources, reporter, first=first, last=last, refetch=refetch, allow_deletes=allow_deletes
+        )
+        for message in reporter.messages:
+            warnings.warn(message, RaraWarning, stacklevel=2)
+        if failed := [result for result in ended if result.status is not RunStatus.COMPLETED]:
+            can_retry = all(result.status is RunStatus.FAILED_RETRIABLE for result in failed)
+            causes = "\n".join(f"{each.source} ended {each.status}: {each.message}" for each in failed)
+            raise (RetriableError if can_retry else TerminalError)(f"{causes}\n`rara failures` has the logs.")
+        return ended
+
+    def _read(
+        self, as_of: When, ingested_by: When, exact: bool, read: Callable[[Reading], pl.DataFrame]
+    ) -> Frame:
+        try:
+            with Reading(self._home, Clocks.of(as_of, ingested_by)) as reading:
+                frame = read(reading)
+        except Exception as error:
+            raise explain(error) or error from None
+        for message in reading.warnings:
+            warnings.warn(message, RaraWarning, stacklevel=3)
+        if exact:
+            return self._convert(frame, reading.numbers, reading.notes)
+        return self._convert(results.with_floats(frame, reading.numbers), set(), reading.notes)
+
+
+class _Warnings(Reporter):
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def log(self, level: str, message: str) -> None:
+        if level.lower() == "warning":
+            self.messages.append(message)
+
+
+def _as_arrow(frame: pl.DataFrame, numbers: set[str], notes: _Notes) -> "pa.Table":
+    return results.exact_table(frame, numbers).replace_schema_metadata({"rara": json.dumps(notes)})
+
+
+def _as_pandas(frame: pl.DataFrame, numbers: set[str], notes: _Notes) -> "pd.DataFrame":
+    table = results.exact_table(frame, numbers)
+    converted: pd.DataFrame = table.to_pandas(date_as_object=False)
+    converted.attrs.update(notes.items())
+    return converted

@@ -1,0 +1,91 @@
+"""XBRL facts: for each period, the value in the latest filing that was known."""
+
+from collections.abc import Collection, Sequence
+
+import polars as pl
+
+from rara_assets.contracts.errors import suggest
+from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, Column, Kind
+from rara_assets.providers.sec.spec import FACTS
+from rara_assets.query.market.clocks import Days
+from rara_assets.query.market.companies import ciks_of, labelled
+from rara_assets.query.market.reading import AS_OF, Reading
+from rara_assets.query.market.spellings import Names, chosen, listed
+
+PERIODS = ("instant", "quarter", "year_to_date", "year", "other")
+PERIOD = Column("period", Kind.TEXT, "One of PERIODS, by the dates.")
+_COLUMNS = (*FACTS.fields, PERIOD, AVAILABLE_AT, *LINEAGE)
+_ORDER = ("cik", "taxonomy", "concept", "unit", "period_end", "period_start")
+
+
+def read_facts(
+    reading: Reading,
+    names: Names | None,
+    concepts: Names | None,
+    days: Days,
+    period: str | None = None,
+    unit: str | None = None,
+) -> pl.DataFrame:
+    reading.check_settled("sec")
+    ciks = None if names is None else ciks_of(reading, listed(names))
+    wanted = None if concepts is None else listed(concepts)
+    found = select_facts(
+        reading,
+        _COLUMNS,
+        f"facts_as_of{AS_OF}",
+        None if ciks is None else list(ciks.values()),
+        wanted,
+        """period_end BETWEEN %(first)s AND %(last)s
+           AND (%(period)s::text IS NULL OR period_kind(period_start, period_end) = %(period)s)
+           AND (%(unit)s::text IS NULL OR lower(unit) = lower(%(unit)s))""",
+        period=period and chosen(period, PERIODS, "period"),
+        unit=unit,
+        **vars(days),
+    ).sort(_ORDER)
+    if ciks is None:
+        return found
+    lacking = (
+        f"This home has no such facts of {{}}{days}{reading.limits}. If there are any, "
+        "add the company to [sec] companies and run `rara sync sec`."
+    )
+    return labelled(reading, found, ciks, "cik", lacking)
+
+
+def is_concept(spelling: str) -> pl.Expr:
+    """`Revenues` in any taxonomy, or `us-gaap:Revenues`."""
+    taxonomy, _, concept = spelling.rpartition(":")
+    return (pl.col("concept") == concept) & (pl.col("taxonomy") == taxonomy.lower() if taxonomy else True)
+
+
+def select_facts(
+    reading: Reading,
+    columns: Sequence[Column],
+    relation: str,
+    ciks: Collection[str] | None,
+    concepts: Sequence[str] | None,
+    condition: str,
+    **parameters: object,
+) -> pl.DataFrame:
+    """Concepts that find nothing are reported."""
+    found = reading.select(
+        columns,
+        f"""{relation} WHERE (%(ciks)s::text[] IS NULL OR cik = ANY(%(ciks)s))
+            AND (%(concepts)s::text[] IS NULL OR concept = ANY(%(concepts)s)) AND {condition}""",
+        ciks=None if ciks is None else list(ciks),
+        concepts=None if concepts is None else [each.rpartition(":")[2] for each in concepts],
+        **parameters,
+    )
+    if not concepts:
+        return found
+    held = found.select("taxonomy", "concept").unique()
+    if ciks != [] and (lacking := [each for each in concepts if held.filter(is_concept(each)).is_empty()]):
+        offer = _nearest(reading, lacking[0].rpartition(":")[2], ciks)
+        reading.report(lacking, f"No fact that was asked for has the concept {{}}{reading.limits}.{offer}")
+    return found.filter(pl.any_horizontal(map(is_concept, concepts)))
+
+
+def _nearest(reading: Reading, concept: str, ciks: Collection[str] | None) -> str:
+    query = "SELECT DISTINCT concept FROM xbrl_facts WHERE cik = %s"
+    known = [name for (name,) in reading.connection.execute(query, [min(ciks or [""])])]
+    offer = "" if concept in known else suggest(concept, known)
+    return f" {offer}" if offer.endswith("?") else ""

@@ -1,0 +1,95 @@
+"""One read: its clocks, its view of the database, and what it has to tell besides its rows."""
+
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any, Self
+
+import polars as pl
+from psycopg import sql
+
+from rara_assets.catalog import records
+from rara_assets.catalog.database import Connection, value
+from rara_assets.contracts import clock
+from rara_assets.contracts.tables import Column, Kind
+from rara_assets.home import Home
+from rara_assets.query.market.clocks import Clocks
+
+AS_OF = "(%(as_of)s::timestamptz, %(ingested_by)s::timestamptz)"
+SPANS = "(%(ingested_by)s::timestamptz)"
+_NAMES_SHOWN = 20
+
+
+class Reading:
+    def __init__(self, home: Home, clocks: Clocks) -> None:
+        self.home = home
+        self.clocks = clocks
+        self.warnings: list[str] = []
+        self.unmatched: list[str] = []
+        self.adjustment: str | None = None
+        self.numbers: set[str] = set()  # the columns that hold exact decimals as text
+        self._open = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    @cached_property
+    def connection(self) -> Connection:
+        """All its queries see one state of the database, whatever a sync commits meanwhile."""
+        connection = self.home.database.connect()
+        self._open.callback(connection.close)
+        connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL work_mem = '128MB'")
+        return connection
+
+    def select(self, columns: Sequence[Column], relation: str, **parameters: Any) -> pl.DataFrame:
+        """`relation` is all that follows FROM, and may use AS_OF and SPANS."""
+        self.numbers |= {column.name for column in columns if column.kind is Kind.NUMBER}
+        return records.read(self.connection, columns, sql.SQL(relation), vars(self.clocks) | parameters)
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """What goes with the rows, in JSON's types."""
+        times = {name: time and time.isoformat() for name, time in vars(self.clocks).items()}
+        return times | {"adjustment": self.adjustment, "unmatched": self.unmatched, "warnings": self.warnings}
+
+    @property
+    def limits(self) -> str:
+        """The clocks, as the end of a sentence."""
+        return " for that time" if self.clocks != Clocks() else ""
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def report(self, names: Collection[str], message: str) -> None:
+        """Tell of names that found nothing. `message` has {} where they go."""
+        if names:
+            self.unmatched = list(dict.fromkeys([*self.unmatched, *names]))
+            self.warn(message.replace("{}", some_of(names), 1))
+
+    def check_settled(self, source: str) -> None:
+        """A row counts from its fetch but shows from its commit, so a recent answer can still grow."""
+        if (by := self.clocks.ingested_by) is None:
+            return
+        if by > clock.now():
+            self.warn(f"ingested_by, {by:%F %T} UTC, is still ahead, so this answer can change until then.")
+        elif value(
+            self.connection,
+            """SELECT EXISTS (SELECT FROM raw_objects
+                              WHERE source = %(source)s AND state = 'saved' AND fetched_at <= %(by)s)
+                   OR EXISTS (SELECT FROM job_runs
+                              WHERE source = %(source)s AND finished_at IS NULL AND created_at <= %(by)s)""",
+            {"source": source, "by": by},
+        ):
+            self.warn(
+                f"A {source} sync from before ingested_by has not finished loading, so this answer can still "
+                f"change. Let it end, or run `rara sync {source}`."
+            )
+
+
+def some_of(names: Collection[str]) -> str:
+    shown = ", ".join(name[:60] for name in list(names)[:_NAMES_SHOWN])
+    return shown + f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)

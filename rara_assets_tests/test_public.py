@@ -1,0 +1,46 @@
+import subprocess
+import sys
+from datetime import date
+
+import pytest
+
+import rara_assets
+from rara_assets.testing.synthetic.finra import daily_file
+
+
+def public(names):
+    return sorted(name for name in names if not name.startswith("_"))
+
+
+def test_the_public_names():
+    names = ["Lake", "RaraError", "RaraWarning", "RetriableError", "TerminalError", "UsageError", "open"]
+    assert rara_assets.__all__ == names and all(hasattr(rara_assets, name) for name in names)
+    reads = ["arrow", "bars", "facts", "filings", "panel", "series", "short_volume", "sync"]
+    assert public(vars(rara_assets.Lake)) == reads
+
+
+def test_importing_loads_no_library_and_reading_no_dagster(home):
+    script = f"""
+import sys, rara_assets
+assert not {{"pandas", "polars", "psycopg", "pyarrow", "numpy"}} & sys.modules.keys()
+assert rara_assets.open({str(home.root)!r}).facts().empty
+assert not {{"dagster", "httpx", "sqlalchemy"}} & sys.modules.keys()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_folder_that_is_no_home_is_refused_and_left_alone(tmp_path):
+    with pytest.raises(rara_assets.UsageError, match="rara init"):
+        rara_assets.open(tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_sync_loads_and_raises_if_a_run_fails(home, finra):
+    good, bad = date(2026, 3, 10), date(2026, 3, 11)
+    finra.publish(good, daily_file(good, rows=5))
+    finra.publish(bad, daily_file(bad, rows=5)[:-20])
+    lake = rara_assets.open(home.root)
+    assert [result.status for result in lake.sync("finra", start=good, end=good)] == ["completed"]
+    assert len(lake.short_volume()) == 5
+    with pytest.raises(rara_assets.TerminalError, match="finra ended quarantined"):
+        lake.sync("finra", start=bad, end=bad)
