@@ -30,8 +30,19 @@ def has_changes(home: Home, source: str) -> bool:
             return False
         if is_behind(home, connection, configured, state):
             return True
-        with _open(home, configured) as connector:
-            return connector.has_changes(_cursor(configured, state), lambda: load_held(connection, source))
+        return _ask(home, connection, configured, state)
+
+
+def ask_source(home: Home, source: str) -> bool:
+    """Whether the source itself has changed. Unlike `has_changes`, it always asks."""
+    configured = home.document_source(source)
+    with home.database.connect() as connection:
+        return _ask(home, connection, configured, document_sources.get(connection, source))
+
+
+def _ask(home: Home, connection: Connection, source: DocumentSource, state: Source) -> bool:
+    with _open(home, source) as connector:
+        return connector.has_changes(_cursor(source, state), lambda: load_held(connection, source.name))
 
 
 def is_behind(home: Home, connection: Connection, source: DocumentSource, state: Source) -> bool:

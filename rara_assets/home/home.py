@@ -3,12 +3,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rara_assets.catalog import plug_in_tables
 from rara_assets.catalog.database import Database
 from rara_assets.contracts.errors import UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.home.documents import DocumentSource
 from rara_assets.home.settings import SETTINGS_FILE, Settings, read_secrets, read_settings
-from rara_assets.providers.registry import provider_names, provider_spec
+from rara_assets.providers.registry import is_plug_in, is_provider, provider_names, provider_spec
+from rara_assets.providers.spec import ProviderSpec
 from rara_assets.storage.disk import Disk
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ class Home:
         self.root = Path(folder or os.environ.get("RARA_HOME") or ".").expanduser().resolve()
         self.state_folder = self.root / ".rara"
         self.disk = Disk(self.root)
+        self._plug_ins_with_tables: set[str] = set()
 
     @cached_property
     def settings(self) -> Settings:
@@ -37,9 +40,18 @@ class Home:
             raise UsageError(f"There is no folder {self.root}. Make a home there with `rara init`.")
         return Database(self.secrets.get("RARA_DATABASE_URL"), self.state_folder)
 
+    def ready_spec(self, name: str) -> ProviderSpec:
+        """The provider's spec, once its tables exist as it describes them."""
+        spec = provider_spec(name)
+        if is_plug_in(name) and name not in self._plug_ins_with_tables:
+            with self.database.connect() as connection:
+                plug_in_tables.ensure(connection, name, spec.tables)
+            self._plug_ins_with_tables.add(name)
+        return spec
+
     def provider(self, name: str) -> "Provider[Any]":
         """With default settings if it is not on, which is enough to import and to parse."""
-        spec = provider_spec(name)
+        spec = self.ready_spec(name)
         return spec.build(self.settings.providers.get(name) or spec.settings_type(), self.root, self.secrets)
 
     def document_source(self, name: str) -> DocumentSource:
@@ -51,7 +63,7 @@ class Home:
     def require_on(self, name: str) -> None:
         if name in self.settings.documents:
             return
-        if name not in provider_names():
+        if not is_provider(name):
             known = [*provider_names(), *self.settings.documents]
             raise UsageError(f"There is no source {name!r}. {suggest(name, known)}")
         if name not in self.settings.providers:

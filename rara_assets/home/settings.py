@@ -16,7 +16,7 @@ from rara_assets.contracts.settings import ProviderSettings, convert_settings
 from rara_assets.contracts.text import decode_text
 from rara_assets.home import documents
 from rara_assets.home.documents import DocumentSource
-from rara_assets.providers.registry import provider_names, provider_spec
+from rara_assets.providers.registry import is_provider, provider_names, provider_spec
 
 SETTINGS_FILE = "rara.toml"
 _LARGEST_FILE = 10 << 20
@@ -32,7 +32,7 @@ def read_settings(root: Path) -> Settings:
     tables = _parse(_read(root / SETTINGS_FILE))
     document_tables = tables.pop(documents.TABLE, {})
     for name in tables:
-        if name not in provider_names():
+        if not is_provider(name):
             known = [*provider_names(), documents.TABLE]
             raise UsageError(f"rara.toml: there is no table [{name}]. {suggest(name, known)}")
     return Settings(
@@ -40,7 +40,7 @@ def read_settings(root: Path) -> Settings:
             name: convert_settings(table, provider_spec(name).settings_type, name)
             for name, table in tables.items()
         },
-        documents.read_sources(document_tables, provider_names()),
+        documents.read_sources(document_tables, provider_names() if document_tables else ()),
     )
 
 

@@ -11,6 +11,11 @@ from rara_assets.orchestration.workers import redis_url
 
 
 class RunLauncher(CeleryRunLauncher):
+    @property
+    def supports_check_run_worker_health(self) -> bool:
+        """Celery reports a killed worker's task as running for good. The reaper knows better."""
+        return False
+
     @classmethod
     def config_type(cls) -> Any:
         return {"home": Field(StringSource, is_required=False)}

@@ -55,7 +55,13 @@ def instance_settings(home: Home, settings: dict[str, Any]) -> dict[str, Any]:
         "class": "RunLauncher",
         "config": {"home": str(home.root)},
     }
-    return settings | {"run_launcher": launcher, "concurrency": concurrency | {"runs": runs}}
+    # The reaper sees a run only once it has started. This fails one that Redis or a worker lost before that.
+    monitoring = settings.get("run_monitoring", {}) | {"enabled": True, "start_timeout_seconds": 900}
+    return settings | {
+        "run_launcher": launcher,
+        "concurrency": concurrency | {"runs": runs},
+        "run_monitoring": monitoring,
+    }
 
 
 def _count(home: Home, name: str, default: int) -> int:

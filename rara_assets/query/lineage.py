@@ -13,7 +13,7 @@ from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError, TerminalError, UsageError, suggest
 from rara_assets.contracts.tables import Table, names
 from rara_assets.home import Home
-from rara_assets.providers.registry import record_tables
+from rara_assets.providers.registry import record_tables, source_of
 from rara_assets.query import keys
 from rara_assets.storage import raw_files
 
@@ -26,6 +26,7 @@ def lineage(home: Home, words: Sequence[str]) -> Row:
     tables = record_tables()
     with home.database.connect() as connection:
         if key in tables:
+            home.ready_spec(source_of(tables[key]))
             return _of_rows(home, connection, tables[key], _conditions(tables[key], conditions))
         if conditions:
             raise UsageError(f"There is no table {key!r}. {suggest(key, tables)}")
@@ -97,7 +98,8 @@ def trace_raw(home: Home, connection: Connection, raw_path: str) -> Row:
 def _structured(connection: Connection, partitions: Sequence[derived.TablePartition]) -> list[Row]:
     tables, found = record_tables(), []
     for each in partitions:
-        table = tables[each.table_name]
+        if (table := tables.get(each.table_name)) is None:  # its plug-in is no longer installed
+            continue
         entry: Row = {
             "table": table.name,
             "partition": dict(zip(table.partition_by, each.partition, strict=True)),
