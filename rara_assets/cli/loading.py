@@ -27,24 +27,23 @@ _COUNTS = {
 }
 
 
+def describe(result: Result) -> str:
+    if result.run_id is None:
+        return f"{result.source}: {result.message}"
+    counts = [f"{result.counts[name]:,} {words}" for name, words in _COUNTS.items() if name in result.counts]
+    if "version" in result.counts:
+        counts.insert(0, f"published {result.source}@{result.counts['version']}")
+    scope = f"{result.source} {as_dates(result.first_date, result.last_date)}".strip()
+    return f"{scope}: {result.status}; {', '.join(counts) or 'nothing changed'} (run {result.run_id})"
+
+
 def report(home: Home, results: Sequence[Result], as_json: bool) -> None:
     """Print the results, and exit with 1 unless all completed."""
     if as_json:
         print_json(results)
     else:
         for result in results:
-            if result.run_id is None:
-                click.echo(f"{result.source}: {result.message}")
-                continue
-            counts = [
-                f"{result.counts[name]:,} {words}" for name, words in _COUNTS.items() if name in result.counts
-            ]
-            if "version" in result.counts:
-                counts.insert(0, f"published {result.source}@{result.counts['version']}")
-            scope = f"{result.source} {as_dates(result.first_date, result.last_date)}".strip()
-            click.echo(
-                f"{scope}: {result.status}; {', '.join(counts) or 'nothing changed'} (run {result.run_id})"
-            )
+            click.echo(describe(result))
     if any(result.status is not RunStatus.COMPLETED for result in results):
         click.echo(f"`{command_for(home)} failures` shows each cause with its log.", err=True)
         raise click.exceptions.Exit(1)

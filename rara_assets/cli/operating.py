@@ -41,12 +41,18 @@ def status(home: Home, as_json: bool) -> None:
                 each["rows"],
                 len(each["gaps"]),
                 each["quarantined"],
-                as_size(each["raw_bytes"] + each["parquet_bytes"] + each["postgres_bytes"]),
+                as_size(sum(size for name, size in each.items() if name.endswith("_bytes"))),
             ]
             for each in sources
         ),
     )
     for each in sources:
+        if "state" in each:
+            version = f", at version {each['version']}" if each["version"] else ""
+            stale = f", with {each['stale']:,} stale documents" if each["stale"] else ""
+            click.echo(
+                f"\n{each['source']} is {each['state']}{version}{stale}. {as_text(each['error'])}".rstrip()
+            )
         if gaps := each["gaps"]:
             listed = (
                 ", ".join(map(str, gaps))

@@ -30,7 +30,11 @@ _COMMANDS = {
     "filings": "reading:filings",
     "short-volume": "reading:short_volume",
     "panel": "reading:panel",
+    "source": "sources:source",
+    "dataset": "datasets:dataset",
     "sql": "sql:sql",
+    "doctor": "doctor:doctor",
+    "remake": "remake:remake",
     "db": "setup:db",
 }
 

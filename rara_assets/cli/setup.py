@@ -11,7 +11,7 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import UsageError
 from rara_assets.home import Home, documents
 from rara_assets.home.settings import SETTINGS_FILE
-from rara_assets.providers.registry import provider_names, provider_spec
+from rara_assets.providers.registry import usable_specs
 
 _PREAMBLE = """\
 # RARA's settings. A source is on when it has a table here.
@@ -34,7 +34,7 @@ def init(home: Home) -> None:
         click.echo(f"{file} is already there, and is left as it is.")
         return
     start = clock.today() - timedelta(days=30)
-    tables = [provider_spec(name).settings_example.format(start=start) for name in provider_names()]
+    tables = [spec.settings_example.format(start=start) for spec in usable_specs()]
     home.disk.make_folder("data")
     file.write_text("\n".join([_PREAMBLE, *tables, documents.EXAMPLE]), encoding="utf-8")
     click.echo(
@@ -46,15 +46,19 @@ def init(home: Home) -> None:
 @click.option("--port", default=3000, show_default=True, type=click.IntRange(1, 65535))
 @home_option
 def up(port: int, home: Home) -> None:
-    """Run Dagster's UI and daemon, on loopback.
+    """Keep every source up to date, and serve Dagster's UI on loopback.
 
     \b
     Example:
       rara up --port 3001
     """
+    from rara_assets.cli.loading import describe
     from rara_assets.orchestration.services import serve
 
-    serve(home, port, lambda url: click.echo(f"Dagster is at {url}. Press Ctrl-C to stop."))
+    def say(text: str) -> None:
+        click.echo(f"{clock.now().astimezone():%Y-%m-%d %H:%M:%S}  {text}")
+
+    serve(home, port, say, lambda run: say("\n    ".join(filter(None, (describe(run), run.message)))))
 
 
 @click.group()

@@ -12,6 +12,7 @@ from rara_assets.contracts.errors import UsageError, suggest
 ENTRY_POINT_GROUP = "rara_assets.connectors"
 
 _BUILT_IN = {
+    "edgar": "rara_assets.connectors.edgar:EdgarConnector",
     "fake": "rara_assets.testing.fake_connector:FakeConnector",
     "folder": "rara_assets.connectors.folder:FolderConnector",
     "git": "rara_assets.connectors.git:GitConnector",

@@ -9,7 +9,9 @@ from datetime import date
 from rara_assets.catalog.database import rows
 from rara_assets.contracts.errors import TerminalError, UsageError
 from rara_assets.contracts.states import QuarantineState
+from rara_assets.core import marks
 from rara_assets.core.reporter import Reporter
+from rara_assets.datasets.lease import disabled_message
 from rara_assets.home import Home
 from rara_assets.orchestration import document_commands
 from rara_assets.orchestration.results import Result
@@ -44,7 +46,10 @@ def sync(
             "--from, --to and --refetch are for market data. A document source goes by its cursor."
         )
     for provider in providers:
-        provider.endpoint()  # a missing key stops the command before anything runs
+        if not marks.is_provider_disabled(home, provider.spec.name):
+            provider.endpoint()  # a missing key stops the command before anything runs
+        elif sources:
+            raise UsageError(disabled_message(provider.spec.name))
     for name in documents if sources else ():
         document_commands.require_enabled(home, name)
     results = []

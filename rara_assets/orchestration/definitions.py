@@ -1,11 +1,11 @@
-"""Gathers a home's assets, jobs and resources."""
+"""Gathers a home's assets, checks, jobs, schedules, sensors and resources."""
 
 from datetime import date
 
 import dagster as dg
 
 from rara_assets.catalog import raw_objects
-from rara_assets.catalog.database import Connection
+from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.states import Stage
@@ -19,14 +19,12 @@ from rara_assets.orchestration.document_assets import (
     document_io_manager_key,
 )
 from rara_assets.orchestration.io_managers import ManifestIOManager, io_manager_key
+from rara_assets.orchestration.names import job_name
 from rara_assets.orchestration.partitions import date_partitions
 from rara_assets.orchestration.provider_assets import provider_assets
 from rara_assets.orchestration.resources import RESOURCE_KEY, Rara
+from rara_assets.orchestration.workers import backfill_policy
 from rara_assets.providers.registry import provider_names, provider_spec
-
-
-def job_name(source: str) -> str:
-    return f"{source.replace('-', '_')}_sync"
 
 
 def resources(home: Home, reporter: Reporter | None = None, poll: Poll | None = None) -> dict[str, object]:
@@ -37,12 +35,14 @@ def resources(home: Home, reporter: Reporter | None = None, poll: Poll | None = 
     }
 
 
-def provider_definitions(connection: Connection, source: str, start: date) -> dg.Definitions:
+def provider_definitions(
+    connection: Connection, source: str, start: date, policy: dg.BackfillPolicy | None = None
+) -> dg.Definitions:
     spec = provider_spec(source)
-    assets = provider_assets(spec, date_partitions(connection, spec, start))
+    assets = provider_assets(spec, date_partitions(connection, spec, start), policy)
     job = dg.define_asset_job(
         job_name(source),
-        selection=[assets],
+        selection=dg.AssetSelection.assets(*assets.keys).without_checks(),
         description=f"Fetches {spec.title} for a range of dates, and loads it.",
         executor_def=dg.in_process_executor,
     )
@@ -54,22 +54,51 @@ def document_definitions(connection: Connection, source: str) -> dg.Definitions:
     assets = document_assets(source, min(raw_objects.first_logical_date(connection, source) or today, today))
     job = dg.define_asset_job(
         job_name(source),
-        selection=[assets],
+        selection=dg.AssetSelection.assets(*assets.keys).without_checks(),
         description=f"Today's partition syncs {source} and publishes. A past one checks that day's files.",
         executor_def=dg.in_process_executor,
     )
     return dg.Definitions(assets=[assets], jobs=[job])
 
 
-def build_definitions(home: Home) -> dg.Definitions:
-    """Every source that is on, and every one that holds imported data."""
-    sources = []
+def first_dates(home: Home, connection: Connection) -> dict[str, date]:
+    """Of every provider that is on or holds imported data. A backfill's dates count before it has data."""
+    found = {}
+    for name in provider_names():
+        query = "SELECT min(first_date) FROM job_runs WHERE source = %s"
+        starts = [raw_objects.first_logical_date(connection, name)]
+        if name in home.settings.providers:
+            starts.append(home.provider(name).start(CatalogHoldings(home.disk, connection, name)))
+            starts.append(value(connection, query, [name]))
+        if any(starts):
+            found[name] = min(filter(None, starts))
+    return found
+
+
+def build_definitions(
+    home: Home, executor: dg.ExecutorDefinition | None = dg.in_process_executor
+) -> dg.Definitions:
+    """`executor` runs the UI's backfills. Pass None to merge with definitions that have their own."""
+    from rara_assets.orchestration.checks import source_checks
+    from rara_assets.orchestration.schedules import provider_schedule
+    from rara_assets.orchestration.sensors import source_sensor
+    from rara_assets.orchestration.watch import watch_sensors
+
+    providers, documents = home.settings.providers, home.settings.documents
     with home.database.connect() as connection:
-        for name in provider_names():
-            starts = [raw_objects.first_logical_date(connection, name)]
-            if name in home.settings.providers:
-                starts.append(home.provider(name).start(CatalogHoldings(home.disk, connection, name)))
-            if any(starts):
-                sources.append(provider_definitions(connection, name, min(filter(None, starts))))
-        sources += [document_definitions(connection, name) for name in home.settings.documents]
-    return dg.Definitions.merge(dg.Definitions(), dg.Definitions(resources=resources(home)), *sources)
+        starts = first_dates(home, connection)
+        policy = backfill_policy(home)
+        chains = [provider_definitions(connection, name, start, policy) for name, start in starts.items()]
+        chains += [document_definitions(connection, name) for name in documents]
+    sources = [*starts, *documents]
+    around = dg.Definitions(
+        asset_checks=[source_checks(home, name) for name in sources],
+        schedules=[provider_schedule(home, name) for name in providers],
+        sensors=[
+            *(source_sensor(home, name, starts.get(name, date.min)) for name in (*providers, *documents)),
+            *watch_sensors(home, sources),
+        ],
+        resources=resources(home),
+        executor=executor,
+    )
+    return dg.Definitions.merge(dg.Definitions(), around, *chains)

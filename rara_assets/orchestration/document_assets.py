@@ -20,13 +20,15 @@ from rara_assets.core.run import Run
 from rara_assets.datasets.manifests import DocumentManifest, Item, check_manifest, read_manifest
 from rara_assets.datasets.sync import SyncOptions, mend, sync
 from rara_assets.home import Home
+from rara_assets.orchestration.bookkeeping import materializations
 from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
+from rara_assets.orchestration.turns import turn
 
 _DESCRIPTIONS = {
     DocumentStage.RAW: "Each page of upserts, tombstones and ACL changes, as a pack with a sidecar.",
     DocumentStage.NORMALIZED: "Each document as canonical, Markdown-like text.",
     DocumentStage.RETRIEVAL: "Each text as chunks, with stable ids, offsets and headings.",
-    DocumentStage.DATASET_VERSION: "The published raw, normalized and retrieval versions, which never change.",
+    DocumentStage.DATASET_VERSION: "The published, immutable raw, normalized and retrieval versions.",
 }
 _NAMES_SHOWN = 5
 
@@ -119,7 +121,7 @@ def _materialize(
     is_live = config.poll or config.rebuild or not dates or today in dates
     past = [] if config.poll else [day for day in dates if day < today]
     mode = Mode.POLL if is_live else Mode.BACKFILL
-    with Run(
+    run = Run(
         rara.home,
         source,
         f"{dagster_name(source)}_{mode}",
@@ -127,7 +129,8 @@ def _materialize(
         dates=(past[0], dates[-1]) if past else None,
         dagster_run_id=context.run.run_id,
         reporter=DagsterReporter(context.log, rara.reporter),
-    ) as run:
+    )
+    with run, turn(context, run):
         context.instance.add_run_tags(context.run.run_id, {"rara/run_id": run.run_id})
         if config.rebuild:
             mend(run)
@@ -148,14 +151,8 @@ def _materialize(
         key, items = dg.AssetKey([source, manifest.stage.value]), defaultdict(list)
         for item in manifest.items:
             items[item.logical_date].append(item)
-        described = {str(day): _describe(manifest.stage, items[day], run.run_id) for day in finished}
-        if finished and finished == dates:
-            for day, metadata in described.items():
-                context.add_asset_metadata(metadata, asset_key=key, partition_key=day)
-            yield dg.Output(manifest, output_name=manifest.stage.value)
-        else:  # an output would stand for the whole range
-            for day, metadata in described.items():
-                yield dg.AssetMaterialization(key, partition=day, metadata=metadata)
+        described = {day: _describe(manifest.stage, items[day], run.run_id) for day in finished}
+        yield from materializations(context, key, manifest, described, dates)
     if run.status is not RunStatus.COMPLETED:
         raise RaraError(run.cause)
 

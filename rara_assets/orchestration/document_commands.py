@@ -6,6 +6,7 @@ from typing import Any
 from rara_assets.catalog import document_sources
 from rara_assets.contracts.documents import SourceState
 from rara_assets.contracts.errors import UsageError
+from rara_assets.core import marks
 from rara_assets.core.reporter import Reporter
 from rara_assets.datasets.lease import disabled_message
 from rara_assets.datasets.polling import Poll, is_behind
@@ -25,6 +26,7 @@ def sync(home: Home, name: str, reporter: Reporter, *, allow_deletes: bool) -> R
                 if poll.peek():
                     return _launch(home, name, reporter, poll, allow_deletes=allow_deletes)
             if document_sources.get(connection, name) == state:  # else another sync has begun meanwhile
+                marks.note_checked(home, name)
                 return Result(name, message="Up to date.")
     return _launch(home, name, reporter, allow_deletes=allow_deletes)
 

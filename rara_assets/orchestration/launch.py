@@ -17,11 +17,11 @@ from rara_assets.home import Home
 from rara_assets.ingest.importing import ImportRequest
 from rara_assets.orchestration.definitions import (
     document_definitions,
-    job_name,
     provider_definitions,
     resources,
 )
 from rara_assets.orchestration.instance import open_instance
+from rara_assets.orchestration.names import job_name
 from rara_assets.orchestration.partitions import range_tags
 from rara_assets.providers.port import Request
 

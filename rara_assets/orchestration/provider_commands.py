@@ -8,7 +8,9 @@ from rara_assets.catalog import raw_objects, runs
 from rara_assets.catalog.database import Row
 from rara_assets.contracts.errors import TerminalError
 from rara_assets.contracts.states import Mode
+from rara_assets.core import marks
 from rara_assets.core.reporter import Reporter
+from rara_assets.datasets.lease import disabled_message
 from rara_assets.home import Home
 from rara_assets.ingest import planning
 from rara_assets.ingest.holdings import CatalogHoldings
@@ -34,6 +36,8 @@ def sync(
     refetch: bool,
 ) -> list[Result]:
     spec = provider.spec
+    if marks.is_provider_disabled(home, spec.name):
+        return [Result(spec.name, message=disabled_message(spec.name))]
     with home.database.connect() as connection:
         runs.reap(connection)
         holdings = CatalogHoldings(home.disk, connection, spec.name)
@@ -42,6 +46,7 @@ def sync(
         is_routine = whole.mode is Mode.POLL and not refetch and not any(provider.gaps(holdings, whole))
         if requests and is_routine and not has_news(home.disk, connection, provider):
             requests = []
+            marks.note_checked(home, spec.name)
         if not requests and planning.has_unfinished_work(home.disk, connection, spec):
             requests = [None]
         if not requests:

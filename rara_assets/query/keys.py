@@ -13,16 +13,28 @@ from rara_assets.home import Home
 
 _ACCESSION = r"(?:sec:)?[0-9]{10}-?[0-9]{2}-?[0-9]{6}"
 _ARTIFACT = r"sec_artifact:[0-9-]{20}(?::[\w.-]*)*"
+_CHUNK = r"chunk:[\w-]+:[0-9a-f]+:[0-9a-f]+"
+_TEXT = r"artifact:[\w-]+:[0-9a-f]+"
+_DOCUMENT = r"document:[\w-]+:[^\0\ud800-\udfff]+"
+_MEMBER = r"data/raw/[\w./-]+\.pack#[0-9]{1,9}"
 
 # A tracer gives {"steps": [{"step": heading, field: value, ...}], "raw": [trace_raw(...), ...]}.
 TRACERS: dict[str, str] = {
     _ACCESSION: "sec_filings:trace_filing",
     _ARTIFACT: "sec_filings:trace_artifact",
+    _CHUNK: "document_lineage:trace_chunk",
+    _TEXT: "document_lineage:trace_artifact",
+    _DOCUMENT: "document_lineage:trace_document",
+    _MEMBER: "document_lineage:trace_member",
 }
 # A reader gives the pieces of the bytes, having checked them.
 READERS: dict[str, str] = {
     _ACCESSION: "sec_filings:read_filing",
     _ARTIFACT: "sec_filings:read_artifact",
+    _CHUNK: "document_lineage:read_chunk",
+    _TEXT: "document_lineage:read_artifact",
+    _DOCUMENT: "document_lineage:read_document",
+    _MEMBER: "document_lineage:read_member",
 }
 
 

@@ -9,35 +9,52 @@ from rara_assets.contracts.states import Mode
 from rara_assets.home import Home
 from rara_assets.ingest.holdings import CatalogHoldings
 from rara_assets.providers.registry import provider_names
+from rara_assets.query.dataset_catalog import source_states
+
+_EITHER_LANE = """
+    (SELECT status FROM job_runs WHERE source = %(s)s ORDER BY number DESC LIMIT 1) AS last_run,
+    (SELECT finished_at FROM job_runs WHERE source = %(s)s AND status = 'completed'
+     ORDER BY number DESC LIMIT 1) AS last_success_at,
+    (SELECT count(*) FROM quarantine WHERE source = %(s)s AND state = 'open') AS quarantined,
+    (SELECT coalesce(sum(payload_bytes), 0)::bigint FROM raw_objects WHERE source = %(s)s) AS raw_bytes"""
 
 
 def source_status(home: Home) -> list[Row]:
     with home.database.connect() as connection:
         runs.reap(connection)
-        return [
+        providers = [
             _provider_status(home, connection, name)
             for name in provider_names()
             if name in home.settings.providers or raw_objects.newest(connection, name)
         ]
+        return providers + [_document_status(connection, each) for each in source_states(home, connection)]
+
+
+def _document_status(connection: Connection, state: Row) -> Row:
+    """With the keys of a provider's, so that one table shows both. Its rows are its documents."""
+    (held,) = rows(
+        connection,
+        f"""SELECT {_EITHER_LANE},
+               (SELECT min(logical_date) FROM document_pages WHERE source = %(s)s) AS first_date,
+               (SELECT max(logical_date) FROM document_pages WHERE source = %(s)s) AS latest_date,
+               (SELECT coalesce(sum(bytes), 0)::bigint FROM dataset_packs WHERE source = %(s)s)
+                   AS artifact_bytes""",
+        {"s": state["source"]},
+    )
+    return {**state, **held, "rows": state["documents"], "gaps": []}
 
 
 def _provider_status(home: Home, connection: Connection, source: str) -> Row:
     (held,) = rows(
         connection,
-        """SELECT
-               (SELECT status FROM job_runs WHERE source = %(s)s ORDER BY number DESC LIMIT 1) AS last_run,
-               (SELECT finished_at FROM job_runs WHERE source = %(s)s AND status = 'completed'
-                ORDER BY number DESC LIMIT 1) AS last_success_at,
+        f"""SELECT {_EITHER_LANE},
                (SELECT min(logical_date) FROM table_partitions WHERE source = %(s)s) AS first_date,
                (SELECT max(logical_date) FROM table_partitions WHERE source = %(s)s) AS latest_date,
                (SELECT coalesce(sum(rows), 0)::bigint FROM table_partitions WHERE source = %(s)s) AS rows,
-               (SELECT count(*) FROM quarantine WHERE source = %(s)s AND state = 'open') AS quarantined,
-               (SELECT coalesce(sum(payload_bytes), 0)::bigint FROM raw_objects WHERE source = %(s)s)
-                   AS raw_bytes,
                (SELECT coalesce(sum(bytes), 0)::bigint FROM parquet_manifest
                 WHERE table_name = ANY(%(tables)s)) AS parquet_bytes,
                (SELECT coalesce(sum(pg_total_relation_size(to_regclass(name || suffix))), 0)::bigint
-                FROM unnest(%(tables)s::text[]) name, unnest('{"",_history}'::text[]) suffix)
+                FROM unnest(%(tables)s::text[]) name, unnest('{{"",_history}}'::text[]) suffix)
                    AS postgres_bytes""",
         {"s": source, "tables": [table.name for table in home.provider(source).spec.tables]},
     )

@@ -1,6 +1,6 @@
 """The story that `rara demo` tells: a chapter for each source."""
 
-from rara_assets.testing.demo import alpaca, finra, fred, sec
+from rara_assets.testing.demo import alpaca, documents, finra, fred, sec
 from rara_assets.testing.demo.tour import Suggestion, Tour
 
 __all__ = ["MARK", "Tour", "tour"]
@@ -11,6 +11,7 @@ _CHAPTERS = [
     alpaca.chapter,
     sec.chapter,
     fred.chapter,
+    documents.chapter,
 ]
 
 

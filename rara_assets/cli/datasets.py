@@ -1,0 +1,267 @@
+"""The commands that read dataset versions."""
+
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from rara_assets.cli.options import home_option, json_option
+from rara_assets.cli.output import as_size, print_fields, print_json, print_json_rows, print_table
+from rara_assets.contracts.documents import KINDS
+from rara_assets.contracts.errors import UsageError
+from rara_assets.home import Home
+from rara_assets.query import dataset_catalog, dataset_export
+from rara_assets.query.dataset import Dataset
+from rara_assets.query.dataset_rows import Rows
+
+_STATS = (
+    "documents",
+    "chunks",
+    "bytes",
+    "additions",
+    "updates",
+    "deletions",
+    "acl_changes",
+    "stale",
+    "quarantined",
+)
+_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".parquet": "parquet", ".pq": "parquet"}
+
+Reference = tuple[str, int | None]
+
+
+def _reference(_: click.Context, __: click.Parameter, typed: str) -> Reference:
+    if not (match := re.fullmatch(r"([^@]+)(?:@v?([0-9]{1,9}))?", typed)):
+        raise click.BadParameter("write NAME, or NAME@N for version N.")
+    return match[1], int(match[2]) if match[2] else None
+
+
+_dataset_argument = click.argument("reference", metavar="NAME[@N]", callback=_reference)
+_output_option = click.option(
+    "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A .jsonl, .csv or .parquet file."
+)
+_format_option = click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(list(dataset_export.WRITERS), case_sensitive=False),
+    help="Default: by the file's suffix.",
+)
+
+
+@click.group()
+@home_option
+@click.pass_context
+def dataset(context: click.Context, home: Home) -> None:
+    """List, compare and export the versions of document sources.
+
+    \b
+    Example:
+      rara dataset export handbook@3 > chunks.jsonl
+    """
+    context.obj = home.root
+
+
+@dataset.command("list")
+@click.argument("name", required=False)
+@home_option
+@json_option
+def list_(name: str | None, home: Home, as_json: bool) -> None:
+    """Show each dataset's newest version, or every version of one.
+
+    \b
+    Example:
+      rara dataset list handbook
+    """
+    versions = dataset_catalog.list_versions(home, name)
+    if as_json:
+        print_json(versions)
+    elif not versions:
+        click.echo("There is no dataset yet. Add a [documents.NAME] table to rara.toml, and run `rara sync`.")
+    else:
+        shown = ("published_at", "documents", "chunks", "additions", "updates", "deletions", "acl_changes")
+        print_table(
+            ["dataset", "published", "documents", "chunks", "added", "updated", "deleted", "ACLs", "digest"],
+            (
+                [
+                    f"{each['dataset']}@{each['version']}",
+                    *(each[n] for n in shown),
+                    each["version_digest"][:12],
+                ]
+                for each in versions
+            ),
+        )
+
+
+@dataset.command()
+@_dataset_argument
+@home_option
+@json_option
+def show(reference: Reference, home: Home, as_json: bool) -> None:
+    """Show a version's stats, digests and recipe.
+
+    \b
+    Example:
+      rara dataset show handbook@2
+    """
+    found = dataset_catalog.describe(home, *reference)
+    if as_json:
+        print_json(found)
+        return
+    click.echo(f"{found['dataset']}@{found['version']}")
+    print_fields({"published": found["published_at"], "run": found["run_id"], "recipe": found["recipe"]})
+    print_fields(found["recipe_settings"], indent=4)
+    click.echo()
+    print_table(
+        ["", *KINDS],
+        (
+            [name, *(as_size(found[kind][name]) if name == "bytes" else found[kind][name] for kind in KINDS)]
+            for name in _STATS
+        ),
+    )
+    for kind in KINDS:
+        click.echo(f"\n{kind}")
+        print_fields({name: found[kind][name] for name in ("content_digest", "version_digest")})
+
+
+@dataset.command()
+@click.argument("old", metavar="NAME@N", callback=_reference)
+@click.argument("new", metavar="NAME@M", callback=_reference)
+@home_option
+@json_option
+def diff(old: Reference, new: Reference, home: Home, as_json: bool) -> None:
+    """Show the documents that differ between two versions.
+
+    \b
+    Example:
+      rara dataset diff handbook@1 handbook@2
+    """
+    if old[0] != new[0]:
+        raise UsageError(f"Name two versions of one dataset, such as {old[0]}@1 {old[0]}@2.")
+    found = dataset_catalog.diff(home, old[0], old[1], new[1])
+    if as_json:
+        print_json(found)
+    elif not found:
+        click.echo("They hold the same documents, with the same ACLs.")
+    else:
+        print_table(
+            ["change", "key", "chunks", "acl"],
+            ([each["change"], each["key"], _move(each, "chunks"), _move(each, "acl")] for each in found),
+        )
+
+
+def _move(row: dict[str, object], name: str) -> str:
+    """A value as it was and as it is, once if it stayed."""
+    values = (row[f"old_{name}"], row[f"new_{name}"])
+    shown = (
+        " and ".join(" or ".join(gate) for gate in value) or "nobody"
+        if isinstance(value, list)
+        else str(value)
+        for value in values
+        if value is not None
+    )
+    return " -> ".join(dict.fromkeys(shown))
+
+
+@dataset.command()
+@_dataset_argument
+@click.option("--documents", is_flag=True, help="Whole documents, in place of chunks.")
+@click.option(
+    "--principal",
+    "principals",
+    multiple=True,
+    metavar="KIND:NAME",
+    help="Only what this reader may see now. Repeat it for each of their groups. `public` is anyone.",
+)
+@_output_option
+@_format_option
+@home_option
+def export(
+    reference: Reference,
+    documents: bool,
+    principals: tuple[str, ...],
+    output: Path | None,
+    format_name: str | None,
+    home: Home,
+) -> None:
+    """Write a version's chunks, with their ACLs and lineage. By default as JSON Lines, to stdout.
+
+    \b
+    Example:
+      rara dataset export handbook --principal group:staff -o chunks.parquet
+    """
+    found = Dataset(home, *reference)
+    stream = found.stream_documents if documents else found.stream_chunks
+    _write(stream(principals or None), output, format_name)
+
+
+@dataset.command()
+@_dataset_argument
+@click.option(
+    "--since", required=True, type=click.IntRange(0), metavar="N", help="The version you hold; 0 for none."
+)
+@click.option(
+    "--moved", is_flag=True, help="Also the chunks whose offsets or lineage alone may have changed."
+)
+@_output_option
+@_format_option
+@home_option
+@json_option
+def changes(
+    reference: Reference,
+    since: int,
+    moved: bool,
+    output: Path | None,
+    format_name: str | None,
+    home: Home,
+    as_json: bool,
+) -> None:
+    """Show the chunks added, removed and changed in ACL only since a version.
+
+    \b
+    Example:
+      rara dataset changes handbook --since 3 --format jsonl
+    """
+    rows = Dataset(home, *reference).stream_changes(since, moved=moved)
+    if output or format_name:
+        _write(rows, output, format_name)
+    elif as_json:
+        print_json_rows(rows.columns, (list(row.values()) for row in rows))
+    else:
+        shown = ("change", "key", "chunk_id")
+        print_table(shown, ([row[name] for name in shown] for row in rows))
+
+
+@dataset.command()
+@click.argument("name")
+@home_option
+@json_option
+def rebuild(name: str, home: Home, as_json: bool) -> None:
+    """Mend damaged artifacts and apply a new recipe, from stored raw alone.
+
+    \b
+    Example:
+      rara dataset rebuild handbook
+    """
+    from rara_assets.cli.loading import report
+    from rara_assets.cli.progress import TerminalReporter
+    from rara_assets.orchestration import document_commands
+
+    with TerminalReporter() as reporter:
+        result = document_commands.rebuild(home, name, reporter)
+    report(home, [result], as_json)
+
+
+def _write(rows: Rows, output: Path | None, format_name: str | None) -> None:
+    if output is None:
+        if format_name == "parquet" and sys.stdout.isatty():
+            raise UsageError("Parquet is not for a terminal. Name a file with --output.")
+        dataset_export.WRITERS[format_name or "jsonl"](rows, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+        return
+    if not (format_name := format_name or _SUFFIXES.get(output.suffix.lower())):
+        raise UsageError(f"End {output} in .jsonl, .csv or .parquet, or give --format.")
+    if not output.parent.is_dir():
+        raise UsageError(f"There is no folder {output.parent}. Make it first.")
+    dataset_export.save(rows, output, format_name)
+    click.echo(f"Wrote {output}.", err=True)

@@ -1,0 +1,90 @@
+"""The filings and exhibits that this home's SEC source has stored. It asks the SEC for nothing."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import sha256
+
+import psycopg
+
+from rara_assets.catalog.database import Connection, Database, value
+from rara_assets.connectors.acl import PUBLIC
+from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector
+from rara_assets.connectors.port import ConnectorSettings, Held, SourceCursor
+from rara_assets.contracts.errors import BadObjectError, ContractError, UnavailableError
+from rara_assets.storage import raw_files
+from rara_assets.storage.disk import Disk
+
+_METADATA = (
+    *("cik", "company_name", "accession", "form_type", "filing_date", "acceptance_datetime"),
+    *("artifact_type", "raw_path"),
+)
+_LISTING = """
+    SELECT artifact_id, content_sha256, content_bytes, mime_type,
+        cik, company_name, accession, form_type, filing_date::text,
+        to_char(acceptance_datetime, 'YYYY-MM-DD"T"HH24:MI:SS"Z"'), artifact_type, artifact.raw_path
+    FROM document_artifacts artifact JOIN documents filing USING (document_id)
+    WHERE role = ANY(%(roles)s) AND (mime_type LIKE 'text/%%' OR mime_type ~ '/(pdf|xml|json|xhtml.xml)$')
+        AND (%(forms)s::text[] = '{}' OR regexp_replace(upper(form_type), '/A$', '') = ANY(%(forms)s)
+            OR upper(form_type) = ANY(%(forms)s))
+        AND (%(ciks)s::text[] = '{}' OR cik = ANY(%(ciks)s))
+"""
+# The SEC's tables only change in a transaction that also marks one of its raw objects.
+_PROGRESS = """
+    SELECT count(*) || ' ' || coalesce(sum(extract(epoch FROM updated_at)), 0)
+    FROM raw_objects WHERE source = 'sec' AND state <> 'saved'
+"""
+
+
+class EdgarSettings(ConnectorSettings, frozen=True, kw_only=True):
+    forms: tuple[str, ...] = ()
+    ciks: tuple[str | int, ...] = ()
+    exhibits: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for cik in self.ciks:
+            if not (str(cik).strip().isdecimal() and len(str(cik).strip()) <= 10):
+                raise ValueError(f"{cik!r} is not a CIK. Write its digits, such as 320193")
+
+
+class EdgarConnector(ListingConnector[EdgarSettings]):
+    settings_type = EdgarSettings
+
+    def list_documents(self, held: Mapping[str, Held]) -> Listing:
+        filters = {
+            "roles": ["primary", "exhibit"] if self.settings.exhibits else ["primary"],
+            "forms": [form.strip().upper() for form in self.settings.forms],
+            "ciks": [f"{int(cik):010}" for cik in self.settings.ciks],
+        }
+        with self._database() as connection:
+            cursor = self._cursor(connection)  # first, so that it is never ahead of the listing
+            found = connection.execute(_LISTING, filters).fetchall()
+        return Listing([Entry(row[0], _fingerprint(row), PUBLIC, row[2], row) for row in found], cursor)
+
+    def read(self, entry: Entry) -> Content:
+        _, content_sha256, _, media_type, *values = entry.locator
+        metadata = {name: each for name, each in zip(_METADATA, values, strict=True) if each is not None}
+        try:
+            data = raw_files.read_checked(Disk(self.context.home), metadata["raw_path"], content_sha256)
+        except ContractError as error:
+            raise BadObjectError(str(error)) from None
+        return Content(data, metadata, media_type=media_type)
+
+    def is_current(self, cursor: SourceCursor) -> bool:
+        with self._database() as connection:
+            return cursor == self._cursor(connection)
+
+    def _cursor(self, connection: Connection) -> SourceCursor:
+        return SourceCursor(state=f"{self.settings.digest()} {value(connection, _PROGRESS)}")
+
+    @contextmanager
+    def _database(self) -> Iterator[Connection]:
+        try:
+            with Database(self.context.database_url, self.context.home / ".rara").connect() as connection:
+                yield connection
+        except psycopg.OperationalError as error:
+            raise UnavailableError(f"The SEC's tables cannot be read: {error}. Sync again.") from None
+
+
+def _fingerprint(row: tuple[object, ...]) -> str:
+    return sha256(repr(row).encode()).hexdigest()[:32]
