@@ -20,3 +20,31 @@ telemetry:
   enabled: false
 nux:
   enabled: false
+
+# One slow source must not hold up the others' ticks.
+sensors:
+  use_threads: true
+  num_workers: 8
+schedules:
+  use_threads: true
+  num_workers: 4
+
+concurrency:
+  runs:
+    max_concurrent_runs: 6
+    # The runs that sensors and schedules start wait in the queue, one for each source at a time.
+    tag_concurrency_limits:
+      - key: rara/unattended
+        value:
+          applyLimitPerUniqueValue: true
+        limit: 1
+run_queue:
+  dequeue_interval_seconds: 1
+
+# A sensor ticks thousands of times a day.
+retention:
+  sensor:
+    purge_after_days:
+      skipped: 1
+      failure: 30
+      success: 90

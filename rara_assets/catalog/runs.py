@@ -9,6 +9,7 @@ from rara_assets.catalog.database import Connection, Row, lock, rows, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode, RunStatus
 
+DIED = "The process died during this run. Nothing is lost: run it again."
 _RUN_LOCKS = 0x52554E
 LIVE_NUMBERS = f"""
     SELECT objid::bigint FROM pg_locks
@@ -76,7 +77,7 @@ def reap(connection: Connection) -> list[Row]:
     return rows(
         connection,
         f"""UPDATE job_runs SET status = 'failed_retriable', updated_at = now(), finished_at = now(),
-                error = 'The process died during this run. Nothing is lost: run it again.'
+                error = '{DIED}'
             WHERE finished_at IS NULL AND number NOT IN ({LIVE_NUMBERS})
             RETURNING run_id, source, dagster_run_id""",
     )

@@ -4,6 +4,7 @@ import textwrap
 
 import click
 
+from rara_assets.catalog.database import Row
 from rara_assets.cli.options import home_option, json_option
 from rara_assets.cli.output import as_dates, as_size, as_text, print_fields, print_json, print_table
 from rara_assets.home import Home
@@ -31,7 +32,7 @@ def status(home: Home, as_json: bool) -> None:
         click.echo(f"No source is on in {home.root}. Run `rara init`.")
         return
     print_table(
-        ["source", "last run", "last success", "dates", "rows", "gaps", "quarantined", "disk"],
+        ["source", "last run", "last success", "dates", "rows", "missing days", "quarantined", "disk"],
         (
             [
                 each["source"] + ("" if each["on"] else " (off)"),
@@ -39,7 +40,7 @@ def status(home: Home, as_json: bool) -> None:
                 each["last_success_at"],
                 as_dates(each["first_date"], each["latest_date"]),
                 each["rows"],
-                len(each["gaps"]),
+                len(each["days"].missing) if "days" in each else None,
                 each["quarantined"],
                 as_size(sum(size for name, size in each.items() if name.endswith("_bytes"))),
             ]
@@ -47,19 +48,28 @@ def status(home: Home, as_json: bool) -> None:
         ),
     )
     for each in sources:
-        if "state" in each:
-            version = f", at version {each['version']}" if each["version"] else ""
-            stale = f", with {each['stale']:,} stale documents" if each["stale"] else ""
-            click.echo(
-                f"\n{each['source']} is {each['state']}{version}{stale}. {as_text(each['error'])}".rstrip()
-            )
-        if gaps := each["gaps"]:
-            listed = (
-                ", ".join(map(str, gaps))
-                if len(gaps) <= 5
-                else f"{len(gaps)} days in {gaps[0]} to {gaps[-1]}"
-            )
-            click.echo(f"\n{each['source']} lacks {listed}. `rara sync {each['source']}` asks for them.")
+        if notes := _notes(each):
+            click.echo(f"\n{each['source']}\n" + textwrap.indent("\n".join(map(as_text, notes)), "  "))
+
+
+def _notes(source: Row) -> list[str]:
+    name, notes = source["source"], []
+    if "state" in source:
+        version = f", at version {source['version']}" if source["version"] else ""
+        stale = f", with {source['stale']:,} stale documents" if source["stale"] else ""
+        notes.append(f"{name} is {source['state']}{version}{stale}. {source['error'] or ''}".rstrip())
+    elif source["disabled"]:
+        notes.append(f"Disabled. `rara source enable {name}` turns it on.")
+    if source["behind"]:
+        notes.append(f"Stale. {source['behind']}")
+    if days := source.get("days"):
+        from rara_assets.query.gaps import describe_empty, describe_missing
+
+        missing = describe_missing(days)
+        notes += [*describe_empty(days), *missing[:_LOG_LINES_SHOWN]]
+        notes += ["More is missing; --json lists it all."] if len(missing) > _LOG_LINES_SHOWN else []
+        notes += [f"`rara sync {name}` asks for just what is missing."] if missing else []
+    return notes
 
 
 @click.command()

@@ -21,6 +21,9 @@ class ProviderSettings(msgspec.Struct, frozen=True, kw_only=True):
     requests_per_second: Annotated[float, msgspec.Meta(ge=0.02, le=1e6)] | None = None
     retries: Annotated[int, msgspec.Meta(ge=0, le=20)] = 4
     timeout_seconds: Annotated[float, msgspec.Meta(gt=0, le=3600)] = 60
+    unattended: bool = True  # whether its schedule and sensor are on
+    schedule: str | None = None  # a cron line, in the provider's time zone
+    poll_seconds: Annotated[int, msgspec.Meta(ge=1, le=31 * 86_400)] | None = None
 
     def __post_init__(self) -> None:
         if self.base_url is None:

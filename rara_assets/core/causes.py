@@ -7,6 +7,7 @@ import psycopg
 from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableError
 from rara_assets.contracts.secrets import mask
 
+INTERRUPTED = "The run was interrupted. Run it again to go on from where it stopped."
 _DISK_ADVICE = {
     errno.ENOSPC: "Free some space; data/staging can always be deleted.",
     errno.EDQUOT: "Free some space; data/staging can always be deleted.",
@@ -32,7 +33,7 @@ def explain_all(error: BaseException) -> RaraError:
     if known := explain(error):
         return known
     if not isinstance(error, Exception):
-        return UnavailableError("The run was interrupted. Run it again to go on from where it stopped.")
+        return UnavailableError(INTERRUPTED)
     return TerminalError(
         mask(f"Unexpected {type(error).__name__}: {error}. Please report this fault in RARA.")
     )

@@ -1,30 +1,36 @@
 """dagster-postgres on the home's own database, with its connections kept open.
 
-As shipped it connects anew for every event, which makes a partition cost 30 ms. Replacing `_engine` is not a
+As shipped it connects anew for every event, which makes a partition cost 30 ms. What this replaces is not a
 public interface, so Dagster's minor version is pinned and a test covers it.
 """
 
 import os
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import cache, cached_property
+from itertools import groupby
 from typing import Any, Self
 
 import sqlalchemy
-from dagster import DagsterEventType, EventLogEntry, Field, StringSource
+from dagster import DagsterEvent, DagsterEventType, EventLogEntry, Field, StringSource
 from dagster_postgres import PostgresEventLogStorage, PostgresRunStorage, PostgresScheduleStorage
 from psycopg.conninfo import conninfo_to_dict
+from psycopg2.extras import execute_values  # type: ignore[import-untyped]
 
-from rara_assets.catalog.database import lock
+from rara_assets.catalog.database import Connection, lock, lock_number, value
 from rara_assets.home import Home
 
-os.environ.setdefault("DAGSTER_EVENT_BATCH_SIZE", "500")
+os.environ.setdefault("DAGSTER_EVENT_BATCH_SIZE", "5000")
 
 # Our tables hold the truth, so a power cut may cost Dagster its last moment of events.
 _OPTIONS = "-csearch_path=dagster -csynchronous_commit=off"
+_PLANNED = DagsterEventType.ASSET_MATERIALIZATION_PLANNED
+_MATERIALIZED = DagsterEventType.ASSET_MATERIALIZATION
+_RUN_ENDS = (DagsterEventType.RUN_SUCCESS, DagsterEventType.RUN_FAILURE, DagsterEventType.RUN_CANCELED)
 
 
 def _sqlalchemy_url(home: Home) -> str:
-    parts = {name: str(value) for name, value in conninfo_to_dict(home.database.url()).items()}
+    parts = {name: str(part) for name, part in conninfo_to_dict(home.database.url()).items()}
     parts["options"] = f"{parts.get('options', '')} {_OPTIONS}".strip()
     # dagster-postgres only works with psycopg2.
     url = sqlalchemy.URL.create(
@@ -46,6 +52,7 @@ def _pooled_engine(url: str) -> sqlalchemy.Engine:
 
 class _OnHomeDatabase:
     _engine: sqlalchemy.Engine
+    _home: Home
 
     @classmethod
     def config_type(cls) -> Any:
@@ -58,16 +65,38 @@ class _OnHomeDatabase:
         with home.database.connect() as connection, connection.transaction():
             lock(connection, "dagster tables")  # two first commands must not both create them
             storage = cls(postgres_url=url, inst_data=inst_data)  # type: ignore[call-arg]
-        storage._engine = _pooled_engine(url)
+        storage._engine, storage._home = _pooled_engine(url), home
         return storage
+
+    def optimize_for_webserver(self, *arguments: Any, **options: Any) -> None:
+        """Dagster's own pool would not notice a restart of the server."""
 
     def dispose(self) -> None:
         super().dispose()  # type: ignore[misc]
         self._engine.dispose()  # an idle connection would keep the private cluster running
 
 
+def _life_lock(run_id: str) -> int:
+    return lock_number(f"dagster run/{run_id}")
+
+
+def is_alive(connection: Connection, run_id: str) -> bool:
+    """Whether the process that started this Dagster run still holds it."""
+    return not value(connection, "SELECT pg_try_advisory_xact_lock_shared(%s)", [_life_lock(run_id)])
+
+
+_lives: dict[str, Connection] = {}
+
+
 class RunStorage(_OnHomeDatabase, PostgresRunStorage):
-    pass
+    def handle_run_event(self, run_id: str, event: DagsterEvent, *arguments: Any, **options: Any) -> None:
+        """A run's process holds a lock from start to end, since the default launcher has no health check."""
+        if event.event_type == DagsterEventType.RUN_START and run_id not in _lives:
+            _lives[run_id] = self._home.database.connect()
+            _lives[run_id].execute("SELECT pg_advisory_lock(%s)", [_life_lock(run_id)])
+        super().handle_run_event(run_id, event, *arguments, **options)
+        if event.event_type in _RUN_ENDS and run_id in _lives:
+            _lives.pop(run_id).close()
 
 
 class ScheduleStorage(_OnHomeDatabase, PostgresScheduleStorage):
@@ -75,16 +104,45 @@ class ScheduleStorage(_OnHomeDatabase, PostgresScheduleStorage):
 
 
 class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
-    def store_event_batch(self, events: Any) -> None:
-        """As shipped, the events that plan a run's partitions are written one by one."""
-        planned: list[EventLogEntry] = list(events)
-        if any(each.dagster_event_type != DagsterEventType.ASSET_MATERIALIZATION_PLANNED for each in planned):
-            super().store_event_batch(events)
-            return
-        last_of_asset = {each.get_dagster_event().asset_key: each for each in planned}
-        last = {id(each) for each in last_of_asset.values()}
-        if others := [each for each in planned if id(each) not in last]:
-            with self.index_connection() as connection:
-                connection.execute(self.prepare_insert_event_batch(others))
-        for event in last_of_asset.values():
-            self.store_event(event)  # this also updates the asset's own record
+    @cached_property
+    def _held_back(self) -> dict[str, list[EventLogEntry]]:
+        return {}
+
+    @contextmanager
+    def batching(self, run_id: str) -> Iterator[None]:
+        """Dagster batches an output's materializations. In here, so are those that one asset yields."""
+        self._held_back[run_id] = []
+        try:
+            yield
+        finally:
+            if events := self._held_back.pop(run_id):
+                self.store_event_batch(events)
+
+    def store_event(self, event: EventLogEntry) -> None:
+        if event.run_id in self._held_back and event.dagster_event_type == _MATERIALIZED:
+            self._held_back[event.run_id].append(event)
+        else:
+            super().store_event(event)
+
+    def store_event_batch(self, events: Sequence[EventLogEntry]) -> None:
+        """As shipped, planned partitions are written one by one, and the others by a slow statement."""
+        for (kind, _), group in groupby(events, _kind_and_asset):
+            *others, last = group
+            if kind in (_PLANNED, _MATERIALIZED) and others:
+                self._insert(others)
+            else:
+                for event in others:
+                    super().store_event(event)
+            super().store_event(last)  # this also updates the asset's own record
+
+    def _insert(self, events: Sequence[EventLogEntry]) -> None:
+        found = [self._event_to_row(event) for event in events]
+        statement = f"INSERT INTO event_logs ({', '.join(found[0])}) VALUES %s RETURNING id"
+        with self.index_connection() as connection, closing(connection.connection.cursor()) as cursor:
+            rows = [tuple(row.values()) for row in found]
+            ids = execute_values(cursor, statement, rows, page_size=len(rows), fetch=True)
+            self._store_asset_event_tags(connection, events, [number for (number,) in ids])
+
+
+def _kind_and_asset(event: EventLogEntry) -> tuple[object, object]:
+    return event.dagster_event_type, event.get_dagster_event().asset_key

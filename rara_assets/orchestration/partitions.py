@@ -9,6 +9,7 @@ from rara_assets.contracts import clock
 from rara_assets.ingest.planning import logical_dates
 from rara_assets.providers.spec import ProviderSpec
 
+RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 _SATURDAY = 5
 
 
@@ -33,4 +34,4 @@ def date_partitions(
 
 
 def range_tags(first: date, last: date) -> dict[str, str]:
-    return {"dagster/asset_partition_range_start": str(first), "dagster/asset_partition_range_end": str(last)}
+    return dict(zip(RANGE_TAGS, map(str, (first, last)), strict=True))

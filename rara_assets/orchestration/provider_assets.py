@@ -21,8 +21,10 @@ from rara_assets.ingest.manifests import Manifest, read_manifest
 from rara_assets.ingest.pipeline import Outcome, ingest
 from rara_assets.ingest.planning import logical_dates
 from rara_assets.orchestration import metadata
+from rara_assets.orchestration.bookkeeping import materializations
 from rara_assets.orchestration.io_managers import ManifestIOManager, io_manager_key
 from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
+from rara_assets.orchestration.turns import turn
 from rara_assets.providers.port import Request
 from rara_assets.providers.spec import ProviderSpec
 
@@ -43,7 +45,9 @@ class ProviderRunConfig(dg.Config):
     import_options: dict[str, str] = {}  # noqa: RUF012
 
 
-def provider_assets(spec: ProviderSpec, partitions: dg.PartitionsDefinition[Any]) -> dg.AssetsDefinition:
+def provider_assets(
+    spec: ProviderSpec, partitions: dg.PartitionsDefinition[Any], policy: dg.BackfillPolicy | None = None
+) -> dg.AssetsDefinition:
     keys = {stage: dg.AssetKey([spec.name, stage.value]) for stage in Stage}
     outs = {
         stage.value: dg.AssetOut(
@@ -53,6 +57,8 @@ def provider_assets(spec: ProviderSpec, partitions: dg.PartitionsDefinition[Any]
             dagster_type=Manifest,
             is_required=False,
             code_version=str(spec.parser_version),
+            metadata=metadata.of_asset(spec, stage),
+            kinds=metadata.kinds(spec, stage),
         )
         for stage in Stage
     }
@@ -67,7 +73,7 @@ def provider_assets(spec: ProviderSpec, partitions: dg.PartitionsDefinition[Any]
         },
         group_name=spec.name,
         partitions_def=partitions,
-        backfill_policy=dg.BackfillPolicy.single_run(),
+        backfill_policy=policy or dg.BackfillPolicy.single_run(),
         can_subset=True,
         required_resource_keys={RESOURCE_KEY, *map(io_manager_key, Stage)},
     )
@@ -117,7 +123,7 @@ class _Materialization:
 
     def events(self) -> Iterator[Any]:
         context, run = self._context, self._run
-        with run:
+        with run, turn(context, run):
             context.instance.add_run_tags(context.run.run_id, {"rara/run_id": run.run_id})
             if self._stages[0] is not Stage.RAW:
                 self._io_manager(Stage.RAW).load(self._spec.name, self._dates)
@@ -130,13 +136,9 @@ class _Materialization:
         for manifest in manifests:
             key = dg.AssetKey([self._spec.name, manifest.stage.value])
             described = metadata.by_date(manifest, finished, run.run_id)
-            if finished and finished == self._dates:
-                for day, entries in described.items():
-                    context.add_asset_metadata(entries, asset_key=key, partition_key=str(day))
-                yield dg.Output(manifest, output_name=manifest.stage.value)
-            else:  # an output would stand for the whole range
-                for day, entries in described.items():
-                    yield dg.AssetMaterialization(key, partition=str(day), metadata=entries)
+            if finished and manifest.stage is Stage.STRUCTURED:
+                described[finished[-1]] |= metadata.overview(self._home, self._spec)
+            yield from materializations(context, key, manifest, described, self._dates)
         if run.status is not RunStatus.COMPLETED:
             raise RaraError(run.cause)
 
@@ -151,8 +153,8 @@ class _Materialization:
 
     def _finished_dates(self, outcome: Outcome) -> list[date]:
         dates = self._dates
-        if taken_in := outcome.dates_taken_in if not dates else None:
-            dates = [day for day in self._dates_between(min(taken_in), max(taken_in)) if day in taken_in]
+        if others := outcome.dates_taken_in - set(dates):  # an import's, or the old filings that a poll found
+            dates = sorted({*dates, *others.intersection(self._dates_between(min(others), max(others)))})
         return [
             day
             for day in dates

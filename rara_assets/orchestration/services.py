@@ -1,62 +1,154 @@
-"""Dagster's web server and daemon for one home."""
+"""`rara up`: Dagster's web server and daemon for one home, kept running and up to date."""
 
+import math
 import os
 import signal
 import socket
-import subprocess
 import sysconfig
 import time
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
+import httpx
+import psycopg
+
+from rara_assets.catalog.database import Connection, lock_number, rows, value
 from rara_assets.catalog.migrations import bundled
-from rara_assets.contracts.errors import TerminalError, UsageError
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableError, UsageError
+from rara_assets.contracts.secrets import storable
 from rara_assets.home import Home
-from rara_assets.orchestration.definitions import build_definitions
+from rara_assets.home.settings import SETTINGS_FILE
+from rara_assets.orchestration import reaper, webhook
+from rara_assets.orchestration.definitions import build_definitions, first_dates
 from rara_assets.orchestration.instance import dagster_home, open_instance
+from rara_assets.orchestration.processes import ProcessGroup
+from rara_assets.orchestration.results import Result
 
 _LOOPBACK = "127.0.0.1"  # the UI asks for no login
-_SECONDS_TO_STOP = 20
+_ROUND_SECONDS = 1
+_MOST_RESTARTS, _RESTART_SECONDS = 5, 120
+_RELOAD = "mutation { reloadWorkspace { __typename } }"
 
 
-def _is_listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((_LOOPBACK, port)) == 0
-
-
-def serve(home: Home, port: int, on_ready: Callable[[str], None]) -> None:
+def serve(home: Home, port: int, say: Callable[[str], None], on_run: Callable[[Result], None]) -> None:
     """Returns when it is interrupted."""
-    if _is_listening(port):
-        raise UsageError(f"Port {port} is in use. Choose another with --port.")
-    build_definitions(home)  # wrong settings are told here, and not in a server's log
-    open_instance(home).dispose()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        _Supervisor(home, port, say, on_run).serve()
 
-    environment = os.environ | {"RARA_HOME": str(home.root), "DAGSTER_HOME": str(dagster_home(home))}
-    shared = ["--workspace", str(bundled("workspace.yaml")), "--log-level", "warning"]
-    commands = {
-        "web server": ["dagster-webserver", "--host", _LOOPBACK, "--port", str(port), *shared],
-        "daemon": ["dagster-daemon", "run", *shared],
-    }
-    scripts = Path(sysconfig.get_path("scripts"))
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    services = {
-        name: subprocess.Popen([scripts / program, *arguments], env=environment, cwd=dagster_home(home))
-        for name, (program, *arguments) in commands.items()
-    }
-    try:
-        is_ready = False
-        while not (ended := [name for name, process in services.items() if process.poll() is not None]):
-            if not is_ready and (is_ready := _is_listening(port)):
-                on_ready(f"http://{_LOOPBACK}:{port}")
-            time.sleep(0.2)
-        raise TerminalError(f"Dagster's {ended[0]} stopped; its reason is above. Run `rara up` again.")
-    except KeyboardInterrupt:
-        pass
-    finally:
-        for process in services.values():
-            process.terminate()
-        for process in services.values():
+
+class _Supervisor:
+    def __init__(
+        self, home: Home, port: int, say: Callable[[str], None], on_run: Callable[[Result], None]
+    ) -> None:
+        self._home = home
+        self._port = port
+        self._url = f"http://{_LOOPBACK}:{port}"
+        self._say = say
+        self._on_run = on_run
+        self._connection = self._connect()
+        self._shown_until: datetime = value(self._connection, "SELECT now()")
+        self._loaded = self._outline(home)
+        self._trouble: str | None = None
+
+    def serve(self) -> None:
+        home = self._home
+        if self._is_listening():
+            raise UsageError(f"Port {self._port} is in use. Choose another with --port.")
+        self._check(home)
+        with open_instance(home) as instance:
+            reaper.reap(home, instance, at_start_up=True)
+
+        folder, scripts = dagster_home(home), Path(sysconfig.get_path("scripts"))
+        log = folder / "up.log"
+        shared = ["--workspace", str(bundled("workspace.yaml")), "--code-server-log-level", "warning"]
+        commands: dict[str, list[str | Path]] = {
+            "web server": [
+                *(scripts / "dagster-webserver", "--host", _LOOPBACK, "--port", str(self._port)),
+                *("--dagster-log-level", "warning", *shared),
+            ],
+            "daemon": [scripts / "dagster-daemon", "run", "--log-level", "warning", *shared],
+        }
+        environment = os.environ | {"RARA_HOME": str(home.root), "DAGSTER_HOME": str(folder)}
+        restarts, is_ready = deque([-math.inf], _MOST_RESTARTS), False
+        with ProcessGroup(log, environment) as group:
+            services = {name: group.start(command) for name, command in commands.items()}
+            while True:
+                time.sleep(_ROUND_SECONDS if is_ready else 0.2)
+                for name in [name for name, process in services.items() if process.poll() is not None]:
+                    restarts.append(time.monotonic())
+                    if restarts[-1] - restarts[0] < _RESTART_SECONDS:
+                        raise TerminalError(f"Dagster's {name} keeps stopping. Its reason is in {log}.")
+                    self._say(f"Dagster's {name} stopped, and is started again. Its reason is in {log}.")
+                    services[name] = group.start(commands[name])
+                if is_ready:
+                    self._look_around()
+                elif is_ready := self._is_listening():
+                    self._say(f"Dagster is at {self._url}. Press Ctrl-C to stop.")
+
+    def _connect(self) -> Connection:
+        """This connection also keeps the private cluster from going idle, and starts it if it has stopped."""
+        connection = self._home.database.connect()
+        if not value(connection, "SELECT pg_try_advisory_lock(%s)", [lock_number("rara up")]):
+            connection.close()
+            raise UsageError(f"`rara up` is already running for {self._home.root}. Use that one, or stop it.")
+        return connection
+
+    def _check(self, home: Home) -> None:
+        """Wrong settings are told here, and not in a server's log."""
+        build_definitions(home)
+        webhook.address(home)
+        for name, settings in home.settings.providers.items():
             try:
-                process.wait(_SECONDS_TO_STOP)
-            except subprocess.TimeoutExpired:
-                process.kill()
+                home.provider(name).endpoint()
+            except UsageError as error:
+                self._say(f"{name} is not synced until this is put right: {error}")
+            if not settings.unattended:
+                self._say(f"{name} has unattended = false, so its schedule and sensor are off.")
+
+    def _outline(self, home: Home) -> object:
+        """What the definitions are made from. The trading calendar grows each year."""
+        files = [home.root / name for name in (SETTINGS_FILE, ".env")]
+        changed_at = [file.exists() and file.stat().st_mtime_ns for file in files]
+        return changed_at, first_dates(home, self._connection), clock.today().year
+
+    def _look_around(self) -> None:
+        try:
+            if self._connection.closed:
+                self._connection = self._connect()
+            self._show_runs()
+            self._reload_if_changed()
+            trouble = None
+        except (psycopg.OperationalError, UnavailableError):
+            trouble = "PostgreSQL has gone away. Work goes on as soon as it is back."
+        except RaraError as error:
+            trouble = f"Nothing is synced until this is put right: {storable(str(error))}"
+        if trouble != self._trouble:
+            self._say(trouble or "All is well again.")
+        self._trouble = trouble
+
+    def _show_runs(self) -> None:
+        query = "SELECT * FROM job_runs WHERE finished_at > %s ORDER BY finished_at"
+        for run in rows(self._connection, query, [self._shown_until]):
+            self._on_run(Result.of(run))
+            self._shown_until = run["finished_at"]
+
+    def _reload_if_changed(self) -> None:
+        """The daemon loads the definitions anew each minute, but the web server has to be told."""
+        home = Home(self._home.root)
+        home.database = self._home.database
+        if (outline := self._outline(home)) != self._loaded:
+            self._check(home)
+            with suppress(httpx.HTTPError):  # the next round tries again
+                httpx.post(f"{self._url}/graphql", json={"query": _RELOAD}, timeout=120, trust_env=False)
+                self._loaded = outline
+                self._say("The settings or a source's dates have changed, and the UI now shows them.")
+
+    def _is_listening(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex((_LOOPBACK, self._port)) == 0

@@ -71,6 +71,18 @@ class Records:
     complete: Rows | None = None
 
 
+@dataclass(frozen=True)
+class Entity:
+    """A symbol or the like, whose trading days are accounted for one by one."""
+
+    name: str
+    stream: str  # what is fetched of it, as people would name it
+    complete: Coverage
+    since: date = date.min
+    # Where its rows tell when it was listed: Parquet that is partitioned by day, and keyed by entity first.
+    table: Table | None = None
+
+
 class UnrelatedFileError(BadObjectError):
     """The file does not even resemble the provider's. In a folder or an archive it is passed over."""
 
@@ -157,11 +169,23 @@ class Provider(ABC, Generic[SettingsT]):
     def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
         """The dates of the request that need a run: the gaps, and whatever is worth asking for again."""
 
+    def entities(self, holdings: Holdings) -> Sequence[Entity]:
+        """All that the settings follow, for a provider that goes by trading days."""
+        return ()
+
+    @property
+    def poll_seconds(self) -> int:
+        return self.settings.poll_seconds or self.spec.publication.poll_seconds
+
     def news_checks(self, probe: Probe) -> Sequence[Callable[[], bool]] | None:
         """One cheap request for each entity, which tells whether a poll would find anything new.
 
         With them, a poll that has no gaps to fill only starts a run if one says so.
         """
+        return None
+
+    def check_access(self, probe: Probe) -> str | None:
+        """For `rara doctor`: one cheap request, and a sentence on what it showed. Raises RaraError."""
         return None
 
     @abstractmethod

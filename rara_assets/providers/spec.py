@@ -1,7 +1,7 @@
 """What RARA knows of a provider without importing its code."""
 
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.tables import Table
+from rara_assets.providers.publication import Publication
 
 if TYPE_CHECKING:
     from rara_assets.providers.port import Provider
@@ -26,6 +27,7 @@ class ProviderSpec:
     parser_version: int  # raise it, and the next run parses every stored object again
     first_date: date  # the earliest logical date
     trading_days_only: bool
+    publication: Publication = field(default_factory=Publication)
 
     def build(self, settings: ProviderSettings, home: Path, secrets: Secrets) -> "Provider[Any]":
         provider: Provider[Any] = pkgutil.resolve_name(self.implementation)(self, settings, home, secrets)

@@ -1,15 +1,11 @@
 """Per source: state, freshness, gaps, quarantine and disk."""
 
-from datetime import date
-
 from rara_assets.catalog import raw_objects, runs
 from rara_assets.catalog.database import Connection, Row, rows
-from rara_assets.contracts import clock
-from rara_assets.contracts.states import Mode
 from rara_assets.home import Home
-from rara_assets.ingest.holdings import CatalogHoldings
 from rara_assets.providers.registry import provider_names
 from rara_assets.query.dataset_catalog import source_states
+from rara_assets.query.freshness import is_disabled, level_at, staleness
 
 _EITHER_LANE = """
     (SELECT status FROM job_runs WHERE source = %(s)s ORDER BY number DESC LIMIT 1) AS last_run,
@@ -27,7 +23,8 @@ def source_status(home: Home) -> list[Row]:
             for name in provider_names()
             if name in home.settings.providers or raw_objects.newest(connection, name)
         ]
-        return providers + [_document_status(connection, each) for each in source_states(home, connection)]
+        documents = [_document_status(connection, each) for each in source_states(home, connection)]
+        return [each | _freshness(home, connection, each) for each in (*providers, *documents)]
 
 
 def _document_status(connection: Connection, state: Row) -> Row:
@@ -59,13 +56,26 @@ def _provider_status(home: Home, connection: Connection, source: str) -> Row:
         {"s": source, "tables": [table.name for table in home.provider(source).spec.tables]},
     )
     is_on = source in home.settings.providers
-    return {"source": source, "on": is_on, **held, "gaps": _gaps(home, connection, source) if is_on else []}
+    return {
+        "source": source,
+        "on": is_on,
+        **held,
+        **(_gaps(home, connection, source) if is_on else {"gaps": []}),
+    }
 
 
-def _gaps(home: Home, connection: Connection, source: str) -> list[date]:
-    """The days that a sync would ask for."""
-    from rara_assets.providers.port import Request
+def _gaps(home: Home, connection: Connection, source: str) -> Row:
+    """`gaps` are the days that a sync would ask for, and `days` tells why each empty day is so."""
+    from rara_assets.query.gaps import find_gaps
 
-    provider, holdings = home.provider(source), CatalogHoldings(home.disk, connection, source)
-    request = Request(Mode.POLL, provider.start(holdings), clock.today())
-    return sorted(set(provider.gaps(holdings, request)))
+    days = find_gaps(home, connection, home.provider(source))
+    return {"gaps": days.open_days, "days": days}
+
+
+def _freshness(home: Home, connection: Connection, status: Row) -> Row:
+    source = status["source"]
+    return {
+        "disabled": is_disabled(home, connection, source),
+        "level_at": level_at(home, connection, source),
+        "behind": staleness(home, connection, source) if status["on"] else None,
+    }

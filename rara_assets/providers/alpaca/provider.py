@@ -1,24 +1,38 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from functools import cached_property, partial
 
 from rara_assets.contracts import clock
+from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import UsageError
 from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.contracts.states import Mode
 from rara_assets.providers.alpaca import actions, symbols
 from rara_assets.providers.alpaca.actions import ActionQuery
 from rara_assets.providers.alpaca.bar_fetching import BarFetcher
 from rara_assets.providers.alpaca.bar_parsing import bar_records
-from rara_assets.providers.alpaca.bar_query import BAR_TYPES
+from rara_assets.providers.alpaca.bar_query import BAR_TYPES, BarQuery, stream
 from rara_assets.providers.alpaca.plan import Plan
 from rara_assets.providers.alpaca.replies import KEY_ID, SECRET_KEY, judge
-from rara_assets.providers.alpaca.spec import AlpacaSettings
+from rara_assets.providers.alpaca.spec import AlpacaSettings, bars_table
+from rara_assets.providers.alpaca.timeframes import DAILY
 from rara_assets.providers.name_lists import read_names
-from rara_assets.providers.port import Fetched, Holdings, Provider, Records, Request, Session, Task
+from rara_assets.providers.port import (
+    Entity,
+    Fetched,
+    Holdings,
+    Probe,
+    Provider,
+    Records,
+    Request,
+    Session,
+    Task,
+)
 from rara_assets.storage.raw_files import RawFile
 from rara_assets.transport.endpoint import Endpoint
 
 _DEFAULT_HISTORY = timedelta(days=365)
+_ALWAYS_LISTED = "SPY"
 _HOW_TO_GET_KEYS = "A free paper account at alpaca.markets has keys."
 
 
@@ -56,6 +70,23 @@ class Alpaca(Provider[AlpacaSettings]):
         plan = Plan(self.settings, self.symbols, holdings, request)
         # It takes a run to report a malformed symbol.
         return plan.dates(recheck=True) or (plan.days[-1:] if plan.malformed else ())
+
+    def entities(self, holdings: Holdings) -> Sequence[Entity]:
+        asked = Plan(self.settings, self.symbols, holdings, Request(Mode.POLL, date.max, date.max)).symbols
+        found = []
+        for timeframe in self.settings.timeframes:
+            coverage, table = holdings.coverage(stream(timeframe, self.settings.feed)), bars_table(timeframe)
+            found += [
+                Entity(symbol, f"{timeframe} bars", coverage.get(symbol, Coverage()), table=table)
+                for symbol in sorted(asked)
+            ]
+        return found
+
+    def check_access(self, probe: Probe) -> str:
+        day, feed = clock.today() - timedelta(days=2), self.settings.feed
+        query = BarQuery(symbols=(_ALWAYS_LISTED,), timeframe=DAILY, feed=feed, asof=None, start=day, end=day)
+        probe.get(query.path, query.parameters())
+        return f"It takes the keys, and serves the {feed} feed."
 
     def fetch(self, session: Session, request: Request) -> None:
         plan = Plan(self.settings, self.symbols, session, request)

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, time, timedelta
 from typing import Literal
 
 from msgspec.structs import force_setattr
@@ -6,6 +6,7 @@ from msgspec.structs import force_setattr
 from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.tables import Column, Kind, Table
 from rara_assets.providers.alpaca.timeframes import DAILY, timeframe_named
+from rara_assets.providers.publication import Publication
 from rara_assets.providers.spec import ProviderSpec
 
 
@@ -113,4 +114,5 @@ SPEC = ProviderSpec(
     parser_version=1,
     first_date=date(2016, 1, 4),
     trading_days_only=True,
+    publication=Publication(at=time(20, 15), grace=timedelta(hours=1), look_back_days=4),
 )

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import partial
 
@@ -16,12 +16,15 @@ from rara_assets.providers.finra.spec import (
     CONSOLIDATED,
     FACILITIES,
     SHORT_VOLUME,
+    SPEC,
     FinraSettings,
     facility_named,
 )
 from rara_assets.providers.port import (
+    Entity,
     Fetched,
     Holdings,
+    Probe,
     Provider,
     Records,
     Request,
@@ -37,8 +40,6 @@ from rara_assets.transport.endpoint import Endpoint, judge_status
 STREAM = "short_volume"
 _OBJECT_TYPE = "finra_short_volume"
 _EARLIEST_UPLOAD = time(17)
-_PUBLISHED_BY = time(18)
-_OVERDUE_AFTER = timedelta(hours=12)
 _DEFAULT_HISTORY = timedelta(days=30)
 _DAYS_RECHECKED = 3
 _OFTEN_ABSENT = "FNRA"  # it has no file on some trading days
@@ -48,7 +49,7 @@ _DATE_IN_NAME = re.compile(r"(?<!\d)(20\d\d)-?(\d\d)-?(\d\d)(?!\d)")
 
 
 def published_at(day: date) -> datetime:
-    return clock.new_york_instant(day, _PUBLISHED_BY)
+    return SPEC.publication.instant(day)
 
 
 class Finra(Provider[FinraSettings]):
@@ -75,6 +76,19 @@ class Finra(Provider[FinraSettings]):
 
     def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
         return [day for day, _ in self._wanted(holdings, request)]
+
+    def entities(self, holdings: Holdings) -> Sequence[Entity]:
+        coverage = holdings.coverage(STREAM)
+        return [
+            Entity(facility, "files", coverage.get(facility, Coverage()), FACILITIES[facility])
+            for facility in self.settings.facilities
+        ]
+
+    def check_access(self, probe: Probe) -> str:
+        day = probe.trading_days(clock.today() - timedelta(days=14), clock.today() - timedelta(days=2))[-1]
+        if _is_absent(probe.get(_path(day, CONSOLIDATED))):
+            raise RetriableError(f"It answers, but has no file for {day}. Check base_url.")
+        return f"It has the file of {day}."
 
     def fetch(self, session: Session, request: Request) -> None:
         start = Checkpoint("start", (self.spec.name,), cursor=str(self.start(session)))
@@ -142,6 +156,10 @@ class Finra(Provider[FinraSettings]):
         return _draft(day, _facility(name, file, options), payload)
 
 
+def _path(day: date, facility: str) -> str:
+    return f"/equity/regsho/daily/{facility}shvol{day:%Y%m%d}.txt"
+
+
 def _stem(day: date, facility: str) -> str:
     return str(day) if facility == CONSOLIDATED else f"{day}.{facility}"
 
@@ -174,13 +192,13 @@ def _judge(reply: Payload) -> None:
 
 
 def _fetch(session: Session, day: date, facility: str, start: Checkpoint) -> Fetched:
-    reply = session.get(f"/equity/regsho/daily/{facility}shvol{day:%Y%m%d}.txt")
+    reply = session.get(_path(day, facility))
     if not _is_absent(reply):
         return Fetched([_draft(day, facility, reply)], [start])
     late_by = clock.now() - published_at(day)
     if facility == _OFTEN_ABSENT and late_by > _ABSENT_FOR_GOOD_AFTER:
         return Fetched(checkpoints=[Checkpoint(STREAM, (facility,), day, day)])
-    if facility == _OFTEN_ABSENT or late_by < _OVERDUE_AFTER:
+    if facility == _OFTEN_ABSENT or not SPEC.publication.is_overdue(day):
         return Fetched(not_yet="not published yet. The next sync tries again.")
     raise RetriableError("not published yet, though it was a trading day. The next sync tries again.")
 

@@ -1,10 +1,11 @@
-from datetime import date
+from datetime import date, time, timedelta
 
 from msgspec.structs import force_setattr
 
 from rara_assets.contracts.errors import suggest
 from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.tables import Column, Kind, Table
+from rara_assets.providers.publication import Publication
 from rara_assets.providers.spec import ProviderSpec
 
 CONSOLIDATED = "CNMS"
@@ -69,4 +70,5 @@ start = {start}            # the consolidated file goes back to 2018-08-01
     parser_version=1,
     first_date=min(FACILITIES.values()),
     trading_days_only=True,
+    publication=Publication(at=time(18), grace=timedelta(hours=12), look_back_days=4),
 )

@@ -1,10 +1,12 @@
-from datetime import date
+from datetime import date, time
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 import msgspec
 
 from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.tables import Column, Kind, Table
+from rara_assets.providers.publication import Publication
 from rara_assets.providers.spec import ProviderSpec
 
 
@@ -74,4 +76,5 @@ SPEC = ProviderSpec(
     parser_version=1,
     first_date=date(1900, 1, 1),
     trading_days_only=False,
+    publication=Publication(at=time(16, 30), zone=ZoneInfo("America/Chicago"), poll_seconds=300),
 )

@@ -1,9 +1,10 @@
-from datetime import date
+from datetime import date, time
 
 from msgspec.structs import force_setattr
 
 from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.tables import Column, Kind, Table
+from rara_assets.providers.publication import Publication
 from rara_assets.providers.spec import ProviderSpec
 
 MOST_REQUESTS_PER_SECOND = 10
@@ -152,4 +153,5 @@ SPEC = ProviderSpec(
     parser_version=1,
     first_date=date(1993, 1, 1),
     trading_days_only=False,
+    publication=Publication(at=time(22, 15), poll_seconds=60),  # EDGAR closes at 22:00
 )

@@ -20,5 +20,7 @@ class Tour:
     rara: Command
 
     def turn_on(self, table: str) -> None:
+        if not table.startswith("[documents."):
+            table += "\nunattended = false  # its stand-in is gone once the demo ends"
         with (self.home / "rara.toml").open("a", encoding="utf-8") as settings:
             settings.write(f"\n{table}\n")

@@ -1,0 +1,44 @@
+"""How a source shows in Dagster, and which sources a Dagster run is about."""
+
+import dagster as dg
+
+from rara_assets.contracts.documents import DocumentStage, dagster_name
+from rara_assets.contracts.states import Stage
+from rara_assets.home import Home
+from rara_assets.providers.registry import provider_names
+
+UNATTENDED_TAG = "rara/unattended"  # on the runs of sensors and schedules; its value is the source
+ACTIVE = [
+    dg.DagsterRunStatus.QUEUED,
+    dg.DagsterRunStatus.NOT_STARTED,
+    dg.DagsterRunStatus.STARTING,
+    dg.DagsterRunStatus.STARTED,
+    dg.DagsterRunStatus.CANCELING,
+]
+
+
+def stem(source: str) -> str:
+    return source.replace("-", "_")
+
+
+def job_name(source: str) -> str:
+    return f"{stem(source)}_sync"
+
+
+def step_name(source: str) -> str:
+    return source if source in provider_names() else dagster_name(source)
+
+
+def chain_keys(source: str) -> list[dg.AssetKey]:
+    stages = Stage if source in provider_names() else DocumentStage
+    return [dg.AssetKey([source, stage.value]) for stage in stages]
+
+
+def sources_of(home: Home, run: dg.DagsterRun) -> list[str]:
+    selected = run.asset_selection or frozenset()
+    return [
+        source
+        for source in (*provider_names(), *home.settings.documents)
+        if not selected.isdisjoint(chain_keys(source))
+        or (run.job_name == job_name(source) and not selected and not run.asset_check_selection)
+    ]

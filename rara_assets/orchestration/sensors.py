@@ -1,0 +1,179 @@
+"""Each source's sensor. It starts a run when there is work, the source is idle, and no back-off applies."""
+
+from datetime import UTC, date, datetime
+
+import dagster as dg
+import msgspec
+
+from rara_assets.catalog import runs
+from rara_assets.catalog.database import Connection, Row, lock_number, value
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import RaraError
+from rara_assets.core import marks
+from rara_assets.core.causes import INTERRUPTED, explain
+from rara_assets.datasets.polling import has_changes
+from rara_assets.home import Home
+from rara_assets.ingest import planning
+from rara_assets.orchestration import back_off, due_work
+from rara_assets.orchestration.names import ACTIVE, chain_keys, job_name, sources_of, stem
+from rara_assets.orchestration.reaper import step_config
+from rara_assets.orchestration.run_requests import poll_runs, unattended_run
+from rara_assets.query.freshness import is_disabled
+
+RESUMES_TAG = "rara/resumes"
+
+
+class Cursor(msgspec.Struct):
+    """Only the sensor's own pace. How far the data has got is in RARA's tables."""
+
+    position: int = 0  # among the provider's entities
+    tries: int = 0  # runs in a row that brought nothing
+    tried_at: datetime = datetime.min.replace(tzinfo=UTC)
+
+
+def source_sensor(home: Home, source: str, start: date) -> dg.SensorDefinition:
+    """`start` is the source's first partition."""
+    if source in home.settings.documents:
+        seconds, is_on = home.settings.documents[source].lane.poll_seconds, True
+    else:
+        provider = home.provider(source)
+        seconds, is_on = provider.poll_seconds, provider.settings.unattended
+    root = home.root
+
+    def tick(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        cursor = msgspec.json.decode(context.cursor or "{}", type=Cursor)
+        found = _Tick(Home(root), context.instance, source, start, cursor).evaluate()
+        saved = msgspec.json.encode(cursor).decode()
+        if isinstance(found, str):
+            return dg.SensorResult(skip_reason=found, cursor=saved)
+        return dg.SensorResult(run_requests=found, cursor=saved)
+
+    return dg.SensorDefinition(
+        name=f"{stem(source)}_sensor",
+        description=f"Syncs {source} when it has changed or lacks a day, and tries failed work again.",
+        job_name=job_name(source),
+        evaluation_fn=tick,
+        minimum_interval_seconds=seconds,
+        default_status=dg.DefaultSensorStatus["RUNNING" if is_on else "STOPPED"],
+    )
+
+
+class _Tick:
+    """Each step gives the runs to start, or the reason for none."""
+
+    _connection: Connection
+
+    def __init__(
+        self, home: Home, instance: dg.DagsterInstance, source: str, start: date, cursor: Cursor
+    ) -> None:
+        self._home = home
+        self._instance = instance
+        self._source = source
+        self._start = start
+        self._cursor = cursor
+
+    def evaluate(self) -> list[dg.RunRequest] | str:
+        home, source = self._home, self._source
+        if source not in home.settings.providers and source not in home.settings.documents:
+            return f"{source} is no longer in rara.toml."
+        with home.database.connect() as self._connection:
+            # A tick that Dagster has cut off goes on running.
+            if not value(
+                self._connection, "SELECT pg_try_advisory_lock(%s)", [lock_number(f"tick/{source}")]
+            ):
+                return "The tick before is still asking."
+            if is_disabled(home, self._connection, source):
+                return f"{source} is disabled. `rara source enable {source}` turns it on."
+            if self._is_busy():
+                return f"A run of {source} is under way."
+            found = self._resumed_backfills() or self._poll()
+            if not isinstance(found, str) and self._is_busy():  # asking took a while
+                return f"A run of {source} is under way."
+            return found
+
+    def _is_busy(self) -> bool:
+        runs.reap(self._connection)
+        query = "SELECT true FROM job_runs WHERE source = %s AND finished_at IS NULL"
+        active = self._instance.get_runs(dg.RunsFilter(statuses=ACTIVE))
+        return any(self._source in sources_of(self._home, run) for run in active) or bool(
+            value(self._connection, query, [self._source])
+        )
+
+    def _resumed_backfills(self) -> list[dg.RunRequest]:
+        failed = back_off.unfinished_backfills(self._connection, self._source)
+        return [request for each in failed if (request := self._resumed(each))]
+
+    def _resumed(self, failed: Row) -> dg.RunRequest | None:
+        if failed["retry_at"] > clock.now() or failed["first_date"] < self._start:
+            return None
+        run = self._instance.get_run_by_id(failed["dagster_run_id"])
+        if (
+            run is None
+            or not run.is_failure
+            or (run.remote_job_origin is None and failed["error"] == INTERRUPTED)
+        ):
+            return None  # someone deleted or cancelled it, or pressed Ctrl-C on its command
+        if self._instance.get_runs_count(dg.RunsFilter(tags={RESUMES_TAG: failed["run_id"]})):
+            return None  # that run now stands for it, even if it was cancelled before it began
+        keys = [key for key in chain_keys(self._source) if key in (run.asset_selection or ())]
+        return unattended_run(
+            self._source,
+            (failed["first_date"], failed["last_date"]),
+            step_config(run, self._source),
+            keys=keys or None,
+            tags={RESUMES_TAG: failed["run_id"]},
+        )
+
+    def _poll(self) -> list[dg.RunRequest] | str:
+        cursor, now = self._cursor, clock.now()
+        polls = back_off.latest_polls(self._connection, self._source)
+        if retry_at := back_off.retry_poll_at(self._home, self._source, polls):
+            if retry_at > now:
+                return f"The next try is at {retry_at:%Y-%m-%d %H:%M:%S} UTC. Last time: {polls[0]['error']}"
+            cursor.tries = 0
+        if polls and polls[0]["is_fruitful"] and polls[0]["finished_at"] > cursor.tried_at:
+            cursor.tries = 0
+        if (retry_at := cursor.tried_at + back_off.after_fruitless(cursor.tries)) > now:
+            return f"The last runs brought nothing new. The next try is at {retry_at:%Y-%m-%d %H:%M:%S} UTC."
+
+        found = (
+            self._document_runs() if self._source in self._home.settings.documents else self._market_runs()
+        )
+        if isinstance(found, str):
+            cursor.tries = 0
+        else:
+            cursor.tries, cursor.tried_at = cursor.tries + 1, now
+        return found
+
+    def _document_runs(self) -> list[dg.RunRequest] | str:
+        try:
+            if not has_changes(self._home, self._source):
+                marks.note_checked(self._home, self._source)
+                return "Nothing has changed."
+        except Exception as error:
+            if not explain(error):
+                raise
+            # The run meets the same failure, and records it.
+        today = clock.now().date()
+        return [unattended_run(self._source, (today, today), {"poll": True})]
+
+    def _market_runs(self) -> list[dg.RunRequest] | str:
+        home, connection, cursor = self._home, self._connection, self._cursor
+        provider = home.provider(self._source)
+        try:
+            provider.endpoint()
+        except RaraError as error:
+            return f"It cannot be asked. {error}"
+        if not (is_due := due_work.has_gaps(home, connection, provider)):
+            is_due, cursor.position = due_work.ask_for_news(home, connection, provider, cursor.position)
+        if is_due and (requests := due_work.catch_up(home, connection, provider)):
+            if requests[-1].first < self._start:
+                return "Its start has moved. The new partitions are loaded within a minute."
+            return poll_runs(self._source, requests)
+        if planning.has_unfinished_work(home.disk, connection, provider.spec):
+            return [unattended_run(self._source, None, {"poll": True})]
+        return (
+            f"Nothing new so far; the next tick goes on from {cursor.position}."
+            if cursor.position
+            else "Nothing has changed."
+        )
