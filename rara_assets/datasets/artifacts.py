@@ -114,9 +114,20 @@ class Artifacts:
                 source,
                 (
                     Artifact(
-                        *(job.artifact_key, number, offset, job.page, job.position),
-                        *(parsed.text_sha256, len(parsed.text), parsed.chunks_sha256, len(parsed.chunk_list)),
-                        *(parsed.chunks, parsed.chunk_bytes, parsed.format, parsed.charset, parsed.title),
+                        job.artifact_key,
+                        number,
+                        offset,
+                        job.page,
+                        job.position,
+                        parsed.text_sha256,
+                        len(parsed.text),
+                        parsed.chunks_sha256,
+                        len(parsed.chunk_list),
+                        parsed.chunks,
+                        parsed.chunk_bytes,
+                        parsed.format,
+                        parsed.charset,
+                        parsed.title,
                     )
                     for (job, parsed), offset in zip(made, offsets, strict=True)
                 ),
@@ -164,8 +175,15 @@ def _jobs(connection: Connection, source: str, inputs: Iterable[tuple[str, Store
     raw_paths = document_pages.page_paths(connection, source, {each.page for _, each in listed})
     return [
         Job(
-            *(key, each.page, each.position, raw_paths[each.page]),
-            *(each.raw_offset, each.raw_bytes, each.raw_sha256, each.media_type, each.key),
+            key,
+            each.page,
+            each.position,
+            raw_paths[each.page],
+            each.raw_offset,
+            each.raw_bytes,
+            each.raw_sha256,
+            each.media_type,
+            each.key,
         )
         for key, each in listed
     ]

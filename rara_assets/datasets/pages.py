@@ -141,7 +141,7 @@ class PageLog:
                 return
             reason = "It does not follow the last committed page."
         reason = f"This page was never committed, and the source is asked again. {reason}"
-        content = file if file.exists() else []
+        content = file if file.exists() else [b""]
         quarantine.set_aside(
             self._run,
             connection,
@@ -216,9 +216,19 @@ def _fold(
         if isinstance(record, SourceChange):
             changes.append(
                 Change(
-                    *(identity, page, position, record.key, record.operation.value, record.revision),
-                    *(record.observed_at, acls.encode(record.acl), record.media_type),
-                    *(msgspec.json.encode(record.metadata).decode(), member.sha256, offset, member.size),
+                    identity,
+                    page,
+                    position,
+                    record.key,
+                    record.operation.value,
+                    record.revision,
+                    record.observed_at,
+                    acls.encode(record.acl),
+                    record.media_type,
+                    msgspec.json.encode(record.metadata).decode(),
+                    member.sha256,
+                    offset,
+                    member.size,
                 )
             )
         elif record.problem != (before.problem if before else None):

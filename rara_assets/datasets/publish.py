@@ -140,9 +140,19 @@ class Publication:
         elif (text := made.get(key)) is None:
             text, place = self._earlier_text(document, old)
         entry = Entry(
-            *(document.document_id, self._number, document.key, False, document.born_page),
-            *(document.page, document.position, document.raw_sha256, document.raw_bytes),
-            *(document.acl, document.acl_page, document.acl_position, key),
+            document.document_id,
+            self._number,
+            document.key,
+            False,
+            document.born_page,
+            document.page,
+            document.position,
+            document.raw_sha256,
+            document.raw_bytes,
+            document.acl,
+            document.acl_page,
+            document.acl_position,
+            key,
         )
         if text is None:
             return entry

@@ -78,8 +78,14 @@ def parse(content: bytes, job: Job, recipe: Recipe, chunker: Chunker) -> Parsed:
         listed.append(ListedChunk(digest, start, end, heading_path))
     text, chunk_list = document.text.encode(), msgspec.json.encode(listed)
     return Parsed(
-        *(text, sha256(text).hexdigest(), chunk_list, sha256(chunk_list).hexdigest()),
-        *(len(listed), chunk_bytes, document.format, document.charset),
+        text,
+        sha256(text).hexdigest(),
+        chunk_list,
+        sha256(chunk_list).hexdigest(),
+        len(listed),
+        chunk_bytes,
+        document.format,
+        document.charset,
         document.title and document.title[:_LONGEST_TITLE],
     )
 
