@@ -1,0 +1,105 @@
+from contextlib import contextmanager
+from hashlib import sha256
+
+import pytest
+
+from rara_assets.connectors import ConnectorContext, open_connector, parse_settings
+from rara_assets.testing.conformance import ConnectorConformance, Harness, MemoryLane
+
+LINEAGE = {
+    "source": "sec",
+    "run_id": "run",
+    "raw_sha256": "0",
+    "ingested_at": "2026-01-02",
+    "available_at": "2026-01-02",
+}
+
+
+class EdgarHarness(Harness):
+    """Writes what the SEC source would have stored, so that a document can have any bytes."""
+
+    def __init__(self, home):
+        self.home = home
+        self.url = home.database_url
+        self.settings = {}
+        self.connection = home.open().database.connect()
+        self.connection.execute("TRUNCATE documents, document_artifacts, raw_objects")
+        self.insert(
+            "documents",
+            LINEAGE | {"raw_path": "data/raw/sec/filing.txt", "document_id": "sec:1", "cik": "0000000042"},
+            {"company_name": "Example", "accession": "1", "form_type": "8-K/A", "filing_date": "2026-01-02"},
+            {"has_xbrl": False, "acceptance_datetime": "2026-01-02T21:04:00Z"},
+        )
+        self.connection.execute(
+            """INSERT INTO raw_objects (source, sequence, object_key, version, raw_path, sha256,
+                   payload_bytes, object_type, logical_date, fetched_at, sidecar, state, run_id)
+               VALUES ('sec', 1, 'k', 1, 'p', '0', 0, 'filing', now(), now(), '{}', 'loaded', 'run')"""
+        )
+
+    def insert(self, table, *parts):
+        row = {name: value for part in parts for name, value in part.items()}
+        marks = ", ".join(["%s"] * len(row))
+        self.connection.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()])
+
+    def connector(self):
+        context = ConnectorContext(home=self.home.root, cache=self.home.root / "cache", database_url=self.url)
+        return open_connector("edgar", parse_settings("edgar", self.settings), context)
+
+    def put(self, name, content, role="exhibit", mime_type="text/plain"):
+        digest = sha256(content).hexdigest()
+        file = self.home.root / "data/raw/sec" / digest
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+        self.delete(name)
+        self.insert(
+            "document_artifacts",
+            LINEAGE | {"raw_path": f"data/raw/sec/{digest}", "artifact_id": name, "document_id": "sec:1"},
+            {"sequence": 1, "artifact_name": name, "artifact_type": "exhibit_99", "filed_type": "EX-99"},
+            {"role": role, "mime_type": mime_type, "content_sha256": digest, "content_bytes": len(content)},
+        )
+
+    def delete(self, name):
+        self.connection.execute("DELETE FROM document_artifacts WHERE artifact_id = %s", [name])
+        self.connection.execute("UPDATE raw_objects SET updated_at = now()")
+
+    def revoke(self, name):
+        self.settings["acl"] = ["user:other"]
+
+    @contextmanager
+    def outage(self):
+        self.url = self.url.replace("@/", "@/no_such_")
+        yield
+        self.url = self.home.database_url
+
+
+@pytest.fixture
+def harness(home):
+    harness = EdgarHarness(home)
+    with harness.connection:
+        yield harness
+
+
+class TestEdgar(ConnectorConformance):
+    @pytest.fixture
+    def harness(self, harness):
+        return harness
+
+
+def test_settings_choose_the_documents_and_each_has_its_filings_metadata(harness):
+    harness.put("main", b"a", role="primary")
+    harness.put("release", b"b")
+    harness.put("picture", b"c", mime_type="image/png")
+    harness.put("xbrl", b"d", role="other")
+
+    def taken(**settings):
+        harness.settings = settings
+        return MemoryLane().sync(harness.connector())
+
+    main, release = taken(forms=["8-k"], ciks=[42])
+    assert (main.key, release.key) == ("main", "release")
+    assert (main.metadata["cik"], main.metadata["acceptance_datetime"]) == (
+        "0000000042",
+        "2026-01-02T21:04:00Z",
+    )
+    assert [change.key for change in taken(exhibits=False)] == ["main"]
+    assert taken(forms=["10-K"]) == taken(ciks=["43"]) == []

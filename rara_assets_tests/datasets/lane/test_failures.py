@@ -1,0 +1,269 @@
+"""Crashes, lost leases and documents that cannot be read."""
+
+import itertools
+import os
+import random
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import psycopg
+import pytest
+
+from rara_assets.connectors import Note, Page, SourceCursor
+from rara_assets.contracts.errors import ContractError
+from rara_assets.datasets.lease import Lease, LeaseLostError
+from rara_assets.datasets.pages import PageLog
+from rara_assets.storage.disk import Disk
+from rara_assets_tests.datasets.lane.lanes import Lane, flip
+
+EXPIRE = "UPDATE document_sources SET lease_expires_at = now() WHERE state = 'syncing'"
+
+
+class CrashError(BaseException):
+    pass
+
+
+def crash():
+    raise CrashError
+
+
+def with_fault(home, number, fault):
+    """The home, whose disk calls `fault` before its write, flush or rename of this number."""
+    opened, calls = home.open(), itertools.count(1)
+
+    def counted(method):
+        def call(*arguments):
+            if next(calls) == number:
+                fault()
+            return method(opened.disk, *arguments)
+
+        return call
+
+    for name in ("write", "flush", "rename"):
+        setattr(opened.disk, name, counted(getattr(Disk, name)))
+    return opened
+
+
+def test_a_crash_at_any_write_then_a_rerun_equals_a_clean_run(home):
+    def filled(name):
+        lane = Lane(home, "fake", name, page_size=2)
+        lane.source.upsert("a.md", "one")
+        lane.source.upsert("bad.pdf", "not a PDF")
+        lane.source.set_acl("a.md", ["user:alice"])
+        return lane
+
+    clean = filled("clean")
+    clean.sync()
+    # Every point with RARA_FULL_SWEEP=1; else a sample that reaches each step.
+    for number in itertools.count(1, 1 if os.environ.get("RARA_FULL_SWEEP") else 5):
+        lane = filled(f"crash{number}")
+        try:
+            lane.sync(with_fault(home, number, crash))
+        except CrashError:
+            lane.sync()
+        else:
+            break
+        assert lane.digests() == clean.digests(), number
+        assert not lane.faults() and lane.state()["state"] == "ready"
+    assert number > 40
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_histories_agree_with_a_tiny_model(fake, seed):
+    rng, model, published = random.Random(seed), {}, []
+    for _ in range(7):
+        for _ in range(rng.randint(1, 6)):
+            key, acl = rng.choice("abcde") + ".md", rng.choice(["public", "user:alice", "group:staff"])
+            action = rng.choice(["upsert", "upsert", "delete", "acl"]) if key in model else "upsert"
+            if action == "upsert":
+                text = "\n\n".join(f"# {name}\n\n{rng.randrange(2)}" for name in rng.sample("xyz", 2))
+                model[key] = (text, model[key][1] if key in model else acl)
+                fake.source.upsert(key, text, acl=[model[key][1]])
+            elif action == "acl":
+                model[key] = (model[key][0], acl)
+                fake.source.set_acl(key, [acl])
+            else:
+                del model[key]
+                fake.source.delete(key)
+        fake.configure(page_size=rng.randint(1, 4))
+        if rng.random() < 0.2:
+            fake.source.expire_cursors()
+
+        def lose_lease():
+            with suppress(psycopg.errors.LockNotAvailable):  # inside a commit, nobody can take it
+                fake.home.execute(f"SET lock_timeout = 1; {EXPIRE}")
+
+        fault = rng.choice([crash, lose_lease])
+        try:
+            fake.sync(with_fault(fake.home, rng.randint(1, 25), fault), allow_deletes=True)
+        except (CrashError, LeaseLostError):
+            if rng.random() < 0.4:
+                continue
+            fake.sync(allow_deletes=True)
+        current = dict(model)
+        if current != (published[-1] if published else {}):
+            published.append(current)
+
+    def state(rows):
+        return {row["chunk_id"]: (row["key"], row["text"], row["heading_path"], row["acl"]) for row in rows}
+
+    newest = fake.dataset()
+    assert newest.version == len(published) and not fake.faults()
+    wanted = state(newest.stream_chunks())
+    for number in range(newest.version + 1):
+        if number:
+            found = fake.dataset(number).stream_documents()
+            seen = {
+                row["key"]: (row["text"].strip(), row["acl"][0][0].removeprefix("notes/")) for row in found
+            }
+            assert seen == published[number - 1]
+        index = state(fake.chunks(number)) if number else {}
+        for change in newest.stream_changes(number):
+            assert (change["chunk_id"] in index) == (change["change"] != "added")
+            index |= state([change])
+            if change["change"] == "removed":
+                del index[change["chunk_id"]]
+        assert index == wanted
+
+
+def test_a_worker_that_lost_its_lease_can_commit_nothing(fake):
+    fake.source.upsert("a.md", "text")
+    with fake.run() as run, run.home.database.connect() as connection, Lease(run, connection) as lease:
+        log = PageLog(lease, "fake")
+        fake.home.execute(EXPIRE)
+        assert fake.home.json("source", "list")[0]["state"] == "failed"
+        fake.sync()
+        before = fake.state(), fake.home.files("data/raw/notes")
+        for page in (Page((Note("x", problem="late"),), SourceCursor("z")), Page((), SourceCursor("z"))):
+            with pytest.raises(LeaseLostError):
+                log.commit(page)
+        with pytest.raises(LeaseLostError), lease.commit():
+            pass
+    assert (fake.state(), fake.home.files("data/raw/notes")) == before
+
+
+def test_a_worker_frozen_inside_a_commit_is_overtaken(fake):
+    fake.source.upsert("a.md", "old")
+
+    def overtake():
+        fake.source.upsert("a.md", "new")
+        fake.sync()
+
+    with pytest.raises((LeaseLostError, psycopg.OperationalError)):
+        fake.sync(with_fault(fake.home, 2, overtake), lease_seconds=0.5)
+    fake.source.upsert("b.md", "more")
+    fake.sync()
+    assert (
+        fake.texts() == {"a.md": "new", "b.md": "more"} and fake.quarantine("leftover") and not fake.faults()
+    )
+
+
+def test_a_dead_holder_is_not_waited_for_and_a_live_one_is(fake):
+    fake.source.upsert("a.md", "text")
+    fake.home.execute(
+        """INSERT INTO document_sources (source, state, run_id, lease_expires_at)
+           VALUES ('notes', 'syncing', 'dead', now() + '1 day')"""
+    )
+    with ThreadPoolExecutor(3) as pool:
+        runs = list(pool.map(lambda _: fake.sync(), range(3)))
+    assert sum(run.counts["raw_saved"] for run in runs) == 1 == fake.dataset().version
+
+
+def test_states_move_only_as_the_contract_says(fake):
+    home = fake.home
+    with fake.run() as run, run.home.database.connect() as connection, Lease(run, connection):
+        assert "when that ends" in home.rara("source", "disable", "notes").stdout
+        assert fake.state()["state"] == "syncing"
+    assert fake.state()["state"] == "disabled"
+    assert "source enable notes" in home.rara("sync", "notes", exit_code=2).stderr
+    assert home.json("sync")[0]["run_id"] is None
+    with pytest.raises(psycopg.errors.CheckViolation, match="from disabled to ready"):
+        home.execute("UPDATE document_sources SET state = 'ready'")
+    assert home.rara("source", "enable", "notes").stdout == "notes is pending.\n"
+
+
+def test_raw_alone_brings_an_empty_database_level(fake, make_home):
+    fake.configure(page_size=1)
+    for key in "ab":
+        fake.source.upsert(key, key)
+    fake.source.delete("a")
+    fake.source.set_acl("b", ["user:bob"])
+    fake.sync()
+    restored = Lane(make_home("restored"), "fake")
+    shutil.copytree(fake.home.root / "data/raw", restored.home.root / "data/raw")
+    restored.home.rara("dataset", "rebuild", "notes")
+    assert restored.digests() == fake.digests()
+
+
+def test_a_revision_that_cannot_be_parsed_leaves_the_document_stale(fake):
+    binary = b"%PDF- under the wrong name"
+    fake.source.upsert("a.md", "good")
+    fake.sync()
+    fake.source.upsert("a.md", binary)
+    fake.source.upsert("b.md", "fine")
+    assert fake.sync().status == "quarantined"
+    (entry,) = fake.quarantine()
+    assert (fake.home.root / entry["path"]).read_bytes() == binary and "'a.md'" in entry["reason"]
+    fake.source.set_acl("a.md", ["user:alice"])
+    assert fake.sync().status == "completed"
+    fake.configure(chunk_size=500)
+    fake.sync()
+    stale = fake.chunks()[0]
+    assert (stale["text"], stale["stale"], stale["revision"]) == ("good", True, "r1")
+    assert fake.texts(principals=[]) == {"b.md": "fine"} and len(fake.quarantine()) == 1
+    fake.source.delete("a.md")
+    fake.source.upsert("a.md", binary)
+    fake.sync()
+    assert fake.texts() == {"b.md": "fine"}
+    fake.source.upsert("a.md", "mended")
+    fake.source.upsert("b.md", "unread", problem="It is locked.")
+    fake.sync()
+    assert [(row["text"], row["stale"]) for row in fake.chunks()] == [("mended", False), ("fine", True)]
+    assert ["It is locked." in entry["reason"] for entry in fake.quarantine()] == [True] and not fake.faults()
+
+
+def test_a_document_that_crashes_or_hangs_its_parser_is_quarantined(fake, tmp_path, monkeypatch):
+    # A stand-in for PDFium, which the parser processes find first.
+    (tmp_path / "path").mkdir()
+    (tmp_path / "path" / "sitecustomize.py").write_text(
+        "import os, sys, time, types\n"
+        "module = sys.modules['rara_assets.datasets.normalize._pdf'] = types.ModuleType('pdf')\n"
+        "module.read_pdf = lambda content, _: time.sleep(60) if b'hang' in content "
+        "else os.kill(os.getpid(), 9)\n"
+    )
+    fake.configure(parse_seconds=1.5)
+    for key in ("a.md", "crash.pdf", "d.md", "hang.pdf", "z.md"):
+        fake.source.upsert(key, key)
+    with monkeypatch.context() as patch:
+        patch.syspath_prepend(tmp_path / "path")
+        fake.sync()
+    assert list(fake.texts()) == ["a.md", "d.md", "z.md"]
+    crashed, hung = fake.quarantine()
+    assert "crashed its parser" in crashed["reason"] and "over 1.5 seconds" in hung["reason"]
+    fake.configure(parse_seconds=60)
+    (result,) = fake.home.json("quarantine", "retry", hung["quarantine_id"], exit_code=1)
+    assert "not a PDF" in result["message"]
+
+
+def test_a_damaged_raw_pack_is_read_from_the_source_again(folder):
+    folder.write("a.md", "Some words")
+    folder.sync()
+    flip(folder.packs("raw")[0], b"Some words")
+    folder.configure(chunk_size=100)
+    with pytest.raises(ContractError, match="sync again"):
+        folder.sync()
+    folder.sync()
+    assert folder.texts(2) == {"a.md": "Some words"} and len(folder.faults()) == 1
+
+
+def test_stored_copies_are_closed_to_other_users(fake):
+    (fake.home.root / "data/raw/notes").mkdir(0o755, parents=True)
+    fake.source.upsert("a.md", "secret")
+    fake.source.upsert("b.pdf", "secret")
+    fake.sync()
+    data = fake.home.root / "data"
+    copies = [file for file in data.rglob("*") if file.is_file() and b"secret" in file.read_bytes()]
+    assert {file.relative_to(data).parts[0] for file in copies} == {"raw", "datasets", "quarantine"}
+    for file in copies:
+        assert any(not above.stat().st_mode & 0o077 for above in file.parents if above.is_relative_to(data))

@@ -1,0 +1,105 @@
+import csv
+import io
+import json
+
+import pyarrow.parquet as pq
+import pytest
+
+from rara_assets.connectors import allows
+from rara_assets.contracts.documents import DocumentStage
+from rara_assets.contracts.errors import UsageError
+from rara_assets_tests.datasets.lane.lanes import Lane
+
+
+def test_a_revoked_principal_gets_nothing_from_any_version(fake):
+    for text in ("one", "two"):
+        fake.source.upsert("a", text, acl=["group:staff"])
+        fake.source.upsert("b", text, acl=["group:staff"])
+        fake.sync()
+    assert fake.texts(1, ["group:staff"]) == {"a": "one", "b": "one"} and fake.texts(1, []) == {}
+    fake.source.set_acl("a", ["user:boss"])
+    fake.source.delete("b")
+    fake.sync(stages=[DocumentStage.RAW])  # durable, and not yet published
+    assert fake.dataset().version == 2 and len(fake.texts()) == 2
+    for version in (1, 2):
+        assert fake.dataset(version).chunks(principals=["group:staff"]).empty
+        assert (
+            fake.home.rara("dataset", "export", f"notes@{version}", "--principal", "group:staff").stdout == ""
+        )
+    assert fake.texts(2, ["user:boss"]) == {"a": "two"}
+
+
+def test_new_access_opens_no_text_that_was_deleted_or_edited_out(fake):
+    fake.source.upsert("edited", "secret", acl=["user:boss"])
+    fake.source.upsert("reborn", "deleted")
+    fake.sync()
+    fake.source.delete("reborn")
+    for key in ("edited", "reborn"):
+        fake.source.upsert(key, "harmless", acl=["public"])
+    fake.sync()
+    assert fake.texts(1, []) == {} and len(fake.texts(2, [])) == 2
+    assert fake.texts(1, ["user:boss"]) == {"edited": "secret"}
+
+
+def test_a_principal_of_one_source_gives_no_access_in_another(home):
+    index = []
+    for name in ("wiki", "files"):
+        lane = Lane(home, "fake", name)
+        lane.source.upsert("private", name, acl=["user:alice"])
+        lane.source.upsert("open", "anyone")
+        lane.sync()
+        index += lane.dataset().chunks().to_dict("records")
+    alice = lane.dataset().qualify(["User: alice"])
+    assert alice == ["files/user:alice"] and len({row["chunk_id"] for row in index}) == 4
+    assert sorted(row["text"] for row in index if allows(row["acl"], alice)) == ["anyone", "anyone", "files"]
+    assert [len(lane.chunks(principals=[each])) for each in ("user:alice", *alice, "wiki/user:alice")] == [
+        2,
+        2,
+        1,
+    ]
+    for wrong in ("user:alice", ["alice"]):
+        with pytest.raises(UsageError):
+            lane.dataset().chunks(principals=wrong)
+
+
+def test_an_edit_keeps_the_ids_of_the_chunks_that_it_leaves_alone(fake):
+    fake.source.upsert("a.md", "# A\n\none\n\n# B\n\ntwo\n\n# B\n\ntwo")
+    fake.sync()
+    fake.source.upsert("a.md", "# A\n\none and more\n\n# B\n\ntwo\n\n# B\n\ntwo")
+    fake.sync()
+    assert list(fake.dataset().changes(since=1)["change"]) == ["removed", "added"]
+    assert fake.dataset().changes(since=2).empty
+    removed, *rest = fake.dataset().stream_changes(1, moved=True)
+    assert removed["text"] is None and [row.pop("change") for row in rest] == ["added", "moved", "moved"]
+    assert rest == fake.chunks()
+    assert [row["change"] for row in fake.home.json("dataset", "changes", "notes", "--since", 1)] == [
+        "removed",
+        "added",
+    ]
+    assert [row["change"] for row in fake.home.json("dataset", "diff", "notes@1", "notes@2")] == ["updated"]
+
+
+def test_every_export_carries_the_digest_the_acl_and_the_lineage(fake, tmp_path):
+    fake.source.upsert("=a.txt", "=SUM(A1)", acl=["group:staff"], metadata={"k": "v"})
+    fake.source.upsert("b.md", "# B\n\ntext\n\n# C\n\nmore")
+    fake.sync()
+    home, dataset = fake.home, fake.dataset()
+    lines = [json.loads(line) for line in home.rara("dataset", "export", "notes").stdout.splitlines()]
+    home.rara("dataset", "export", "notes@1", "-o", tmp_path / "out.parquet")
+    table = pq.read_table(tmp_path / "out.parquet")
+    assert table.to_pylist() == dataset.chunks(arrow=True).to_pylist()
+    assert table.schema.metadata[b"version_digest"].decode() == dataset.digest
+    assert not (tmp_path / "out.parquet").stat().st_mode & 0o077
+    for rows in (lines, table.to_pylist(), dataset.chunks().to_dict("records")):
+        assert [list(map(list, row["acl"])) for row in rows] == [[["notes/group:staff"]], *[[["public"]]] * 2]
+        assert all(row["version_digest"] == dataset.digest for row in rows)
+        assert all(
+            row[n] for row in rows for n in ("source", "run_id", "raw_path", "raw_sha256", "ingested_at")
+        )
+    assert [batch.num_rows for batch in dataset.stream_chunks().batches(1)] == [1, 2]
+    first = next(
+        csv.DictReader(io.StringIO(home.rara("dataset", "export", "notes", "--format", "csv").stdout))
+    )
+    assert (first["key"], first["text"]) == ("'=a.txt", "'=SUM(A1)")
+    assert "Did you mean 'notes'" in home.rara("dataset", "show", "note", exit_code=2).stderr
+    assert "1 to 1" in home.rara("dataset", "export", "notes@2", exit_code=2).stderr
