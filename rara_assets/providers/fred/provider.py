@@ -64,6 +64,10 @@ class Fred(Provider[FredSettings]):
     def news_checks(self, probe: Probe) -> Sequence[Callable[[], bool]]:
         return [partial(_has_news, probe, each) for each in self._wanted(probe, None)]
 
+    def check_access(self, probe: Probe) -> str:
+        replies.information(ask_information(probe, self.series_ids[0]).content.read())
+        return f"It takes the key, and knows {self.series_ids[0]}."
+
     def fetch(self, session: Session, request: Request) -> None:
         tasks = []
         for series_id, start, held in self._wanted(session, request):
