@@ -5,6 +5,7 @@ x-rara: &rara
   build: .
   init: true
   restart: unless-stopped
+  logging: {driver: local} # it rotates the logs
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   volumes:

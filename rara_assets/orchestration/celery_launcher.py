@@ -1,5 +1,6 @@
 """Dagster's Celery launcher on the home's Redis, so that no URL or password stands in `dagster.yaml`."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -8,6 +9,9 @@ from dagster_celery.launcher import CeleryRunLauncher
 
 from rara_assets.home import Home
 from rara_assets.orchestration.workers import redis_url
+
+# dagster-celery declares its task anew for each run.
+warnings.filterwarnings("ignore", "Task name 'execute_job' is already registered")
 
 
 class RunLauncher(CeleryRunLauncher):

@@ -1,28 +1,24 @@
 """`rara up`: Dagster's web server and daemon for one home, kept running and up to date."""
 
 import math
-import os
 import signal
 import socket
-import sysconfig
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from pathlib import Path
 
 import httpx
 import psycopg
 
 from rara_assets.catalog.database import Connection, lock_number, rows, value
-from rara_assets.catalog.migrations import bundled
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import storable
 from rara_assets.home import Home
 from rara_assets.home.settings import SETTINGS_FILE
-from rara_assets.orchestration import reaper, webhook
+from rara_assets.orchestration import programs, reaper, webhook
 from rara_assets.orchestration.definitions import build_definitions, first_dates
 from rara_assets.orchestration.instance import dagster_home, open_instance
 from rara_assets.orchestration.processes import ProcessGroup
@@ -64,19 +60,10 @@ class _Supervisor:
         with open_instance(home) as instance:
             reaper.reap(home, instance, at_start_up=True)
 
-        folder, scripts = dagster_home(home), Path(sysconfig.get_path("scripts"))
-        log = folder / "up.log"
-        shared = ["--workspace", str(bundled("workspace.yaml")), "--code-server-log-level", "warning"]
-        commands: dict[str, list[str | Path]] = {
-            "web server": [
-                *(scripts / "dagster-webserver", "--host", _LOOPBACK, "--port", str(self._port)),
-                *("--dagster-log-level", "warning", *shared),
-            ],
-            "daemon": [scripts / "dagster-daemon", "run", "--log-level", "warning", *shared],
-        }
-        environment = os.environ | {"RARA_HOME": str(home.root), "DAGSTER_HOME": str(folder)}
+        log = dagster_home(home) / "up.log"
+        commands = {"web server": programs.web_server(_LOOPBACK, self._port), "daemon": programs.daemon()}
         restarts, is_ready = deque([-math.inf], _MOST_RESTARTS), False
-        with ProcessGroup(log, environment) as group:
+        with ProcessGroup(log, programs.environment(home)) as group:
             services = {name: group.start(command) for name, command in commands.items()}
             while True:
                 time.sleep(_ROUND_SECONDS if is_ready else 0.2)

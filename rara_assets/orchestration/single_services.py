@@ -2,20 +2,18 @@
 
 import os
 import socket
-import sysconfig
-from pathlib import Path
 from typing import NoReturn
 
 import httpx
 
-from rara_assets.catalog.migrations import bundled
 from rara_assets.contracts.errors import UnavailableError
 from rara_assets.home import Home
+from rara_assets.orchestration import programs
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import dagster_home, open_instance
 from rara_assets.orchestration.workers import redis_url
 
-_CELERY = ["celery", "--app", "rara_assets.orchestration.celery_worker"]
+_CELERY = programs.command("celery", "--app", "rara_assets.orchestration.celery_worker")
 _SECONDS_TO_ANSWER = 10
 
 
@@ -25,10 +23,9 @@ def become(home: Home, service: str, host: str, port: int, name: str) -> NoRetur
         redis_url(home)
     build_definitions(home)  # wrong settings are told here, and not in a server's log
     open_instance(home).dispose()
-    shared = ["--workspace", str(bundled("workspace.yaml")), "--log-level", "warning"]
     commands = {
-        "webserver": ["dagster-webserver", "--host", host, "--port", str(port), *shared],
-        "daemon": ["dagster-daemon", "run", *shared],
+        "webserver": programs.web_server(host, port),
+        "daemon": programs.daemon(),
         "worker": [*_CELERY, "worker", "--hostname", _node(name), "--without-mingle", "--without-gossip"],
     }
     _execute(home, commands[service])
@@ -37,7 +34,7 @@ def become(home: Home, service: str, host: str, port: int, name: str) -> NoRetur
 def check(home: Home, service: str, host: str, port: int, name: str) -> None:
     """Fails unless the service is alive."""
     if service == "daemon":
-        _execute(home, ["dagster-daemon", "liveness-check"])
+        _execute(home, programs.command("dagster-daemon", "liveness-check"))
     if service == "worker":
         redis_url(home)
         timeout = ["--timeout", str(_SECONDS_TO_ANSWER)]
@@ -54,8 +51,5 @@ def _node(name: str) -> str:
 
 
 def _execute(home: Home, command: list[str]) -> NoReturn:
-    folder = dagster_home(home)
-    own = {"RARA_HOME": str(home.root), "DAGSTER_HOME": str(folder), "DAGSTER_DISABLE_TELEMETRY": "1"}
-    program = Path(sysconfig.get_path("scripts")) / command[0]
-    os.chdir(folder)
-    os.execve(program, [str(program), *command[1:]], os.environ | own)
+    os.chdir(dagster_home(home))
+    os.execve(command[0], command, programs.environment(home))
