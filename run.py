@@ -1,8 +1,10 @@
 """Set RARA up in .venv, then run it. Needs only Python.
 
-python3 run.py demo [options]      load sample data and show what RARA does
-python3 run.py test [pytest args]  run the tests
-python3 run.py lint                ruff, mypy and the import layers
+python3 run.py demo [options]        load sample data and show what RARA does
+python3 run.py test [pytest args]    run the tests
+python3 run.py lint                  ruff, mypy and the import layers
+python3 run.py wheel                 build the wheel, install it afresh, and try it outside the checkout
+python3 run.py lowest [pytest args]  run the tests on the oldest libraries that pyproject.toml allows
 """
 
 # Old Pythons must be able to parse this file, to be told that they are too old.
@@ -13,6 +15,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
@@ -39,7 +42,7 @@ UV_VARIABLES = {
 
 def main(arguments: "list[str]") -> int:
     task = arguments[0] if arguments else None
-    if task not in ("demo", "test", "lint"):
+    if task not in ("demo", "test", "lint", "wheel", "lowest"):
         print(__doc__.strip())
         return 0 if task in ("-h", "--help") else 2
     if sys.version_info[:2] not in SUPPORTED:
@@ -56,10 +59,31 @@ def main(arguments: "list[str]") -> int:
     os.chdir(ROOT)
     if task == "test":
         os.execv(PYTHON, [str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]])
+    if task in ("wheel", "lowest"):
+        with tempfile.TemporaryDirectory() as folder:
+            venv.create(folder, symlinks=True)
+            python = Path(folder, "bin", "python")
+            return try_wheel(python) if task == "wheel" else try_lowest(python, arguments[1:])
     failed = [" ".join(line) for line in LINTERS if subprocess.call([BIN / line[0], *line[1:]])]
     if failed:
         sys.exit("Failed: " + ", ".join(failed))
     return 0
+
+
+def try_wheel(python: Path) -> int:
+    """The wheel is built from the source archive, so a file that either lacks is found."""
+    built = python.parent.parent / "dist"
+    return (
+        uv(["build", "--quiet", "--out-dir", str(built)], python)
+        or uv(["pip", "install", "--quiet", *map(str, built.glob("*.whl"))], python)
+        or subprocess.call([python, ROOT / ".ci" / "try_installed.py"])
+    )
+
+
+def try_lowest(python: Path, pytest_arguments: "list[str]") -> int:
+    install = ["pip", "install", "--resolution", "lowest-direct", "--editable", "." + DEVELOPMENT]
+    os.environ["PATH"] = os.pathsep.join([str(python.parent), *os.get_exec_path()])
+    return uv(install, python) or subprocess.call([python, "-m", "pytest", "-n", "2", *pytest_arguments])
 
 
 def install(extras: str) -> None:
@@ -104,12 +128,28 @@ def find_pip() -> "list[str]":
 def install_with_uv(pip: "list[str]", project: "list[str]") -> bool:
     """uv installs many times faster than pip. False leaves the work to pip."""
     settings = pip_settings(pip)
-    if "no-index" in settings:
+    if "no-index" in settings or not fetch_uv(pip):
         return False
+    if run_uv(["pip", *project], PYTHON, settings) == 0:
+        return True
+    print("uv could not install; trying pip, which is slower ...", file=sys.stderr)
+    return False
+
+
+def fetch_uv(pip: "list[str]") -> bool:
     if not (BIN / "uv").exists():
         subprocess.run([*pip, "install", "--only-binary=:all:", "uv"], capture_output=True)
-    if not (BIN / "uv").exists():
-        return False
+    return (BIN / "uv").exists()
+
+
+def uv(arguments: "list[str]", python: Path) -> int:
+    pip = find_pip()
+    if not fetch_uv(pip):
+        sys.exit(f"This needs uv, which pip could not install. Put it in {BIN}.")
+    return run_uv(arguments, python, pip_settings(pip))
+
+
+def run_uv(arguments: "list[str]", python: Path, settings: "dict[str, str]") -> int:
     environment = {
         variable: " ".join(settings[name].split())
         for name, variable in UV_VARIABLES.items()
@@ -118,11 +158,8 @@ def install_with_uv(pip: "list[str]", project: "list[str]") -> bool:
     # Like pip: trust the system's certificates, and weigh all indexes alike.
     environment.update(UV_NATIVE_TLS="1", UV_INDEX_STRATEGY="unsafe-best-match")
     links = [f"--find-links={place}" for place in settings.get("find-links", "").split()]
-    command = [str(BIN / "uv"), "pip", *project, *links, "--python", str(PYTHON)]
-    if subprocess.call(command, cwd=ROOT, env={**environment, **os.environ}) == 0:
-        return True
-    print("uv could not install; trying pip, which is slower ...", file=sys.stderr)
-    return False
+    command = [str(BIN / "uv"), *arguments, *links, "--python", str(python)]
+    return subprocess.call(command, cwd=ROOT, env={**environment, **os.environ})
 
 
 def pip_settings(pip: "list[str]") -> "dict[str, str]":
