@@ -152,6 +152,7 @@ def _derived() -> None:
             rows bigint NOT NULL,
             bytes bigint NOT NULL,
             modified_ns bigint NOT NULL,
+            xxh3 text NOT NULL,
             {STAMPS},
             PRIMARY KEY (path, number)
         );

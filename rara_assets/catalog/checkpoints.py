@@ -15,8 +15,8 @@ _ONE_DAY = timedelta(days=1)
 
 def advance(
     connection: Connection, source: str, run_id: str, reached: Iterable[tuple[Checkpoint, Mode]]
-) -> None:
-    """Call inside the transaction that makes these true. Of two cursors, the later in the list wins."""
+) -> bool:
+    """Whether any moved. Call in the transaction that makes these true. Of two cursors, the later wins."""
     moves = [
         {
             "position": position,
@@ -29,9 +29,9 @@ def advance(
         for position, (checkpoint, mode) in enumerate(reached)
     ]
     if not moves:
-        return
+        return False
     lock(connection, f"~checkpoints/{source}")
-    connection.execute(
+    moved = connection.execute(
         """INSERT INTO source_checkpoints AS held (source, stream, entity, complete_dates, cursor, run_id)
            SELECT %s, stream, entity,
                coalesce(range_agg(daterange(first_date, last_date, '[]'))
@@ -48,6 +48,7 @@ def advance(
                OR held.cursor IS DISTINCT FROM coalesce(excluded.cursor, held.cursor)""",
         [source, run_id, msgspec.json.encode(moves).decode()],
     )
+    return moved.rowcount > 0
 
 
 def coverage(connection: Connection, source: str, stream: str) -> dict[str, Coverage]:

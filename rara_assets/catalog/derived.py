@@ -23,6 +23,7 @@ class StagingWrite(msgspec.Struct, frozen=True):
     rows: int
     bytes: int
     modified_ns: int
+    xxh3: str
     run_id: str
 
 

@@ -64,6 +64,18 @@ def may_revise_after(connection: Connection, source: str, sequence: int) -> list
     return select(connection, where, [source, sequence])
 
 
+def outdated(connection: Connection, source: str, sequences: Collection[int]) -> set[int]:
+    """Those of these objects that have a later version which is loaded."""
+    found = connection.execute(
+        """SELECT sequence FROM raw_objects own
+           WHERE source = %s AND sequence = ANY(%s::bigint[]) AND EXISTS (
+               SELECT FROM raw_objects WHERE (source, object_key) = (own.source, own.object_key)
+                   AND version > own.version AND state = 'loaded')""",
+        [source, list(sequences)],
+    )
+    return {sequence for (sequence,) in found}
+
+
 def pending(connection: Connection, source: str, parser_version: int) -> list[tuple[int, int]]:
     """The sequence and size of each object that this parser has not finished."""
     return connection.execute(

@@ -74,6 +74,10 @@ def sequence_mark(source: str) -> str:
     return f"data/state/{source}.sequence"
 
 
+def loose_checkpoints(source: str) -> str:
+    return f"data/state/{source}.checkpoints.json"
+
+
 def staging(source: str, logical_date: date, object_type: str, entity_key: str) -> str:
     return inside(f"data/staging/{source}/{logical_date}/{object_type}/{entity_key}.jsonl")
 

@@ -10,13 +10,12 @@ from rara_assets.catalog import raw_objects
 from rara_assets.catalog.database import Connection, lock
 from rara_assets.catalog.raw_objects import RawObject
 from rara_assets.contracts import paths
-from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.sidecar import Link, Sidecar
 from rara_assets.contracts.states import Mode, RawState
 from rara_assets.core import recovery
 from rara_assets.core.run import Run
 from rara_assets.storage import raw_files
-from rara_assets.storage.disk import Disk, Spooled
+from rara_assets.storage.disk import Disk, Spooled, file_pieces
 from rara_assets.storage.drafts import Draft
 
 
@@ -37,10 +36,10 @@ class RawStore:
         self._connection = connection
         self._replace = replace
 
-    def catch_up(self) -> None:
+    def catch_up(self, *, everywhere: bool = False) -> None:
         with self._connection.transaction():
             self._lock()
-            recovery.catch_up(self._run, self._connection)
+            recovery.catch_up(self._run, self._connection, everywhere=everywhere)
 
     def commit(
         self, drafts: Sequence[Draft], then: Callable[[Sequence[Saved]], None] | None = None
@@ -57,8 +56,12 @@ class RawStore:
                 raw_files.write_sequence_mark(run.scratch, run.source, new[-1].raw.sidecar.sequence)
                 raw_files.write_objects(run.scratch, [(each.raw.sidecar, _content(each)) for each in new])
                 raw_objects.insert(connection, [each.raw.sidecar for each in new])
-            for duplicate in (each for each in plan.saved if not each.is_new):
-                self._mend(duplicate)
+            for each in plan.saved:
+                copy = each.raw.sidecar.raw_path if each.is_new else _content(each).path
+                for twin in plan.with_same_bytes(each):
+                    mend(run, twin, copy)
+                if not each.is_new:
+                    run.home.disk.remove(copy)
             if then:
                 then(plan.saved)
         for sidecar in (each.raw.sidecar for each in new):
@@ -72,19 +75,19 @@ class RawStore:
     def _lock(self) -> None:
         lock(self._connection, f"raw/{self._run.source}")
 
-    def _mend(self, duplicate: Saved) -> None:
-        """The same bytes again restore a stored copy that was damaged."""
-        disk, sidecar = self._run.home.disk, duplicate.raw.sidecar
-        payload_damaged = disk.sha256(sidecar.raw_path) != sidecar.sha256
-        sidecar_damaged = not _sidecar_is_intact(disk, sidecar)
-        if payload_damaged:
-            disk.publish({_content(duplicate).path: sidecar.raw_path})
-        else:
-            disk.remove(_content(duplicate).path)
-        if sidecar_damaged:
-            raw_files.write_sidecars(self._run.scratch, [sidecar])
-        if payload_damaged or sidecar_damaged:
-            self._run.warn(f"{sidecar.raw_path} was damaged, and has been restored.")
+
+def mend(run: Run, sidecar: Sidecar, copy: str | None) -> None:
+    """Restore what is damaged: the sidecar from the catalog, and the payload from a file of its bytes."""
+    disk, is_mended = run.home.disk, False
+    if copy and disk.sha256(sidecar.raw_path) != sidecar.sha256:
+        disk.publish({run.scratch.write("raw", file_pieces(disk.root / copy)): sidecar.raw_path})
+        is_mended = True
+    if not _sidecar_is_intact(disk, sidecar):
+        raw_files.write_sidecars(run.scratch, [sidecar])
+        is_mended = True
+    if is_mended:
+        run.count(raw_restored=1)
+        run.warn(f"{sidecar.raw_path} was damaged, and has been restored.")
 
 
 def _content(saved: Saved) -> Spooled:
@@ -93,8 +96,8 @@ def _content(saved: Saved) -> Spooled:
 
 def _sidecar_is_intact(disk: Disk, sidecar: Sidecar) -> bool:
     try:
-        return raw_files.read_sidecar(disk, sidecar.raw_path) == sidecar
-    except ContractError:
+        return (disk.root / paths.sidecar(sidecar.raw_path)).read_bytes() == sidecar.encode()
+    except FileNotFoundError:
         return False
 
 
@@ -142,10 +145,18 @@ class _Plan:
         keys = {each.key for draft in drafts for each in draft.flattened()}
         self._versions = raw_objects.versions(connection, run.source, keys)
         newest = raw_objects.newest(connection, run.source)
-        self._sequence = newest[0] if newest else 0
+        self._sequence = self._last_stored = newest[0] if newest else 0
         self.saved: list[Saved] = []
         for draft in drafts:
             self._add_with_parts(draft)
+
+    def with_same_bytes(self, saved: Saved) -> list[Sidecar]:
+        """The object's versions that were stored before, and have this draft's checksum."""
+        return [
+            raw.sidecar
+            for raw in self._versions[saved.draft.key]
+            if raw.sidecar.sha256 == _content(saved).sha256 and raw.sidecar.sequence <= self._last_stored
+        ]
 
     def _add_with_parts(self, draft: Draft) -> None:
         if duplicate := self._duplicate(draft):

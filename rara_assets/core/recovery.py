@@ -12,7 +12,7 @@ from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import QuarantineState
-from rara_assets.core import quarantine
+from rara_assets.core import loose_checkpoints, quarantine
 from rara_assets.core.run import Run
 from rara_assets.storage import raw_files
 from rara_assets.storage.disk import Disk
@@ -28,10 +28,10 @@ def mark_disagrees(disk: Disk, connection: Connection, source: str) -> bool:
     return mark != (newest[0] if newest else 0)
 
 
-def unknown_paths(disk: Disk, connection: Connection, source: str) -> list[str]:
+def unknown_paths(disk: Disk, connection: Connection, source: str, *, everywhere: bool = False) -> list[str]:
     """Raw paths that the catalog lacks. While the mark agrees, only the latest folders can hold one."""
     newest = raw_objects.newest(connection, source)
-    everywhere = newest is None or mark_disagrees(disk, connection, source)
+    everywhere = everywhere or newest is None or mark_disagrees(disk, connection, source)
     since = date.min if everywhere or newest is None else paths.parse_raw(newest[1]).ingestion_date
     listing, unknown = raw_files.list_raw_paths(disk, source, since), []
     while found := list(islice(listing, _PATHS_PER_QUERY)):
@@ -40,10 +40,10 @@ def unknown_paths(disk: Disk, connection: Connection, source: str) -> list[str]:
     return unknown
 
 
-def catch_up(run: Run, connection: Connection) -> None:
+def catch_up(run: Run, connection: Connection, *, everywhere: bool = False) -> None:
     """Adopt each whole pair that the catalog lacks, and set aside whatever never committed."""
     disk = run.home.disk
-    unknown = iter(unknown_paths(disk, connection, run.source))
+    unknown = iter(unknown_paths(disk, connection, run.source, everywhere=everywhere))
     adopted = 0
     while batch := list(islice(unknown, _PATHS_PER_QUERY)):
         whole = [sidecar for path in batch if (sidecar := _committed(run, connection, path))]
@@ -57,6 +57,7 @@ def catch_up(run: Run, connection: Connection) -> None:
             ) from None
         adopted += len(whole)
     if adopted:
+        loose_checkpoints.restore(run, connection)
         run.warn(f"Adopted {adopted} raw objects that the database did not know.")
     if mark_disagrees(disk, connection, run.source):
         newest = raw_objects.newest(connection, run.source)

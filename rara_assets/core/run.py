@@ -62,6 +62,7 @@ class Run:
         self._dagster_run_id = dagster_run_id
         self._counting = threading.Lock()
         self._log_lines = 0
+        self._causes: set[str] = set()
 
     def __enter__(self) -> Self:
         # This connection holds the lock that shows the run to be alive, and is never in a long transaction.
@@ -98,7 +99,7 @@ class Run:
         if not self.problems:
             return None
         first = next((each for each in self.problems if each.status is self.status), self.problems[0])
-        others = len(self.problems) - 1
+        others = len(self._causes) - 1
         return first.message + (f" ({others} more in the log)" if others else "")
 
     def advance(self, status: RunStatus) -> None:
@@ -119,8 +120,11 @@ class Run:
             status = RunStatus.FAILED_RETRIABLE
         else:
             status = RunStatus.FAILED_TERMINAL
+        is_new = storable(str(error)) not in self._causes
+        self._causes.add(storable(str(error)))
         self.problems.append(Problem(status, storable(str(error)), dates))
-        self._log("error", str(error))
+        if is_new:
+            self._log("error", str(error))
 
     def _log(self, level: str, message: str) -> None:
         self._log_lines += 1

@@ -4,13 +4,14 @@ Every row of a version is an event on its key, and so is a key's absence from a 
 in full. Events that change nothing are dropped. A key's last event is its current row; the rest are history.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import polars as pl
 
 from rara_assets.contracts import frames
 from rara_assets.contracts.frames import same_as_previous
-from rara_assets.contracts.tables import Table, names
+from rara_assets.contracts.tables import Partition, Table, names
 
 SEQUENCE = "_sequence"
 FILLS_ONLY = "_fills_only"
@@ -43,6 +44,16 @@ class Versions:
         scopes = None if self.scopes is None else frames.within(self.scopes, partitions)
         return Versions(frames.within(self.rows, partitions), scopes)
 
+    def after(self, table: Table, newest: Mapping[Partition, int]) -> "Versions":
+        """Without what each of these partitions got up to its own sequence number."""
+        bounds = frames.partition_frame(table, newest).with_columns(_newest=pl.Series([*newest.values()]))
+
+        def later(frame: pl.DataFrame) -> pl.DataFrame:
+            bounded = frame.join(bounds, on=table.partition_by, how="left", maintain_order="left")
+            return bounded.filter(pl.col(SEQUENCE) > pl.col("_newest").fill_null(0)).drop("_newest")
+
+        return Versions(later(self.rows), None if self.scopes is None else later(self.scopes))
+
     def plus(self, other: "Versions") -> "Versions":
         scopes = [each for each in (self.scopes, other.scopes) if each is not None]
         return Versions(pl.concat([self.rows, other.rows]), pl.concat(scopes) if scopes else None)
@@ -50,6 +61,8 @@ class Versions:
 
 def fold(table: Table, stored: Contents, versions: Versions) -> Contents:
     """What is stored once these versions, all fetched later than any behind `stored`, are applied."""
+    if (rows := _only_added(table, stored, versions)) is not None:
+        return Contents(rows, stored.history)
     key = list(table.key)
     events = _events(table, stored, versions).sort(*key, SEQUENCE, nulls_last=True)
     same_key = same_as_previous(key).and_(pl.int_range(pl.len()) > 0)
@@ -72,6 +85,25 @@ def fold(table: Table, stored: Contents, versions: Versions) -> Contents:
     ).filter(~is_last & ~absent)
     history = pl.concat([stored.history, superseded.select(names(table.history_columns))])
     return Contents(current, history.sort(key, nulls_last=True, maintain_order=True))
+
+
+def _only_added(table: Table, stored: Contents, versions: Versions) -> pl.DataFrame | None:
+    """All the rows, if no key has a second event. So it is in most batches, and much quicker to find out."""
+    if table.published_whole or stored.history.height:
+        return None
+    rows = versions.rows.drop(FILLS_ONLY)
+    if stored.current.height:
+        rows = pl.concat([stored.current.with_columns(**{SEQUENCE: pl.lit(_STORED, pl.Int64)}), rows])
+    rows = frames.in_order(rows, table.key)
+    if rows.select(same_as_previous(table.key).slice(1).any()).item():
+        return None
+    if versions.scopes is not None:
+        scope = [name for name in versions.scopes.columns if name in (*table.key, *table.partition_by)]
+        stated = versions.scopes.lazy().select(*scope, _stated_in=SEQUENCE)
+        covered = rows.lazy().join(stated, on=scope, nulls_equal=True)
+        if covered.select((pl.col(SEQUENCE) < pl.col("_stated_in")).any()).collect().item():
+            return None
+    return rows.drop(SEQUENCE)
 
 
 def _events(table: Table, stored: Contents, versions: Versions) -> pl.DataFrame:

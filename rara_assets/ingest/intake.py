@@ -4,10 +4,11 @@ import time
 from collections.abc import Sequence
 from datetime import date
 
-from rara_assets.catalog import checkpoints, raw_objects
+from rara_assets.catalog import raw_objects
 from rara_assets.catalog.database import Connection
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import RawState
+from rara_assets.core import loose_checkpoints
 from rara_assets.core.raw_store import RawStore, Saved
 from rara_assets.core.run import Run
 from rara_assets.ingest.loader import Loader
@@ -55,8 +56,7 @@ class Intake:
             held = [
                 c for each in duplicates if each.raw.state is RawState.LOADED for c in each.draft.checkpoints
             ]
-            moves = [(checkpoint, self._run.mode) for checkpoint in (*held, *reached)]
-            checkpoints.advance(self._connection, self._run.source, self._run.run_id, moves)
+            loose_checkpoints.advance(self._run, self._connection, [*held, *reached])
 
         saved = self.store.commit(drafts, then)
         self.dates |= {each.raw.sidecar.logical_date for each in saved}

@@ -12,7 +12,7 @@ from rara_assets.catalog.database import lock
 from rara_assets.catalog.raw_objects import RawObject
 from rara_assets.contracts.errors import BadObjectError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar
-from rara_assets.contracts.states import RawState, Stage
+from rara_assets.contracts.states import Mode, RawState, Stage
 from rara_assets.contracts.tables import Partition, Table
 from rara_assets.core import quarantine
 from rara_assets.core.run import Run
@@ -41,6 +41,7 @@ class Loader:
         self._previous_has_locks = threading.Event()
         self._previous_has_locks.set()
         self._has_failed = False
+        self._replayed: dict[Table, set[Partition]] = {}
         self._rejected: list[tuple[Sidecar, BadObjectError]] = []
 
     def __enter__(self) -> Self:
@@ -133,7 +134,7 @@ class Loader:
 
         revised: Counter[str] = Counter()
         for table, incoming in touched.items():
-            merge = Merge(batch, table, sidecars)
+            merge = Merge(batch, table, sidecars, self._replayed.setdefault(table, set()))
             merge.apply(
                 parsed.tables[table].versions if table in parsed.tables else no_versions(table), incoming
             )
@@ -142,7 +143,14 @@ class Loader:
         revised_rows = {sidecar.sequence: revised[sidecar.raw_path] for sidecar in loaded}
         raw_objects.mark(connection, source, revised_rows, RawState.LOADED, version)
         raw_objects.mark(connection, source, dict.fromkeys(parsed.rejected, 0), RawState.QUARANTINED, version)
-        reached = [(checkpoint, sidecar.mode) for sidecar in loaded for checkpoint in sidecar.checkpoints]
+        # A version that is loaded late, or again, must not take a cursor back.
+        with_cursors = [each.sequence for each in loaded if any(move.cursor for move in each.checkpoints)]
+        outdated = raw_objects.outdated(connection, source, with_cursors) if with_cursors else ()
+        reached = [
+            (checkpoint, Mode.BACKFILL if sidecar.sequence in outdated else sidecar.mode)
+            for sidecar in loaded
+            for checkpoint in sidecar.checkpoints
+        ]
         checkpoints.advance(connection, source, self._run.run_id, reached)
         quarantine.resolve(connection, source, loaded, [sidecar.object_key for sidecar in loaded])
 

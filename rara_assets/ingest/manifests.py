@@ -26,6 +26,7 @@ class Entry:
     bytes: int = 0
     rows: int | None = None
     modified_ns: int | None = None
+    xxh3: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ def read_manifest(connection: Connection, source: str, stage: Stage, dates: Coll
                 bytes=file.bytes,
                 rows=file.rows,
                 modified_ns=file.modified_ns,
+                xxh3=file.xxh3,
             )
             for file in derived.staging_files(connection, where, parameters)
         ]
@@ -103,6 +105,8 @@ def _check_staging(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
         return  # staging may be deleted at any time
     if found.st_size and (thorough or (found.st_size, found.st_mtime_ns) != (entry.bytes, entry.modified_ns)):
         jsonl.check_file(disk.root / path, path)
+    if thorough and disk.xxh3(path) not in (None, entry.xxh3):
+        raise ContractError(f"{path} is torn, or was changed. Run `rara rebuild`.")
 
 
 def _check_parquet(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:

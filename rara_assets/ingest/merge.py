@@ -38,7 +38,11 @@ def inputs_by_partition(table: Table, versions: Versions) -> dict[Partition, set
 class Merge:
     """One table of one batch. The caller holds the locks of `incoming`'s partitions."""
 
-    def __init__(self, batch: Batch, table: Table, sidecars: Mapping[int, Sidecar]) -> None:
+    def __init__(
+        self, batch: Batch, table: Table, sidecars: Mapping[int, Sidecar], replayed: set[Partition]
+    ) -> None:
+        """`replayed` collects the partitions that this run has folded anew from all their inputs."""
+        self._replayed = replayed
         self._batch = batch
         self._table = table
         self._sidecars = sidecars
@@ -47,11 +51,19 @@ class Merge:
     def apply(self, versions: Versions, incoming: Mapping[Partition, set[int]]) -> None:
         """`incoming` also names, with no inputs, the partitions that these objects used to feed."""
         known = derived.partitions_named(self._batch.connection, self._table.name, incoming)
+        # Without this, a replay would fold a partition once for every batch that feeds it.
+        settled = {
+            each
+            for each in self._replayed.intersection(known)
+            if incoming[each] == self._sidecars.keys() & known[each].inputs
+        }
         share = versions.rows.height // max(len(incoming), 1)
+        incoming = {each: inputs for each, inputs in incoming.items() if each not in settled}
         sized = [(each, share + (known[each].rows if each in known else 0)) for each in sorted(incoming)]
         groups = list(bounded(sized, _ROWS_AT_ONCE, _PARTITIONS_AT_ONCE))
         for group in groups:
-            own = versions.within(frames.partition_frame(self._table, group)) if len(groups) > 1 else versions
+            is_all = len(groups) == 1 and not settled
+            own = versions if is_all else versions.within(frames.partition_frame(self._table, group))
             self._apply_group(own, {each: incoming[each] for each in group}, known)
 
     def _apply_group(
@@ -87,11 +99,18 @@ class Merge:
         ):
             after = Contents(versions.rows.select(names(table.columns)), before.history)
         elif replayed:
-            partitions = frames.partition_frame(table, replayed)
-            versions = self._with_earlier(
-                versions, {n for each in replayed for n in earlier[each]}, partitions
+            sequences = {n for each in replayed for n in earlier[each]}
+            everything, damaged = self._with_earlier(
+                versions, sequences, frames.partition_frame(table, replayed)
             )
-            after = fold(table, before.without(partitions), versions)
+            # A replay that lacks an input would drop rows that are still right, so those are kept.
+            kept = {each for each in replayed if earlier[each] & damaged}
+            kept -= files.unvouched if files and not table.in_postgres else set()
+            if kept:
+                newest = {each: max(known[each].inputs) for each in kept}
+                everything = everything.after(table, newest)
+            after = fold(table, before.without(frames.partition_frame(table, replayed - kept)), everything)
+            self._replayed |= replayed - kept
         else:
             after = fold(table, before, versions)
 
@@ -100,18 +119,21 @@ class Merge:
         if files:
             files.write(before, after)
         self._record(inputs, after, known)
-        self._count(offered, before, after)
+        self._count(offered, before, after, is_replay=bool(replayed))
 
     def _with_earlier(
         self, versions: Versions, sequences: Collection[int], partitions: pl.DataFrame
-    ) -> Versions:
+    ) -> tuple[Versions, set[int]]:
+        """Also returns the objects that are damaged, each of which fails the run."""
+        damaged = set()
         for parsed in self._batch.parse_again(self._batch.sidecars(sequences)):
-            for error in parsed.rejected.values():
+            for sequence, error in parsed.rejected.items():
                 if isinstance(error, DamagedRawError):
-                    raise error  # going on without it would drop rows that are still right
+                    damaged.add(sequence)
+                    self._batch.run.fail(error)
             if self._table in parsed.tables:
                 versions = versions.plus(parsed.tables[self._table].versions.within(partitions))
-        return versions
+        return versions, damaged
 
     def _record(
         self,
@@ -141,10 +163,14 @@ class Merge:
             )
         derived.save_partitions(self._batch.connection, changed)
 
-    def _count(self, offered: int, before: Contents, after: Contents) -> None:
+    def _count(self, offered: int, before: Contents, after: Contents, *, is_replay: bool) -> None:
         own_paths = [path for each in self._sidecars.values() for path in _paths_of(each)]
         superseded = after.history.height - before.history.height
         written = after.current.height - before.current.height + superseded
+        if is_replay and not superseded:
+            changed, removed = _differences(self._table, before, after)
+            self._batch.run.count(rows_changed=changed, rows_removed=removed)
+            offered, written = offered - changed, written + removed
         if superseded:
             by_own = after.history["superseded_by"].filter(after.history["superseded_by"].is_in(own_paths))
             self.revised_rows.update(dict(by_own.value_counts().rows()))
@@ -153,6 +179,20 @@ class Merge:
             rows_superseded=max(superseded, 0),
             rows_unchanged=max(offered - max(written, 0), 0),
         )
+
+
+def _differences(table: Table, before: Contents, after: Contents) -> tuple[int, int]:
+    """How many stored rows, current or past, now have other values, and how many are gone."""
+    changed = removed = 0
+    for old, new, key in (
+        (before.current, after.current, table.key),
+        (before.history, after.history, (*table.key, "superseded_by")),
+    ):
+        if old.height and not old.equals(new):
+            differing = old.join(new, on=old.columns, how="anti", nulls_equal=True)
+            gone = differing.join(new, on=key, how="anti", nulls_equal=True).height
+            changed, removed = changed + differing.height - gone, removed + gone
+    return changed, removed
 
 
 def _paths_of(sidecar: Sidecar) -> list[str]:

@@ -9,11 +9,12 @@ from typing import Any
 from rara_assets.catalog import raw_objects
 from rara_assets.contracts.errors import RefusedError, UnavailableError
 from rara_assets.contracts.states import RunStatus, Stage
-from rara_assets.core.run import Run
+from rara_assets.core.run import NO_DATES, Run
 from rara_assets.ingest.fetching import FetchSession
 from rara_assets.ingest.importing import ImportRequest, import_files
 from rara_assets.ingest.intake import Intake
 from rara_assets.ingest.loader import Loader
+from rara_assets.ingest.staging import discard_torn
 from rara_assets.providers.port import Provider, Request
 
 _DUPLICATES = {
@@ -66,6 +67,9 @@ def ingest(
         run.advance(RunStatus.RAW_SAVED)
         loader.drain()
         loader.report_quarantined()
+        if Stage.STAGING in stages:
+            asked = (request.first, request.last) if isinstance(request, Request) else NO_DATES
+            discard_torn(run, connection, asked, intake.dates)
 
     if Stage.STAGING in stages:
         run.advance(RunStatus.STAGED)

@@ -1,16 +1,24 @@
-"""Writes a batch's records to staging. It is derived, so it is replaced atomically and never flushed."""
+"""Writes a batch's records to staging. It is derived, so it is replaced atomically and never flushed.
 
-from collections.abc import Iterable, Mapping
+A power cut can thus tear a file. The record of its write has a checksum, so that it never passes for whole.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from datetime import date
 
 import polars as pl
+import xxhash
 
 from rara_assets.catalog import derived
+from rara_assets.catalog.database import Connection, lock
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.tables import Table
+from rara_assets.core.run import Dates, Run
 from rara_assets.ingest.batch import Batch
 from rara_assets.ingest.fold import FILLS_ONLY, SEQUENCE
 from rara_assets.ingest.parsing import STAGING_PATH, ParsedTable
 from rara_assets.storage import jsonl
+from rara_assets.storage.disk import Pieces
 
 
 def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
@@ -22,7 +30,8 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
     counts |= {path: 0 for path in inputs if path not in counts}
     for path, content in zip(counts, jsonl.encode(table, rows, list(counts.values())), strict=True):
         sidecars = inputs[path]
-        temporary = run.scratch.write("staging", content)
+        digest = xxhash.xxh3_64()
+        temporary = run.scratch.write("staging", _digested(content, digest))
         moves[temporary] = path
         written = (run.home.root / temporary).stat()
         writes.append(
@@ -36,11 +45,37 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
                 rows=counts[path],
                 bytes=written.st_size,
                 modified_ns=written.st_mtime_ns,
+                xxh3=digest.hexdigest(),
                 run_id=run.run_id,
             )
         )
     run.home.disk.place(moves)
     derived.save_staging_writes(batch.connection, writes)
+
+
+def _digested(pieces: Pieces, digest: xxhash.xxh3_64) -> Pieces:
+    for piece in pieces:
+        digest.update(piece)
+        yield piece
+
+
+def discard_torn(run: Run, connection: Connection, span: Dates, others: Collection[date]) -> None:
+    """Delete the files of these dates that are no longer as they were written."""
+    disk = run.home.disk
+    where = "source = %s AND (logical_date BETWEEN %s AND %s OR logical_date = ANY(%s::date[]))"
+    for seen in derived.staging_files(connection, where, [run.source, *span, list(others)]):
+        try:
+            found = (disk.root / seen.path).stat()
+        except FileNotFoundError:
+            continue
+        if (found.st_size, found.st_mtime_ns) == (seen.bytes, seen.modified_ns):
+            continue
+        with connection.transaction():
+            lock(connection, f"~staging/{run.source}", [seen.path])
+            (file,) = derived.staging_files(connection, "path = %s", [seen.path])
+            if disk.xxh3(file.path) not in (None, file.xxh3):
+                disk.remove(file.path)
+                run.warn(f"Deleted {file.path}, which was torn or changed. `rara rebuild` makes it again.")
 
 
 def _inputs(batch: Batch, incoming: Mapping[str, list[Sidecar]]) -> dict[str, list[Sidecar]]:

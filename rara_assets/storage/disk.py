@@ -10,11 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from posixpath import dirname
 
+import xxhash
+
 from rara_assets.contracts import paths
+from rara_assets.storage import volumes
 
 Pieces = Iterable[bytes | memoryview]
 
+_BUFFER_BYTES = 8192  # naming a size spares each file the system call that tests for a terminal
 _FLUSH_THREADS = 8  # flushes that wait together share a trip to the device
+_FLUSH_VOLUME_FROM = 64  # files; for fewer, it does not pay to wait for what others have written
 
 
 class Disk:
@@ -23,22 +28,26 @@ class Disk:
     def __init__(self, root: Path) -> None:
         self.root = root
 
+    def full(self, path: str) -> str:
+        """As text, since making a Path takes longer than most system calls."""
+        return os.path.join(self.root, path)
+
     def write(self, path: str, pieces: Pieces) -> None:
-        with (self.root / path).open("wb") as file:
+        with open(self.full(path), "wb", buffering=_BUFFER_BYTES) as file:
             file.writelines(pieces)
 
     def rename(self, path: str, new_path: str) -> None:
-        (self.root / path).replace(self.root / new_path)
+        os.replace(self.full(path), self.full(new_path))
 
     def flush(self, path: str) -> None:
-        descriptor = os.open(self.root / path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+        volumes.fsync(self.full(path))
+
+    def flush_at_once(self, targets: Collection[str]) -> bool:
+        """If true, each is as safe as after `flush`."""
+        return volumes.flush([*map(self.full, targets)])
 
     def make_folder(self, path: str, mode: int = 0o777) -> None:
-        (self.root / path).mkdir(mode, parents=True, exist_ok=True)
+        os.makedirs(self.full(path), mode, exist_ok=True)
 
     def make_private_folder(self, path: str) -> None:
         """Closed to other users, even if it was there before, as after a restore."""
@@ -53,6 +62,8 @@ class Disk:
         shutil.rmtree(self.root / path, ignore_errors=True)
 
     def flush_all(self, targets: Collection[str]) -> None:
+        if len(targets) >= _FLUSH_VOLUME_FROM and self.flush_at_once(targets):
+            return
         if len(targets) < _FLUSH_THREADS:
             for path in targets:
                 self.flush(path)
@@ -84,8 +95,16 @@ class Disk:
     def sha256(self, path: str) -> str | None:
         """None for a file that is not there."""
         try:
-            with (self.root / path).open("rb") as file:
+            with open(self.full(path), "rb", buffering=0) as file:
                 return hashlib.file_digest(file, "sha256").hexdigest()
+        except FileNotFoundError:
+            return None
+
+    def xxh3(self, path: str) -> str | None:
+        """A quick checksum, for files that are large and derived."""
+        try:
+            with (self.root / path).open("rb") as file:
+                return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
         except FileNotFoundError:
             return None
 
@@ -113,8 +132,9 @@ class Scratch:
 
     def write(self, area: paths.Area, pieces: Pieces) -> str:
         folder = f"{paths.scratch(area)}/{self._owner}"
-        if not (self.disk.root / folder).is_dir():
+        if not os.path.isdir(self.disk.full(folder)):
             self.disk.make_folder(folder, 0o700)
+            volumes.watch(self.disk.full(folder))
         path = f"{folder}/.{uuid.uuid4().hex}.tmp"
         try:
             self.disk.write(path, pieces)

@@ -1,0 +1,164 @@
+"""The commands that check, rebuild, back up and restore a home."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rara_assets.cli.options import date_option, home_option, json_option
+from rara_assets.cli.output import as_size, as_text, command_for, print_json
+from rara_assets.cli.progress import TerminalReporter
+from rara_assets.contracts.states import RunStatus
+from rara_assets.home import Home
+from rara_assets.orchestration.results import Result
+
+if TYPE_CHECKING:
+    from rara_assets.upkeep.backup import Copied
+
+_FAULTS_SHOWN = 50
+_CHANGES = {
+    "rows_written": "rows written",
+    "rows_changed": "rows changed",
+    "rows_removed": "rows removed",
+    "rows_superseded": "moved to history",
+    "parquet_files_written": "Parquet files written",
+    "raw_restored": "raw objects restored",
+    "packs_regenerated": "packs made again",
+    "quarantined": "quarantined",
+}
+
+
+@click.command()
+@click.argument("sources", nargs=-1)
+@click.option("--every-row", is_flag=True, help="Compare PostgreSQL with Parquet by value, not by totals.")
+@home_option
+@json_option
+def verify(sources: tuple[str, ...], every_row: bool, home: Home, as_json: bool) -> None:
+    """Check every checksum, sidecar, lineage link, partition and dataset version.
+
+    It changes nothing, and names the command that mends each fault.
+
+    \b
+    Example:
+      rara verify finra
+    """
+    from dataclasses import replace
+
+    from rara_assets.upkeep import verify as checks
+
+    with TerminalReporter() as reporter:
+        verdict = checks.verify(home, sources, reporter, every_row=every_row)
+    rara = command_for(home)
+    verdict.faults = [replace(fault, mend=f"{rara} {fault.mend}") for fault in verdict.faults]
+    if as_json:
+        print_json(verdict)
+    else:
+        for fault in verdict.faults[:_FAULTS_SHOWN]:
+            click.echo(f"{as_text(fault.subject)} {as_text(fault.problem)}.\n  mend: {as_text(fault.mend)}")
+        if verdict.fault_count > _FAULTS_SHOWN:
+            click.echo(f"... --json lists more. `{rara} rebuild` mends all that is made from raw.")
+        outcome = f"{verdict.fault_count or 'no'} fault{'' if verdict.fault_count == 1 else 's'}"
+        click.echo(f"Checked {verdict.files:,} files, {as_size(verdict.bytes)}: {outcome}.")
+    if verdict.fault_count:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("sources", nargs=-1)
+@date_option("--from", "first", "Replay the raw objects from this logical date.")
+@date_option("--to", "last", "Replay up to this day, inclusive.")
+@home_option
+@json_option
+def rebuild(
+    sources: tuple[str, ...], first: date | None, last: date | None, home: Home, as_json: bool
+) -> None:
+    """Make staging, tables and Parquet again from raw: offline, even into an empty database.
+
+    \b
+    Example:
+      rara rebuild finra --from 2026-03-03 --to 2026-03-30
+    """
+    from rara_assets.upkeep import rebuild as replay
+
+    with TerminalReporter() as reporter:
+        results = replay.rebuild(home, sources, reporter, first=first, last=last)
+    if as_json:
+        print_json(results)
+    else:
+        _print_runs(results)
+    _exit(results)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@home_option
+@json_option
+def backup(folder: Path, home: Home, as_json: bool) -> None:
+    """Copy raw, documents and the database to FOLDER, or bring the backup there up to date.
+
+    Syncs may run meanwhile.
+
+    \b
+    Example:
+      rara backup /mnt/backups/rara
+    """
+    from rara_assets.upkeep import backup as copies
+
+    with TerminalReporter() as reporter:
+        copied = copies.backup(home, folder, reporter)
+    if as_json:
+        print_json(copied)
+    else:
+        click.echo(f"Backed up the database to {folder}. {_described(copied)}")
+    _exit((), copied.damaged)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@home_option
+@json_option
+def restore(folder: Path, home: Home, as_json: bool) -> None:
+    """Restore a backup into a new home, or give its own home back the files that it lost.
+
+    \b
+    Example:
+      rara restore /mnt/backups/rara --home ~/rara
+    """
+    from rara_assets.upkeep import backup as copies
+
+    with TerminalReporter() as reporter:
+        restored = copies.restore(home, folder, reporter)
+    if as_json:
+        print_json(restored)
+    else:
+        database = "Loaded the database" if restored.has_loaded_database else "Kept the database, and read"
+        click.echo(
+            f"{database} from the backup of {as_text(restored.made_at)}. {_described(restored.copied)}"
+        )
+        _print_runs(restored.runs)
+    _exit(restored.runs, restored.copied.damaged)
+
+
+def _described(copied: "Copied") -> str:
+    return f"Copied {copied.files:,} objects, {as_size(copied.bytes)}; {copied.already_there:,} were there."
+
+
+def _print_runs(results: Sequence[Result]) -> None:
+    if not results:
+        click.echo("There is no raw data to rebuild from.")
+    for result in results:
+        counts = [
+            f"{result.counts[name]:,} {words}" for name, words in _CHANGES.items() if name in result.counts
+        ]
+        click.echo(f"{result.source}: {result.status}; {', '.join(counts) or 'nothing changed'}")
+
+
+def _exit(results: Sequence[Result], damaged: Sequence[str] = ()) -> None:
+    for path in damaged[:_FAULTS_SHOWN]:
+        click.echo(
+            f"error: neither home nor backup has a sound {as_text(path)}. Run `rara verify`.", err=True
+        )
+    if damaged or any(result.status is not RunStatus.COMPLETED for result in results):
+        raise click.exceptions.Exit(1)

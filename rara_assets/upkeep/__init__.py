@@ -1,0 +1,1 @@
+"""Looks after a home that holds data: verify, rebuild, backup and restore."""

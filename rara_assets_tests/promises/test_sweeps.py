@@ -1,0 +1,138 @@
+"""A fault at any point, then a rerun, equals a clean run."""
+
+import os
+import random
+import time
+
+import pytest
+
+from rara_assets_tests.promises.injection import DIED, OPERATIONS, Child, Point
+from rara_assets_tests.promises.power import claims_ahead_of_disk
+from rara_assets_tests.promises.scenarios import EVERY_SOURCE, Alpaca, Finra, Folder, Fred, Sec
+from rara_assets_tests.promises.states import SavedPoint, faults, state, wait_until_alone
+
+STEPS = ("first", "change")
+CAUSES = ("No space left on device", "Input/output error", "PostgreSQL")
+
+
+class Step:
+    """One sync of a scenario, which can be tried again and again from the same start."""
+
+    def __init__(self, scenario, name, folder):
+        self.scenario, self.home = scenario, scenario.home
+        if name == "change":
+            scenario.sync()
+            scenario.change()
+        self.saved = SavedPoint(self.home, folder / "saved")
+        self.clean_run = Child(scenario, None, records_claims=True).report()
+        assert self.clean_run.status == "completed", self.clean_run.cause
+        assert claims_ahead_of_disk(self.clean_run.trace) == []
+        self.clean = state(self.home)
+
+    def points(self, outcomes):
+        counts = self.clean_run.counts
+        assert all(counts[operation] for operation in OPERATIONS)
+        return [
+            Point(operation, number, outcome)
+            for operation in OPERATIONS
+            for number in range(1, counts[operation] + 1)
+            for outcome in outcomes
+        ]
+
+    def suffer(self, point):
+        """Whether the fault struck: the number of commits varies a little with timing."""
+        self.saved.go_back()
+        child = Child(self.scenario, point)
+        report = child.report()
+        if report is None:
+            assert child.process.exitcode == DIED, point
+        elif report.status != "completed":
+            assert any(cause in (report.cause or "") for cause in CAUSES), (
+                point,
+                report.status,
+                report.cause,
+            )
+        self.recover(point)
+        return report is None or report.has_struck
+
+    def recover(self, label):
+        wait_until_alone(self.home)
+        self.scenario.sync()
+        assert state(self.home) == self.clean, label
+        assert faults(self.home) == [], label
+        assert not list(self.home.root.glob("data/*/.incoming/*")), label
+
+
+@pytest.mark.parametrize("kind", EVERY_SOURCE)
+def test_a_sample_of_fault_points(play, tmp_path, kind):
+    draw = random.Random(kind.source)
+    step = Step(play(kind), draw.choice(STEPS), tmp_path)
+    assert any([step.suffer(draw.choice(step.points([each]))) for each in ("error", "crash", "power_cut")])  # noqa: C419
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("outcome", ["crash", "error"])
+@pytest.mark.parametrize("name", STEPS)
+@pytest.mark.parametrize("kind", EVERY_SOURCE)
+def test_every_fault_point(play, tmp_path, record_property, kind, name, outcome):
+    step = Step(play(kind), name, tmp_path)
+    points = step.points([outcome])
+    if outcome == "crash":
+        # A flush changes nothing that the next process can see, so only a power cut tells those points apart.
+        points = [point for point in points if point.operation != "flush"]
+    struck = sum(map(step.suffer, points))
+    record_property("points", struck)
+    assert struck >= len(points) * 0.9
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("outcome", ["power_cut", "torn"])
+@pytest.mark.parametrize("name", STEPS)
+@pytest.mark.parametrize("kind", [Finra, Alpaca, Fred, Sec, Folder])
+def test_a_power_cut_at_every_flush_and_commit(play, tmp_path, record_property, kind, name, outcome):
+    step = Step(play(kind), name, tmp_path)
+    points = [point for point in step.points([outcome]) if point.operation in ("flush", "commit_reply")]
+    struck = sum(map(step.suffer, points))
+    record_property("points", struck)
+    assert struck >= len(points) * 0.9
+
+
+@pytest.mark.parametrize("kind", [Finra, Folder])
+def test_the_power_model_notices_any_one_missing_flush_of_a_file(play, tmp_path, kind):
+    trace = Step(play(kind), "first", tmp_path).clean_run.trace
+    claimed = {subject for operation, subject, *_ in trace if operation == "claim"}
+    temporary = {event[2] for event in trace if event[0] == "rename" and event[1] in claimed}
+    folders = {os.path.dirname(path) for path in claimed}  # noqa: PTH120
+    assert len(temporary) == len(claimed) >= 5
+    for path in temporary | folders | {"data"}:
+        assert claims_ahead_of_disk([event for event in trace if event != ("flush", path)]), path
+
+
+def kill_at_random(step, kills, seed):
+    draw, landed = random.Random(seed), 0
+    step.saved.go_back()
+    child, began = Child(step.scenario), time.monotonic()
+    child.report()
+    seconds = time.monotonic() - began
+    while landed < kills:
+        step.saved.go_back()
+        # Twice in a row, so that a recovery is killed too.
+        for _ in range(2):
+            child = Child(step.scenario)
+            child.process.join(draw.uniform(0, seconds))
+            child.process.kill()
+            landed += child.report() is None
+            wait_until_alone(step.home)
+        step.recover(f"after {landed} kills")
+    return landed
+
+
+def test_a_few_kills(play, tmp_path):
+    assert kill_at_random(Step(play(Finra), "change", tmp_path), 3, seed=0) >= 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", STEPS)
+@pytest.mark.parametrize("kind", [Finra, Alpaca, Fred, Sec, Folder])
+def test_200_kills(play, tmp_path, record_property, kind, name):
+    record_property("points", kill_at_random(Step(play(kind), name, tmp_path), 20, seed=name))
