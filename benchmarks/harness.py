@@ -23,7 +23,7 @@ class Trial:
     """One command to time. `outcome` is called afterwards, and sums up what it produced."""
 
     command: Sequence[object]
-    outcome: Callable[[], object]
+    outcome: Callable[[], object] | None  # None if it has no values to compare
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Bench:
         try:
             yield self._cluster.url().replace("@/rara?", f"@/{name}?")
         finally:
-            self._admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+            self._admin.execute(f"DROP DATABASE {name}")
 
     def peer(self, environment: str, script: str) -> list[object]:
         """The command for a script in peers/, in the environment of peers/ENVIRONMENT.txt."""
@@ -88,9 +88,10 @@ class Bench:
                 with contender.prepare(folder) as trial:
                     os.sync()  # nobody pays for another's unwritten pages
                     samples[contender.name].append(_time(trial.command, folder))
-                    outcomes[contender.name] = trial.outcome()
+                    if trial.outcome:
+                        outcomes[contender.name] = trial.outcome()
                 shutil.rmtree(folder)
-                if outcomes[contender.name] != outcomes[contenders[0].name]:
+                if trial.outcome and outcomes[contender.name] != outcomes[contenders[0].name]:
                     raise SystemExit(f"The contenders produced different values: {outcomes}")
         timings = []
         for name, each in samples.items():

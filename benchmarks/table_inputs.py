@@ -10,7 +10,10 @@ import exchange_calendars
 from rara_assets.testing.finra import file_name
 from rara_assets.testing.synthetic.finra import daily_file
 
-_WORDS = ["Accrued", "Assets", "Cash", "Current", "Debt", "Deferred", "Equity", "Expense", "Income", "Interest", "Lease", "Liabilities", "Net", "Operating", "Other", "Payments", "Proceeds", "Revenue", "Securities", "Stock", "Tax"]
+_WORDS = (
+    *("Accrued", "Assets", "Cash", "Current", "Debt", "Deferred", "Equity", "Expense", "Income", "Interest"),
+    *("Lease", "Liabilities", "Net", "Operating", "Other", "Payments", "Proceeds", "Revenue", "Stock", "Tax"),
+)
 FACTS_PER_COMPANY = 20_000
 
 

@@ -52,7 +52,7 @@ def _facts(bench: Bench) -> Load:
     return Load(
         f"XBRL, {companies * table_inputs.FACTS_PER_COMPANY:,} facts",
         "xbrl_facts",
-        "concat(cik, concept, unit, period_start, period_end, accession, trim_scale(value), fy, filed, frame)",
+        "concat(cik, concept, unit, period_start, period_end, accession, trim_scale(value), filed, frame)",
         files,
         ["import", "sec", files],
     )

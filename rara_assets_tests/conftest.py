@@ -37,7 +37,14 @@ class Server:
 
     def drop_created(self):
         while self._created:
-            self._admin.execute(f"DROP DATABASE {self._created.pop()} WITH (FORCE)")
+            name = self._created.pop()
+            # DROP DATABASE's own FORCE fails whenever an autovacuum worker is there.
+            self._admin.execute(
+                """SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                   WHERE datname = %s AND usename = current_user""",
+                [name],
+            )
+            self._admin.execute(f"DROP DATABASE {name}")
 
     def close(self):
         self._admin.close()
