@@ -44,6 +44,12 @@ def same_as_previous(columns: Iterable[str]) -> pl.Expr:
     return pl.all_horizontal(True, *(pl.col(name).eq_missing(pl.col(name).shift()) for name in columns))
 
 
+def in_order(frame: pl.DataFrame, columns: Iterable[str]) -> pl.DataFrame:
+    """A stable sort, nulls last, that copies nothing if the rows are in order already."""
+    order = frame.select(pl.arg_sort_by(list(columns), nulls_last=True, maintain_order=True)).to_series()
+    return frame if order.is_sorted() else frame[order]
+
+
 def partition_frame(table: Table, partitions: Iterable[Partition]) -> pl.DataFrame:
     dtypes = schema(map(table.column, table.partition_by))
     frame = pl.DataFrame(list(partitions), dict.fromkeys(dtypes, pl.String), orient="row")
