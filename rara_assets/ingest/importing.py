@@ -3,6 +3,7 @@
 import mimetypes
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -34,9 +35,10 @@ class ImportRequest:
 
 
 def _identified(
-    provider: Provider[Any], scratch: Scratch, request: ImportRequest
+    provider: Provider[Any], scratch: Scratch, request: ImportRequest, *, only_looking: bool = False
 ) -> Iterator[tuple[LocalFile, Draft | BadObjectError]]:
-    for file in LocalFiles(scratch, provider.largest_import_bytes).walk(request.paths):
+    files = LocalFiles(scratch, provider.largest_import_bytes, only_looking=only_looking)
+    for file in files.walk(request.paths):
         if isinstance(file.content, BadObjectError):
             yield file, file.content
             continue
@@ -54,22 +56,22 @@ def _is_passed_over(file: LocalFile, found: Draft | BadObjectError) -> bool:
 
 def holds_all(disk: Disk, connection: Connection, provider: Provider[Any], request: ImportRequest) -> bool:
     """Whether there are files, and every one is loaded already. It stops at the first that is not."""
-    found_any = False
-    with tempfile.TemporaryDirectory() as folder:
+    intact: list[Future[bool]] = []
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         scratch = Scratch(Disk(Path(folder)), "survey")
-        for file, found in _identified(provider, scratch, request):
+        for file, found in _identified(provider, scratch, request, only_looking=True):
             if isinstance(found, Draft):
                 versions = raw_objects.versions(connection, provider.spec.name, [found.key]).get(
                     found.key, ()
                 )
                 held = find_duplicate(found, versions, fills_only=not request.replace)
-                if not (held and held.state is RawState.LOADED and is_intact(disk, held.sidecar)):
+                if not (held and held.state is RawState.LOADED):
                     return False
-                found_any = True
+                intact.append(pool.submit(is_intact, disk, held.sidecar))
             elif not _is_passed_over(file, found):
                 return False
             scratch.clear()
-    return found_any
+    return bool(intact) and all(each.result() for each in intact)
 
 
 def import_files(

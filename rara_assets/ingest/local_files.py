@@ -1,6 +1,7 @@
 """Finds the files to import, in folders and archives."""
 
 import gzip
+import hashlib
 import lzma
 import os
 import tarfile
@@ -57,12 +58,13 @@ def _raise(error: OSError) -> None:
 
 
 class LocalFiles:
-    def __init__(self, scratch: Scratch, largest_bytes: int) -> None:
+    def __init__(self, scratch: Scratch, largest_bytes: int, *, only_looking: bool = False) -> None:
+        """Files are copied to scratch, so that what is checked is what is stored, unless `only_looking`."""
         self._scratch = scratch
+        self._only_looking = only_looking
         self._largest_bytes = largest_bytes
 
     def walk(self, paths: Sequence[Path]) -> Iterator[LocalFile]:
-        """Each file in turn, copied to scratch so that what is checked is what is stored."""
         for path in paths:
             for file in [path] if path.is_file() else self._in_folder(path):
                 with file.open("rb") as stream:
@@ -81,7 +83,7 @@ class LocalFiles:
     ) -> Iterator[LocalFile]:
         try:
             if not name.lower().endswith((".zip", ".gz", *_TAR_SUFFIXES)):
-                yield LocalFile(name, url, was_named, self._scratch.spool("raw", self._pieces(stream)))
+                yield LocalFile(name, url, was_named, self._content(stream, depth))
                 return
             if depth == DEEPEST_ARCHIVE:
                 raise BadObjectError(f"Archives may nest {DEEPEST_ARCHIVE} deep. Unpack this one first.")
@@ -98,6 +100,14 @@ class LocalFiles:
         except _UNREADABLE as error:
             reason = f"The archive cannot be read: {error}. Download it again, or unpack it first."
             yield LocalFile(name, url, was_named, BadObjectError(reason))
+
+    def _content(self, stream: IO[bytes], depth: int) -> Spooled:
+        if depth or not self._only_looking:
+            return self._scratch.spool("raw", self._pieces(stream))
+        digest = hashlib.sha256()
+        for piece in self._pieces(stream):
+            digest.update(piece)
+        return Spooled("", Path(stream.name), digest.hexdigest(), stream.tell())
 
     def _pieces(self, stream: IO[bytes]) -> Pieces:
         size = 0
