@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks.harness import Bench
+from benchmarks.harness import Bench, Timing
 
 CASES = {
     "finra": "tables:finra",
@@ -18,6 +18,15 @@ CASES = {
     "finra-again": "tables:finra_again",
     "facts-again": "tables:facts_again",
     "one-more-day": "tables:one_more_day",
+    "read-bars": "reading:bars",
+    "read-facts": "reading:facts",
+    "minute-bars": "bars:minute_bars",
+    "daily-bars": "bars:daily_bars",
+    "filings": "filings:into_files",
+    "large-filing": "filings:large_import",
+    "splitter": "filings:split",
+    "splitter-large": "filings:split_large",
+    "dagster": "dagster_overhead:backfill",
 }
 
 
@@ -40,20 +49,25 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             settings = {"large": not options.small, "seed": options.seed, "repeats": options.repeats}
             with closing(Bench(Path(folder), options.peers, **settings)) as bench:
-                title, timings = pkgutil.resolve_name(f"benchmarks.{CASES[name]}")(bench)
-        rows = [
-            (
-                t.name,
-                t.seconds,
-                f"{t.fastest:.2f} to {t.slowest:.2f}",
-                t.cpu_seconds,
-                round(t.peak_mb),
-                t.seconds / timings[0].seconds,
-            )
-            for t in timings
-        ]
-        headers = ["", "seconds", "range", "CPU seconds", "peak MB", "times RARA's"]
-        print(f"\n{title}\n\n{tabulate(rows, headers, 'github', floatfmt='.2f')}", flush=True)
+                found = pkgutil.resolve_name(f"benchmarks.{CASES[name]}")(bench)
+                for title, timings in [found] if isinstance(found, tuple) else found:
+                    show(title, timings)
+
+
+def show(title: str, timings: list[Timing]) -> None:
+    rows = [
+        (
+            t.name,
+            t.seconds,
+            f"{t.fastest:.2f} to {t.slowest:.2f}",
+            t.cpu_seconds,
+            round(t.peak_mb),
+            t.seconds / timings[0].seconds,
+        )
+        for t in timings
+    ]
+    headers = ["", "seconds", "range", "CPU seconds", "peak MB", "times RARA's"]
+    print(f"\n{title}\n\n{tabulate(rows, headers, 'github', floatfmt='.3f')}", flush=True)
 
 
 main()

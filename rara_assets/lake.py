@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from rara_assets.orchestration.results import Result
+    from rara_assets.query.dataset import Dataset
 
 Frame = TypeVar("Frame")
 _Notes = dict[str, Any]
@@ -181,6 +182,12 @@ class Lake(Generic[Frame]):
             exact,
             lambda r: read_panel(r, symbols, days, series, facts, period, adjust, feed),
         )
+
+    def dataset(self, name: str, version: int | None = None) -> "Dataset":
+        """A document source's chunks and changes, in this version or else its newest."""
+        from rara_assets.query.dataset import Dataset
+
+        return Dataset(Home(self._home.root), name, version)
 
     def sync(
         self,

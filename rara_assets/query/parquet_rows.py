@@ -45,10 +45,13 @@ def read_files(
     columns = table.history_columns if history else table.columns
     if not files:
         return pl.DataFrame(schema={**frames.schema(columns), FILE: pl.String})
-    found = pl.scan_parquet(files, glob=False, hive_partitioning=False, include_file_paths=FILE)
+    # Every file spans the whole alphabet, so its statistics would only cost time.
+    found = pl.scan_parquet(
+        files, glob=False, hive_partitioning=False, use_statistics=False, include_file_paths=FILE
+    )
     try:
         # Files are in the order of their partitions, so the first few are enough.
-        rows = found.filter(True, *tests).slice(0, most).collect()
+        rows = (found.filter(tests) if tests else found).slice(0, most).collect()
     except (pl.exceptions.PolarsError, OSError) as error:
         raise ContractError(f"A file of {table.name} cannot be read: {error}. Run `rara rebuild`.") from None
     runs = rows[FILE].rle().struct.unnest()

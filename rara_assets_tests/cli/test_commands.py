@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from rara_assets.cli import main
 from rara_assets.home import Home
 from rara_assets.testing.synthetic.finra import file_of
+from rara_assets_tests.examples import check_examples
 
 DAY = date(2026, 3, 9)
 ROW = ("lineage", "short_sale_volume_daily", f"trade_date={DAY}", "symbol=TpC")
@@ -147,6 +148,7 @@ def test_the_demo_runs_on_a_private_cluster_and_says_what_to_try(tmp_path):
             and "--home rara-demo up" in demo.stdout.partition("What to try next")[2]
         )
         assert rara("--home", "rara-demo", "db", "url").stdout.startswith("postgresql://")
+        check_examples(tmp_path / "rara-demo")
     finally:
         stopped = rara("db", "stop", "--home", "rara-demo")
     assert "has stopped" in stopped.stdout

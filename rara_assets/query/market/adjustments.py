@@ -26,7 +26,7 @@ def adjusted(reading: Reading, bars: pl.DataFrame, adjustment: str, feed: str) -
     if adjustment in ("split", "all"):
         price, volume = 1 / pl.col("shares"), pl.col("shares")
     if adjustment in ("dividend", "all"):
-        events = _with_cash_factor(reading, events, feed)
+        events = _with_cash_factor(reading, events, bars, feed)
         price *= pl.col("cash_factor")
     factors = (
         events.with_columns(price_factor=price, volume_factor=volume)
@@ -71,6 +71,8 @@ def _events(reading: Reading, bars: pl.DataFrame) -> pl.DataFrame:
     own = (
         eras.join(actions.rename({"symbol": "ticker"}).cast(dict.fromkeys(_RATES, pl.Float64)), on="ticker")
         .filter(pl.col("ex_date").is_between("since", "until", closed="left"))
+        .join(bars.group_by("symbol").agg(first_day=pl.col("trading_date").min()), on="symbol")
+        .filter(pl.col("ex_date") > pl.col("first_day"))
         .with_columns(shares=shares, cash=pl.when(kind == "cash_dividend").then(rate).otherwise(0.0))
     )
     is_sound = pl.col("shares").is_finite() & (pl.col("shares") > 0)
@@ -78,15 +80,18 @@ def _events(reading: Reading, bars: pl.DataFrame) -> pl.DataFrame:
     return own.filter(is_sound).group_by(_DAY).agg(pl.col("shares").product(), pl.col("cash").sum())
 
 
-def _with_cash_factor(reading: Reading, events: pl.DataFrame, feed: str) -> pl.DataFrame:
+def _with_cash_factor(reading: Reading, events: pl.DataFrame, bars: pl.DataFrame, feed: str) -> pl.DataFrame:
     """A dividend is measured against the close before it, which may lie outside the days asked for."""
     paying = events.filter(pl.col("cash") > 0)
     if paying.is_empty():
         return events.with_columns(cash_factor=1.0)
-    days = Days(cast(date, paying["ex_date"].min()) - _OLDEST_CLOSE, cast(date, paying["ex_date"].max()))
-    closes = known_bars(reading, set(paying["symbol"]), days, DAILY, feed)
+    first, last = cast(date, paying["ex_date"].min()) - _OLDEST_CLOSE, cast(date, paying["ex_date"].max())
+    at_hand = [bars] if bars["timeframe"][0] == DAILY else []
+    if at_hand:
+        first = max(first, cast(date, bars["trading_date"].max()) + date.resolution)
+    others = known_bars(reading, set(paying["symbol"]), Days(first, last), DAILY, feed)
     measured = events.sort(_DAY).join_asof(
-        closes.select("symbol", "trading_date", "close"),
+        pl.concat(each.select("symbol", "trading_date", "close") for each in [*at_hand, others]),
         left_on="ex_date",
         right_on="trading_date",
         by="symbol",

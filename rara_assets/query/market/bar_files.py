@@ -19,7 +19,7 @@ def known_bars(
 ) -> pl.DataFrame:
     """In the order of time and symbol, each with its file."""
     table, as_of, ingested_by = bars_table(timeframe), reading.clocks.as_of, reading.clocks.ingested_by
-    wanted = [pl.col("feed") == feed]
+    wanted = []
     if table is not DAILY_BARS:
         wanted.append(pl.col("timeframe") == timeframe)
     elif symbols is not None:
@@ -36,7 +36,9 @@ def known_bars(
 
     def read(dataset: str, history: bool) -> pl.DataFrame:
         files = _files(reading, table, dataset, symbols, days)
-        return read_files(reading.home, table, files, wanted, history=history)
+        rows = read_files(reading.home, table, files, wanted, history=history)
+        # Most homes hold one feed, and a filter that keeps every row still copies it.
+        return rows if (is_feed := rows["feed"] == feed).all() else rows.filter(is_feed)
 
     bars = read(str(table.parquet_dataset), False)
     # A sync replaces history first and this reads it last, so a bar can be met twice but never missed.

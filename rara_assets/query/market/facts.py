@@ -16,6 +16,18 @@ PERIODS = ("instant", "quarter", "year_to_date", "year", "other")
 PERIOD = Column("period", Kind.TEXT, "One of PERIODS, by the dates.")
 _COLUMNS = (*FACTS.fields, PERIOD, AVAILABLE_AT, *LINEAGE)
 _ORDER = ("cik", "taxonomy", "concept", "unit", "period_end", "period_start")
+# The index goes by company, taxonomy and concept. This hops through it for the first two, and with those
+# named, a concept is probed for. A second index would slow every load.
+_GROUPS = """
+    WITH RECURSIVE held (cik, taxonomy) AS (
+        SELECT cik COLLATE "C", '' COLLATE "C" FROM unnest(coalesce(%(ciks)s::text[], '{{""}}')) cik
+        UNION ALL
+        SELECT next.* FROM held, LATERAL (
+            SELECT cik, taxonomy FROM {0} f WHERE (f.cik, f.taxonomy) > (held.cik, held.taxonomy)
+            ORDER BY 1, 2 LIMIT 1
+        ) next WHERE %(ciks)s::text[] IS NULL OR next.cik = held.cik
+    ) SELECT * FROM held WHERE taxonomy <> ''
+"""
 
 
 def read_facts(
@@ -67,14 +79,20 @@ def select_facts(
     **parameters: object,
 ) -> pl.DataFrame:
     """Concepts that find nothing are reported."""
-    found = reading.select(
-        columns,
-        f"""{relation} WHERE (%(ciks)s::text[] IS NULL OR cik = ANY(%(ciks)s))
-            AND (%(concepts)s::text[] IS NULL OR concept = ANY(%(concepts)s)) AND {condition}""",
-        ciks=None if ciks is None else list(ciks),
-        concepts=None if concepts is None else [each.rpartition(":")[2] for each in concepts],
-        **parameters,
-    )
+    wanted = {} if ciks is None else {"cik": list(ciks)}
+    if concepts is not None:
+        groups = [
+            group
+            for table in (FACTS.name, FACTS.history_name)
+            for group in reading.connection.execute(_GROUPS.format(table), {"ciks": wanted.get("cik")})
+        ]
+        wanted = {
+            "cik": sorted({cik for cik, _ in groups}),
+            "taxonomy": sorted({taxonomy for _, taxonomy in groups}),
+            "concept": [each.rpartition(":")[2] for each in concepts],
+        }
+    tests = " AND ".join([*(f"{name} = ANY(%({name})s)" for name in wanted), condition])
+    found = reading.select(columns, f"{relation} WHERE {tests}", **wanted, **parameters)
     if not concepts:
         return found
     held = found.select("taxonomy", "concept").unique()

@@ -82,6 +82,7 @@ def test_splits_and_dividends_follow_a_company_through_its_rename(market):
 def test_a_dividend_with_no_close_before_it_is_reported(market):
     market.closes("AAA", {"2024-06-03": 110})
     market.action("cash_dividend", "AAA", "2024-09-03", rate=2)
+    market.action("cash_dividend", "AAA", "2024-05-01", rate=2)  # before any bar, so of no concern
     market.action("stock_dividend", "AAA", "2024-07-01", rate=0.1)
     market.load("alpaca", "2024-06-03")
     with pytest.warns(RaraWarning, match="dividend of AAA on 2024-09-03 was not applied"):
@@ -225,3 +226,41 @@ def test_sql_has_the_rule_for_every_record_table(home):
             )
             masked = [each.name for each in table.fields if f"IS NULL THEN {each.name} END" in body]
             assert masked == [each.name for each in table.fields if each.hindsight]
+
+
+def test_a_concept_is_found_in_every_company_and_taxonomy(home):
+    home.execute("""
+        INSERT INTO xbrl_facts
+        SELECT lpad(cik, 10, '0'), taxonomy, concept, 'USD', NULL, '2023-12-31', 'a', 1, NULL, NULL, NULL,
+            '2024-02-01', NULL, '2024-02-02', 'sec', 'r', 'p', 's', '2024-02-02'
+        FROM (VALUES ('1', 'dei', 'B'), ('1', 'us-gaap', 'A'), ('2', 'ifrs-full', 'A'), ('3', 'srt', 'A'))
+            given (cik, taxonomy, concept)
+    """)
+    lake = rara_assets.open(home.root)
+    assert list(lake.facts(None, "A").taxonomy) == ["us-gaap", "ifrs-full", "srt"]
+    assert list(lake.facts([3, 1], "A").taxonomy) == ["srt", "us-gaap"]
+    assert list(lake.facts(None, ["ifrs-full:A", "B"]).taxonomy) == ["dei", "ifrs-full"]
+
+
+def test_feeds_are_never_mixed(market):
+    market.closes("AAA", {"2024-06-03": 1})
+    for feed in ("sip", "iex"):
+        market.configure(feed=feed)
+        market.load("alpaca", "2024-06-03")
+    assert list(market.lake.bars().feed) == ["iex"]
+    assert list(market.lake.bars(feed="SIP").feed) == ["sip"]
+
+
+def test_intraday_bars_are_adjusted_by_the_daily_close_and_end_at_as_of(market):
+    market.configure(timeframes=["1D", "1Min"])
+    market.closes("AAA", {"2024-06-03": 100, "2024-06-04": 49})
+    prices = dict.fromkeys(("o", "h", "l", "c", "vw"), 200) | {"v": 1, "n": 1}
+    market.alpaca.add_bars("AAA", "1Min", [prices | {"t": f"2024-06-03T14:0{n}:00Z"} for n in (0, 1)])
+    market.action("forward_split", "AAA", "2024-06-04", old_rate=1, new_rate=2)
+    market.action("cash_dividend", "AAA", "2024-06-04", rate=1)
+    market.load("alpaca", "2024-06-03", "2024-06-04")
+    assert list(market.lake.bars("AAA", adjust="all").close) == pytest.approx([49, 49])
+    assert list(market.lake.bars("AAA", timeframe="1t", adjust="all").close) == pytest.approx([98, 98])
+    assert list(market.lake.bars("AAA", timeframe="1Min", adjust="all", as_of="2024-06-03T14:01Z").close) == [
+        200
+    ]

@@ -1,0 +1,173 @@
+"""Reading into pandas, and an operator's look-ups.
+
+The stores are filled directly, bars by RARA's own encoder, so no raw lies behind them. RARA reads facts from
+PostgreSQL; the peers are given a sorted Parquet copy.
+"""
+
+import hashlib
+import json
+import statistics
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from psycopg import sql
+
+from benchmarks.harness import PEERS, Bench, Contender, Timing, Trial, rara_home, run
+from rara_assets.catalog import records
+from rara_assets.contracts import paths
+from rara_assets.contracts.tables import names
+from rara_assets.home import Home
+from rara_assets.providers.alpaca.spec import DAILY_BARS
+from rara_assets.providers.sec.spec import FACTS
+from rara_assets.storage.parquet import Partitioned
+from rara_assets.testing.finra import FinraStandIn
+from rara_assets.testing.fred import FredStandIn
+from rara_assets.testing.synthetic.alpaca import midnight, sessions, synthetic_symbols
+from rara_assets.testing.synthetic.finra import daily_file
+
+Table = tuple[str, list[Timing]]
+
+SYMBOLS_ON_A_PAGE = 4  # 10,000 bars
+RUN = "2026-03-12T21:05:14Z_backfill_001"
+# Each company has 40 filings of 125 concepts, and each filing repeats the quarter of a year before.
+FILL_FACTS = """
+    INSERT INTO xbrl_facts
+    SELECT cik, 'us-gaap', 'Concept' || concept, 'USD', period_end - 90, period_end,
+        cik || '-00-' || lpad(filing::text, 6, '0'), floor(random() * 1e8), 2016 + filing / 4, 'Q1', '10-Q',
+        filed, NULL, end_of_day(filed), 'sec', '{run}',
+        'data/raw/sec/2026-03-12/cik_' || cik || '/companyfacts.json', md5(cik) || md5(cik), '2026-03-12'
+    FROM generate_series(1, {companies}) company, lpad(company::text, 10, '0') cik,
+        generate_series(100, 224) concept, generate_series(0, 39) filing, unnest(ARRAY[0, 4]) back,
+        LATERAL (SELECT date '2016-03-31' + 91 * (filing - back), date '2016-05-02' + 91 * filing)
+            days (period_end, filed)
+    ORDER BY 1;
+    INSERT INTO documents
+    SELECT DISTINCT 'sec:' || accession, cik, cik, accession, form, filed, NULL::date, NULL::timestamptz,
+        NULL, true, available_at - interval '7 hours', source, run_id, raw_path, raw_sha256, ingested_at
+    FROM xbrl_facts WHERE concept = 'Concept100';
+    ANALYZE
+"""
+
+
+def write_bars(home: Path, symbols: list[str], days: list[date], seed: int) -> None:
+    draw, fetched = np.random.default_rng(seed), datetime(2026, 3, 12, tzinfo=UTC)
+    pages = [number // SYMBOLS_ON_A_PAGE for number in range(len(symbols))]
+    owners = pl.DataFrame(
+        {
+            "symbol": symbols,
+            "raw_path": [f"data/raw/alpaca/2026-03-12/daily/batch_SYNAAA_page{n}.json" for n in pages],
+            "raw_sha256": [hashlib.sha256(b"%d" % n).hexdigest() for n in pages],
+            "ingested_at": [fetched + timedelta(seconds=n) for n in pages],
+        }
+    )
+    constants = {"timeframe": "1D", "feed": "sip", "source": "alpaca", "run_id": RUN, "symbol_asof": days[-1]}
+    owners = owners.with_columns(pl.lit(value).alias(name) for name, value in constants.items())
+    for day in days:
+        ts = datetime.fromtimestamp(midnight(day), UTC)
+        prices = draw.uniform(5, 500, (5, len(symbols))).round(2)
+        volume = draw.integers(100, 10**7, len(symbols))
+        bars = owners.with_columns(
+            *map(pl.Series, ("open", "high", "low", "close", "vwap"), prices),
+            volume=pl.Series(volume, dtype=pl.Float64),
+            trade_count=volume // 100,
+            ts=ts,
+            trading_date=day,
+            available_at=ts + timedelta(hours=20),
+        ).select(names(DAILY_BARS.columns))
+        file = home / paths.parquet(DAILY_BARS.name, DAILY_BARS.partition_by, [str(day)])
+        file.parent.mkdir(parents=True)
+        file.write_bytes(Partitioned(DAILY_BARS, bars).encode((str(day),)))
+
+
+def write_facts(home: Path, companies: int, seed: int) -> int:
+    with Home(home).database.connect() as connection:
+        connection.execute("SELECT setseed(%s)", [seed % 1000 / 1000])
+        connection.execute(FILL_FACTS.format(run=RUN, companies=companies))
+        connection.execute("VACUUM xbrl_facts")
+        facts = records.read(connection, FACTS.columns, sql.SQL("xbrl_facts"))
+    facts.cast({"value": pl.Float64}).sort(FACTS.key).write_parquet(home / "facts.parquet")
+    return facts.height
+
+
+def read(bench: Bench, home: Path, title: str, table: str, **filters: str) -> Table:
+    """The times are those of the read alone, which each process reports. Peak memory is the process's."""
+    times: dict[str, list[list[float]]] = {}
+
+    def contender(name: str) -> Contender:
+        @contextmanager
+        def prepare(folder: Path) -> Iterator[Trial]:
+            def outcome() -> object:
+                seconds, cpu, *sums = json.loads((folder / "report.json").read_text())
+                times.setdefault(name, []).append([seconds, cpu])
+                return sums
+
+            script = "read_tables.py"
+            program = [sys.executable, PEERS / script] if name == "RARA" else bench.peer("readers", script)
+            yield Trial(
+                [*program, name.lower(), home, table, json.dumps(filters), folder / "report.json"], outcome
+            )
+
+        return Contender(name, prepare)
+
+    timings = []
+    for whole in bench.compare([contender(name) for name in ("RARA", "pandas", "polars", "DuckDB")]):
+        seconds, cpu = zip(*times[whole.name], strict=True)
+        middle = {"seconds": statistics.median(seconds), "cpu_seconds": statistics.median(cpu)}
+        timings.append(replace(whole, fastest=min(seconds), slowest=max(seconds), **middle))
+    return title, timings
+
+
+def bars(bench: Bench) -> Iterator[Table]:
+    home, symbols = bench.folder / "home", synthetic_symbols(3000 if bench.large else 300)
+    days = list(sessions())[: 2500 if bench.large else 250]
+    write_bars(home, symbols, days, bench.seed)
+    symbol, day = symbols[bench.seed % len(symbols)], str(days[bench.seed % len(days)])
+    size = f"Daily bars, {len(symbols):,} symbols by {len(days):,} days"
+    yield read(bench, home, f"{size}: one symbol", "bars", symbol=symbol)
+    yield read(bench, home, f"{size}: one day", "bars", trading_date=day)
+    yield read(bench, home, f"{size}: everything", "bars")
+    yield look_ups(bench, home, symbol, day)
+
+
+def look_ups(bench: Bench, home: Path, symbol: str, day: str) -> Table:
+    with bench.database() as url, FinraStandIn() as finra, FredStandIn.synthetic() as fred:
+        finra.publish(date(2026, 3, 11), daily_file(date(2026, 3, 11)))
+        rara = rara_home(
+            home,
+            url,
+            f'[finra]\nbase_url = "{finra.url}"\n'
+            f'[fred]\nseries = ["SYNRATE"]\nbase_url = "{fred.url}"\nrequests_per_second = 100',
+        )
+        with (home / ".env").open("a") as secrets:
+            secrets.write(f"FRED_API_KEY={fred.api_key}\n")
+        run([*rara, "sync", "finra", "--from", "2026-03-11", "--to", "2026-03-11"])
+        run([*rara, "sync", "fred"])
+        lineage = "lineage short_sale_volume_daily trade_date=2026-03-11 symbol=SYNAAA"
+        asked = [f"bars {symbol} --date {day}", f"bars {symbol}", "series SYNRATE", lineage]
+        commands = {"python -c 'import dagster'": [sys.executable, "-c", "import dagster"]} | {
+            f"rara {each[:32]}": [*rara, *each.split()]
+            for each in [*asked, "failures", "status", "quarantine"]
+        }
+        contenders = [
+            Contender(name, lambda _, command=command: nullcontext(Trial(command, lambda: None)))
+            for name, command in commands.items()
+        ]
+        return "Look-ups, as whole processes", bench.compare(contenders)
+
+
+def facts(bench: Bench) -> Iterator[Table]:
+    home, companies = bench.folder / "home", 500 if bench.large else 20
+    home.mkdir()
+    with bench.database() as url:
+        rara_home(home, url, "")
+        size = f"{write_facts(home, companies, bench.seed):,} facts"
+        yield read(bench, home, f"{size}: one company", "facts", cik=f"{bench.seed % companies + 1:010}")
+        one_period = {"concept": "Concept150", "period_end": "2016-03-31"}
+        yield read(bench, home, f"{size}: one concept and period, all companies", "facts", **one_period)
+        yield read(bench, home, f"{size}: everything", "facts")
