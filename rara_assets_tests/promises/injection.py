@@ -22,7 +22,7 @@ OPERATIONS = ("write", "flush", "rename", "commit", "commit_reply")
 DIED = 77
 # The server only imports, so it has no threads yet and is safe to fork.
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload([__name__, "httpcore", "boto3", "rara_assets.providers.sec.provider"])
+_PROCESSES.set_forkserver_preload([__name__, "rara_assets_tests.promises.warm"])
 _CLAIMS = """
     SELECT raw_path, sha256 FROM raw_objects UNION SELECT raw_path || '.meta.json', sha256 FROM raw_objects
     UNION SELECT path, sha256 FROM parquet_manifest UNION SELECT path, sha256 FROM dataset_packs
@@ -114,6 +114,7 @@ class _Injector:
 
         for patch in (write, flush, rename, make_folder, remove):
             setattr(Disk, patch.__name__, patch)
+        Disk.flush_at_once = lambda *_: False  # so the model credits only the files that were asked for
         self._install_commits()
 
     def _install_commits(self):
