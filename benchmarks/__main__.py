@@ -26,6 +26,9 @@ CASES = {
     "large-filing": "filings:large_import",
     "splitter": "filings:split",
     "splitter-large": "filings:split_large",
+    "documents": "documents:folder",
+    "publish": "documents:publish",
+    "sec-html": "documents:sec_html",
     "dagster": "dagster_overhead:backfill",
 }
 

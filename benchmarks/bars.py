@@ -1,0 +1,137 @@
+"""Alpaca bars. Pages are rendered beforehand: RARA fetches them over loopback HTTP, the peer reads them."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, timedelta
+from itertools import groupby
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks.floors import file_floor, note_files
+from benchmarks.harness import Bench, Contender, Timing, Trial, rara_home
+from rara_assets.providers.alpaca.bar_planning import plan_bars
+from rara_assets.providers.alpaca.bar_query import PAGE_BARS, BarQuery
+from rara_assets.providers.alpaca.timeframes import DAILY, minutes
+from rara_assets.testing.alpaca import AlpacaStandIn
+from rara_assets.testing.rate_limit import RateLimit
+from rara_assets.testing.server import Reply, Request
+from rara_assets.testing.synthetic.alpaca import SyntheticMarket, midnight, sessions
+
+ASOF = date(2026, 1, 2)
+COMPARED = ("symbol", "trading_date", "ts", "open", "high", "low", "close", "volume", "trade_count", "vwap")
+
+
+class Pages:
+    """The replies to the queries that RARA will make, as files."""
+
+    def __init__(self, bench: Bench, timeframe: str, symbols: int, days: int) -> None:
+        self.folder = bench.folder / "pages"
+        self.folder.mkdir()
+        self.market = SyntheticMarket(symbols, seed=bench.seed)
+        self.timeframe = timeframe
+        self.days = [day for day in sessions() if day < ASOF][-days:]
+        self.files: dict[frozenset[tuple[str, str]], Path] = {}
+        self.bars = 0
+        pins = dict.fromkeys(self.market.symbols, ASOF)
+        queries = plan_bars(timeframe, "sip", pins, self.days, {}, recheck=False)
+        for batch, group in groupby(queries, lambda query: query.symbols):
+            history = pl.concat(map(self._history, batch))
+            for query in group:
+                self._render(query, history.filter(pl.col("t").is_between(*_span(query.start, query.end))))
+
+    def _history(self, symbol: str) -> pl.DataFrame:
+        bars = self.market.bars(symbol, minutes(self.timeframe), *_span(self.days[0], self.days[-1]), 10**9)
+        stamp = pl.from_epoch("t").dt.strftime("%Y-%m-%dT%H:%M:%SZ")
+        return bars.select(
+            "t", symbol=pl.lit(symbol), json=pl.struct(stamp, pl.exclude("t")).struct.json_encode()
+        )
+
+    def _render(self, query: BarQuery, bars: pl.DataFrame) -> None:
+        self.bars += bars.height
+        parameters, pages = query.parameters(), list(bars.iter_slices(PAGE_BARS))
+        for number, page in enumerate(pages, 1):
+            lists = page.group_by("symbol", maintain_order=True).agg(pl.col("json").str.join(","))
+            members = ",".join(f'"{symbol}":[{each}]' for symbol, each in lists.rows())
+            token = f'"{number}"' if number < len(pages) else "null"
+            file = self.folder / f"{query.start}_{query.symbols[0]}_{number:02}.json"
+            file.write_text(f'{{"bars":{{{members}}},"next_page_token":{token}}}')
+            self.files[frozenset(parameters.items())] = file
+            parameters["page_token"] = str(number)
+
+
+def _span(first: date, last: date) -> tuple[int, int]:
+    return midnight(first), midnight(last + timedelta(1)) - 1
+
+
+class _Replay(AlpacaStandIn):
+    def __init__(self, pages: Pages) -> None:
+        super().__init__(pages.market)
+        self.rate_limit = RateLimit(10**9, 60.0)
+        self._files = pages.files
+
+    def answer(self, request: Request) -> Reply:
+        if request.path != "/v2/stocks/bars":
+            return super().answer(request)
+        return Reply(self._files[frozenset(request.query.items())].read_bytes())
+
+
+def _summary(dataset: Path) -> tuple[object, ...]:
+    rows = pl.scan_parquet(dataset / "trading_date=*/**/*.parquet", hive_partitioning=True)
+    return rows.select(pl.len(), pl.struct(COMPARED).hash().sum()).collect(engine="streaming").row(0)
+
+
+def _rara(bench: Bench, pages: Pages, requests: list[int]) -> Contender:
+    @contextmanager
+    def prepare(folder: Path) -> Iterator[Trial]:
+        with bench.database() as url, _Replay(pages) as alpaca:
+            settings = f"""[alpaca]
+                base_url = "{alpaca.url}"
+                requests_per_second = 10000
+                symbols = {pages.market.symbols}
+                timeframes = ["{pages.timeframe}"]
+                start = {pages.days[0]}
+                asof = {ASOF}"""
+            command = rara_home(folder, url, settings)
+            with (folder / ".env").open("a") as secrets:
+                secrets.write(f"APCA_API_KEY_ID={alpaca.key_id}\nAPCA_API_SECRET_KEY={alpaca.secret_key}\n")
+            dataset = "market_bars_daily" if pages.timeframe == DAILY else "market_bars_intraday"
+
+            def outcome() -> object:
+                note_files(bench, folder)
+                summary = _summary(folder / "data/parquet" / dataset)
+                if summary[0] != pages.bars:
+                    raise SystemExit(f"RARA stored {summary[0]:,} of {pages.bars:,} bars.")
+                return summary
+
+            yield Trial(
+                [*command, "sync", "alpaca", "--from", pages.days[0], "--to", pages.days[-1]], outcome
+            )
+            requests.append(len(alpaca.requests))
+
+    return Contender("RARA", prepare)
+
+
+def minute_bars(bench: Bench) -> tuple[str, list[Timing]]:
+    pages = Pages(bench, "1Min", 500, 26 if bench.large else 5)
+
+    @contextmanager
+    def dlt(folder: Path) -> Iterator[Trial]:
+        command = [*bench.peer("dlt_delta", "dlt_bars.py"), folder, pages.folder]
+        yield Trial(command, lambda: _summary(folder / "lake/peer/market_bars_intraday"))
+
+    peer = Contender("dlt tuned, Delta by date and symbol", dlt)
+    timings = bench.compare([_rara(bench, pages, []), peer, file_floor(bench)])
+    return f"{pages.bars:,} minute bars: 500 symbols, {len(pages.days)} days", timings
+
+
+def daily_bars(bench: Bench) -> tuple[str, list[Timing]]:
+    pages, requests = Pages(bench, DAILY, 3000, 2514 if bench.large else 500), []
+    timings = bench.compare([_rara(bench, pages, requests)])
+    fewest = math.ceil(pages.bars / PAGE_BARS)
+    return (
+        f"{pages.bars:,} daily bars: 3,000 symbols, {len(pages.days):,} days. {max(requests)} requests with "
+        f"those for corporate actions, {max(requests) / fewest:.2f} times the {fewest} that the bars fill",
+        timings,
+    )
