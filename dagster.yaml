@@ -16,6 +16,10 @@ compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
 
+# Dagster's events are stored all the same, but not printed as well.
+python_logs:
+  python_log_level: INFO
+
 telemetry:
   enabled: false
 nux:

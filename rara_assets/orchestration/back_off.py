@@ -1,4 +1,4 @@
-"""How long a source rests after a failure, and which failed backfills are taken up again."""
+"""How long a source rests after a failure, and which failed ranges are taken up again."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,9 @@ from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 
 from rara_assets.catalog.database import Connection, Row, rows
+from rara_assets.catalog.runs import DIED
 from rara_assets.contracts.states import RunStatus
+from rara_assets.core.causes import INTERRUPTED
 from rara_assets.home import Home
 from rara_assets.home.settings import SETTINGS_FILE
 
@@ -14,7 +16,7 @@ from rara_assets.home.settings import SETTINGS_FILE
 _RETRIABLE = (timedelta(seconds=10), timedelta(hours=1))
 _TERMINAL = (timedelta(minutes=15), timedelta(hours=6))
 _FRUITLESS = (timedelta(minutes=1), timedelta(hours=1))
-MOST_BACKFILL_TRIES = 30  # about a day
+_MOST_TRIES = 30  # about a day
 
 
 def _wait(limits: tuple[timedelta, timedelta], tries: int) -> timedelta:
@@ -51,26 +53,30 @@ def retry_poll_at(home: Home, source: str, polls: Sequence[Row]) -> datetime | N
     return retry_at
 
 
-def unfinished_backfills(connection: Connection, source: str) -> list[Row]:
-    """Those that may yet succeed, and that no later backfill has covered. Each has its `retry_at`."""
+def unfinished_ranges(connection: Connection, source: str) -> list[Row]:
+    """The runs to start again, each with its `retry_at`, unless a later one has covered their dates.
+
+    They are backfills that may yet succeed, and polls that were cut short before they told Dagster of the
+    days that they had loaded.
+    """
     found = rows(
         connection,
         """SELECT *, (SELECT count(*) FROM job_runs
                       WHERE (source, mode, status, first_date, last_date)
                           = (run.source, run.mode, run.status, run.first_date, run.last_date)) AS tries
            FROM job_runs run
-           WHERE source = %s AND mode = 'backfill' AND status = 'failed_retriable'
+           WHERE source = %s AND status = 'failed_retriable' AND (mode = 'backfill' OR error IN (%s, %s))
                AND first_date NOTNULL AND dagster_run_id NOTNULL AND NOT EXISTS (
                    SELECT FROM job_runs later
                    WHERE (later.source, later.mode) = (run.source, run.mode) AND later.number > run.number
                        AND later.first_date <= run.first_date AND later.last_date >= run.last_date)
            ORDER BY number""",
-        [source],
+        [source, DIED, INTERRUPTED],
     )
     return [
         run | {"retry_at": run["finished_at"] + _wait(_RETRIABLE, run["tries"])}
         for run in found
-        if run["tries"] < MOST_BACKFILL_TRIES
+        if run["tries"] < _MOST_TRIES
     ]
 
 

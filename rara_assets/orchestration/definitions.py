@@ -1,5 +1,9 @@
-"""Gathers a home's assets, checks, jobs, schedules, sensors and resources."""
+"""Gathers a home's assets, checks, jobs, schedules, sensors and resources.
 
+The market lane is imported only where it is used, so that a document run does without its libraries.
+"""
+
+from collections.abc import Sequence
 from datetime import date
 
 import dagster as dg
@@ -12,25 +16,28 @@ from rara_assets.contracts.states import Stage
 from rara_assets.core.reporter import Reporter
 from rara_assets.datasets.polling import Poll
 from rara_assets.home import Home
-from rara_assets.ingest.holdings import CatalogHoldings
 from rara_assets.orchestration.document_assets import (
     DocumentIOManager,
     document_assets,
     document_io_manager_key,
 )
-from rara_assets.orchestration.io_managers import ManifestIOManager, io_manager_key
-from rara_assets.orchestration.names import job_name
+from rara_assets.orchestration.names import chain_keys, job_name
 from rara_assets.orchestration.partitions import date_partitions
-from rara_assets.orchestration.provider_assets import provider_assets
 from rara_assets.orchestration.resources import RESOURCE_KEY, Rara
 from rara_assets.orchestration.workers import backfill_policy
 from rara_assets.providers.registry import provider_names, provider_spec
 
 
-def resources(home: Home, reporter: Reporter | None = None, poll: Poll | None = None) -> dict[str, object]:
+def resources(home: Home, reporter: Reporter | None = None) -> dict[str, object]:
+    from rara_assets.orchestration.io_managers import ManifestIOManager, io_manager_key
+
+    managers = {io_manager_key(stage): ManifestIOManager(home, stage) for stage in Stage}
+    return {**managers, **document_resources(home, reporter)}
+
+
+def document_resources(home: Home, reporter: Reporter | None, poll: Poll | None = None) -> dict[str, object]:
     return {
         RESOURCE_KEY: dg.ResourceDefinition.hardcoded_resource(Rara(home, reporter or Reporter(), poll)),
-        **{io_manager_key(stage): ManifestIOManager(home, stage) for stage in Stage},
         **{document_io_manager_key(stage): DocumentIOManager(home, stage) for stage in DocumentStage},
     }
 
@@ -38,6 +45,8 @@ def resources(home: Home, reporter: Reporter | None = None, poll: Poll | None = 
 def provider_definitions(
     connection: Connection, source: str, start: date, policy: dg.BackfillPolicy | None = None
 ) -> dg.Definitions:
+    from rara_assets.orchestration.provider_assets import provider_assets
+
     spec = provider_spec(source)
     assets = provider_assets(spec, date_partitions(connection, spec, start), policy)
     job = dg.define_asset_job(
@@ -49,9 +58,13 @@ def provider_definitions(
     return dg.Definitions(assets=[assets], jobs=[job])
 
 
-def document_definitions(connection: Connection, source: str) -> dg.Definitions:
+def document_definitions(
+    connection: Connection, source: str, reads: Sequence[dg.AssetKey] = ()
+) -> dg.Definitions:
     today = clock.now().date()
-    assets = document_assets(source, min(raw_objects.first_logical_date(connection, source) or today, today))
+    assets = document_assets(
+        source, min(raw_objects.first_logical_date(connection, source) or today, today), reads
+    )
     job = dg.define_asset_job(
         job_name(source),
         selection=dg.AssetSelection.assets(*assets.keys).without_checks(),
@@ -63,6 +76,8 @@ def document_definitions(connection: Connection, source: str) -> dg.Definitions:
 
 def first_dates(home: Home, connection: Connection) -> dict[str, date]:
     """Of every provider that is on or holds imported data. A backfill's dates count before it has data."""
+    from rara_assets.ingest.holdings import CatalogHoldings
+
     found = {}
     for name in provider_names():
         query = "SELECT min(first_date) FROM job_runs WHERE source = %s"
@@ -89,7 +104,11 @@ def build_definitions(
         starts = first_dates(home, connection)
         policy = backfill_policy(home)
         chains = [provider_definitions(connection, name, start, policy) for name, start in starts.items()]
-        chains += [document_definitions(connection, name) for name in documents]
+        filings = chain_keys("sec")[-1:] if "sec" in starts else []
+        for name, source in documents.items():
+            chains.append(
+                document_definitions(connection, name, filings if source.connector == "edgar" else ())
+            )
     sources = [*starts, *documents]
     around = dg.Definitions(
         asset_checks=[source_checks(home, name) for name in sources],

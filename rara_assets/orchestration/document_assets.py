@@ -5,7 +5,7 @@ that day's files and makes damaged artifacts again, so it cannot bring back what
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import Any
 
@@ -23,6 +23,7 @@ from rara_assets.home import Home
 from rara_assets.orchestration.bookkeeping import materializations
 from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
 from rara_assets.orchestration.turns import turn
+from rara_assets.query.dataset import CHUNK_COLUMNS
 
 _DESCRIPTIONS = {
     DocumentStage.RAW: "Each page of upserts, tombstones and ACL changes, as a pack with a sidecar.",
@@ -30,6 +31,8 @@ _DESCRIPTIONS = {
     DocumentStage.RETRIEVAL: "Each text as chunks, with stable ids, offsets and headings.",
     DocumentStage.DATASET_VERSION: "The published, immutable raw, normalized and retrieval versions.",
 }
+# Documents have ACLs and the UI has no login, so there is no preview.
+_CHUNKS = {"dagster/column_schema": dg.TableSchema([dg.TableColumn(name, "") for name in CHUNK_COLUMNS])}
 _NAMES_SHOWN = 5
 
 
@@ -75,7 +78,8 @@ class DocumentIOManager(dg.IOManager):
         return self.load(context.asset_key.path[0], [*map(date.fromisoformat, context.asset_partition_keys)])
 
 
-def document_assets(source: str, start: date) -> dg.AssetsDefinition:
+def document_assets(source: str, start: date, reads: Sequence[dg.AssetKey] = ()) -> dg.AssetsDefinition:
+    """`reads` are the assets that its connector takes documents from."""
     stages = list(DocumentStage)
     keys = {stage: dg.AssetKey([source, stage.value]) for stage in stages}
     outs = {
@@ -85,6 +89,7 @@ def document_assets(source: str, start: date) -> dg.AssetsDefinition:
             io_manager_key=document_io_manager_key(stage),
             dagster_type=DocumentManifest,
             is_required=False,
+            metadata=_CHUNKS if stage is DocumentStage.RETRIEVAL else None,
         )
         for stage in stages
     }
@@ -92,8 +97,10 @@ def document_assets(source: str, start: date) -> dg.AssetsDefinition:
     @dg.multi_asset(
         name=dagster_name(source),
         outs=outs,
+        deps=[dg.AssetDep(key, partition_mapping=dg.LastPartitionMapping()) for key in reads],
         internal_asset_deps={
-            stage.value: {keys[stages[index - 1]]} if index else set() for index, stage in enumerate(stages)
+            stage.value: {keys[stages[index - 1]]} if index else set(reads)
+            for index, stage in enumerate(stages)
         },
         group_name=dagster_name(source),
         partitions_def=dg.DailyPartitionsDefinition(start_date=str(start), timezone="UTC", end_offset=1),

@@ -1,12 +1,15 @@
 """How Dagster's programs are started for a home."""
 
 import os
+import sys
 import sysconfig
 from pathlib import Path
 
 from rara_assets.catalog.migrations import bundled
 from rara_assets.home import Home
 from rara_assets.orchestration.instance import dagster_home
+
+_DAEMON = "rara_assets.orchestration.daemon"
 
 
 def command(program: str, *arguments: str) -> list[str]:
@@ -20,7 +23,7 @@ def web_server(host: str, port: int) -> list[str]:
 
 
 def daemon() -> list[str]:
-    return command("dagster-daemon", "run", "--log-level", "warning", *_workspace())
+    return [sys.executable, "-m", _DAEMON, "run", "--log-level", "warning", *_workspace()]
 
 
 def environment(home: Home) -> dict[str, str]:

@@ -9,11 +9,11 @@ from rara_assets.catalog import runs
 from rara_assets.catalog.database import Connection, Row, lock_number, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
+from rara_assets.contracts.states import RunStatus
 from rara_assets.core import marks
 from rara_assets.core.causes import INTERRUPTED, explain
 from rara_assets.datasets.polling import has_changes
 from rara_assets.home import Home
-from rara_assets.ingest import planning
 from rara_assets.orchestration import back_off, due_work
 from rara_assets.orchestration.names import ACTIVE, chain_keys, job_name, sources_of, stem
 from rara_assets.orchestration.reaper import step_config
@@ -86,7 +86,7 @@ class _Tick:
                 return f"{source} is disabled. `rara source enable {source}` turns it on."
             if self._is_busy():
                 return f"A run of {source} is under way."
-            found = self._resumed_backfills() or self._poll()
+            found = self._resumed_ranges() or self._poll()
             if not isinstance(found, str) and self._is_busy():  # asking took a while
                 return f"A run of {source} is under way."
             return found
@@ -99,8 +99,8 @@ class _Tick:
             value(self._connection, query, [self._source])
         )
 
-    def _resumed_backfills(self) -> list[dg.RunRequest]:
-        failed = back_off.unfinished_backfills(self._connection, self._source)
+    def _resumed_ranges(self) -> list[dg.RunRequest]:
+        failed = back_off.unfinished_ranges(self._connection, self._source)
         return [request for each in failed if (request := self._resumed(each))]
 
     def _resumed(self, failed: Row) -> dg.RunRequest | None:
@@ -136,9 +136,10 @@ class _Tick:
         if (retry_at := cursor.tried_at + back_off.after_fruitless(cursor.tries)) > now:
             return f"The last runs brought nothing new. The next try is at {retry_at:%Y-%m-%d %H:%M:%S} UTC."
 
-        found = (
-            self._document_runs() if self._source in self._home.settings.documents else self._market_runs()
-        )
+        if self._source in self._home.settings.documents:
+            found = self._document_runs()
+        else:
+            found = self._market_runs(is_retry=bool(polls) and polls[0]["status"] != RunStatus.COMPLETED)
         if isinstance(found, str):
             cursor.tries = 0
         else:
@@ -157,20 +158,20 @@ class _Tick:
         today = clock.now().date()
         return [unattended_run(self._source, (today, today), {"poll": True})]
 
-    def _market_runs(self) -> list[dg.RunRequest] | str:
+    def _market_runs(self, *, is_retry: bool) -> list[dg.RunRequest] | str:
         home, connection, cursor = self._home, self._connection, self._cursor
         provider = home.provider(self._source)
         try:
             provider.endpoint()
         except RaraError as error:
             return f"It cannot be asked. {error}"
-        if not (is_due := due_work.has_gaps(home, connection, provider)):
+        if not (is_due := is_retry or due_work.has_gaps(home, connection, provider)):
             is_due, cursor.position = due_work.ask_for_news(home, connection, provider, cursor.position)
         if is_due and (requests := due_work.catch_up(home, connection, provider)):
             if requests[-1].first < self._start:
                 return "Its start has moved. The new partitions are loaded within a minute."
             return poll_runs(self._source, requests)
-        if planning.has_unfinished_work(home.disk, connection, provider.spec):
+        if due_work.has_unloaded_raw(home, connection, provider):
             return [unattended_run(self._source, None, {"poll": True})]
         return (
             f"Nothing new so far; the next tick goes on from {cursor.position}."

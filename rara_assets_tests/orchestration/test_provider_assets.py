@@ -6,6 +6,7 @@ from datetime import date
 import dagster as dg
 import polars as pl
 import pytest
+from dagster_postgres import PostgresEventLogStorage
 
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.states import Stage
@@ -15,6 +16,7 @@ from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import open_instance
 from rara_assets.orchestration.io_managers import ManifestIOManager
 from rara_assets.orchestration.partitions import range_tags
+from rara_assets.testing.synthetic.alpaca import sessions
 from rara_assets.testing.synthetic.finra import file_of
 
 # Good Friday and a weekend lie between the last two.
@@ -145,3 +147,52 @@ def test_a_lost_sidecar_fails_the_run_that_meets_it(home, week):
     with pytest.raises(dg.Failure, match="has no sidecar"):
         materialize(home, KEYS)
     assert [run["status"] for run in home.json("failures")] == ["failed_terminal"]
+
+
+def test_the_graph_tells_of_columns_rows_and_a_preview(home, week):
+    home.rara("sync", "finra", *RANGE)
+    spec = build_definitions(home.open()).resolve_assets_def(KEYS[2]).get_asset_spec(KEYS[2])
+    assert {"short_volume", "raw_sha256"} < {
+        each.name for each in spec.metadata["dagster/column_schema"].columns
+    }
+    with open_instance(home.open()) as instance:
+        shown = instance.get_latest_materialization_event(KEYS[2]).asset_materialization.metadata
+    assert shown["dagster/row_count"].value == 6
+    assert sorted(row.data["symbol"] for row in shown["preview of short_sale_volume_daily"].records) == [
+        "A",
+        "B",
+    ]
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_long_range_is_recorded_in_a_few_writes(home, finra, monkeypatch, fails):
+    days = [day for day in sessions() if date(2026, 1, 2) <= day <= date(2026, 2, 27)]
+    for day in days[fails:]:
+        finra.publish(day, file_of(day, ["A|1|0|2|Q"]))
+    singly, store_event = [], PostgresEventLogStorage.store_event
+    monkeypatch.setattr(
+        PostgresEventLogStorage, "store_event", lambda *given: (singly.append(given[1]), store_event(*given))
+    )
+    home.rara("sync", "finra", "--from", days[0], "--to", days[-1], exit_code=int(fails))
+    assert len([each for each in singly if each.dagster_event and each.dagster_event.asset_key]) == 6
+    with open_instance(home.open()) as instance:
+        for key in KEYS:
+            assert instance.get_materialized_partitions(key) == {*map(str, days[fails:])}
+
+
+def test_a_user_merges_our_definitions_and_hangs_an_asset_on_ours(home, week):
+    home.configure((home.root / "rara.toml").read_text() + f"start = {DAYS[0]}\n")
+    ours, seen = build_definitions(home.open(), executor=None), []
+
+    @dg.asset(
+        ins={"volume": dg.AssetIn(KEYS[2])}, partitions_def=ours.resolve_assets_def(KEYS[2]).partitions_def
+    )
+    def signal(volume) -> None:
+        seen.extend(entry.path for entry in volume.entries)
+
+    merged = dg.Definitions.merge(ours, dg.Definitions(assets=[signal], executor=dg.multiprocess_executor))
+    dg.Definitions.validate_loadable(merged)
+    result = merged.resolve_implicit_global_asset_job_def().execute_in_process(partition_key=str(DAYS[0]))
+    assert seen == [f"data/parquet/finra_short_volume/trade_date={DAYS[0]}/part-000.parquet"]
+    checked = {each.check_name: each.passed for each in result.get_asset_check_evaluations()}
+    assert checked == {"lineage": True, "reconciliation": True, "freshness": False, "gaps": False}

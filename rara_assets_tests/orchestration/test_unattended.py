@@ -190,3 +190,18 @@ def test_a_document_sensor_follows_edits_and_rests_after_a_failure(home, ticks):
     assert [len(daemon.sense("handbook")) for _ in range(2)] == [1, 0]
     assert "--allow-deletes" in daemon.sensor("handbook_sensor").skip_message
     assert daemon.instance.get_runs_count(dg.RunsFilter()) == 3
+
+
+def test_a_poll_that_died_after_loading_still_turns_its_days_green(home, march, ticks):
+    daemon = ticks("2026-03-10 19:00")
+    (request,) = daemon.sensor("finra_sensor").run_requests
+    job = daemon.definitions.resolve_job_def("finra_sync")
+    daemon.instance.report_run_failed(
+        daemon.instance.create_run_for_job(job, run_config=request.run_config, tags=request.tags)
+    )
+    home.backfill("finra", MON, TUE)
+    daemon.sensor("rara_reaper")
+    home.execute("UPDATE job_runs SET finished_at = '2026-03-10 22:00Z'")
+    march.requests.clear()
+    assert [daemon.sense("finra"), daemon.sense("finra"), march.requests] == [[(MON, TUE)], [], []]
+    assert daemon.partitions("finra", "structured") == {str(MON), str(TUE)}

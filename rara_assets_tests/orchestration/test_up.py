@@ -1,0 +1,167 @@
+"""`rara up`, with the real daemon and web server."""
+
+import os
+import signal
+import subprocess
+import sysconfig
+import time
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from rara_assets.catalog.migrations import bundled
+from rara_assets.contracts import clock
+from rara_assets.testing.finra import FinraStandIn
+from rara_assets.testing.fred import FredStandIn
+from rara_assets.testing.sec import SecStandIn
+from rara_assets.testing.synthetic.alpaca import sessions
+from rara_assets.testing.synthetic.fred import revised_series
+from rara_assets_tests.homes import TrialHome
+from rara_assets_tests.orchestration.conftest import add_settings, small_file
+from rara_assets_tests.orchestration.running import Up
+from rara_assets_tests.providers.sec.helpers import accessions, filing, turn_on
+
+ROWS = """SELECT trade_date, symbol, short_volume, total_volume, raw_sha256 FROM short_sale_volume_daily
+          ORDER BY 1, 2"""
+NEVER = "0 0 29 2 *"  # or nearly
+IDLE = "SELECT count(*) = 0 FROM dagster.runs WHERE status NOT IN ('SUCCESS', 'FAILURE')"
+
+
+def publish_recent_days(finra):
+    days = [day for day in sessions() if clock.today() - timedelta(days=10) <= day <= clock.today()]
+    for day in days:
+        finra.publish(day, small_file(day))
+    return days
+
+
+def test_a_filing_a_revision_and_an_edit_arrive_with_no_command_typed(home):
+    page = home.root / "docs" / "page.md"
+    page.parent.mkdir()
+    page.write_text("One.")
+    with SecStandIn.synthetic() as edgar, FredStandIn() as fred:
+        fred.today, fred.rate_limit.requests = date(2020, 6, 1), 10_000
+        fred.add_series(revised_series("OUT", years=range(2018, 2019)))
+        turn_on(home, edgar, start="2025-01-01", facts=False, poll_seconds=1, schedule=NEVER)
+        add_settings(
+            home,
+            f'\n[fred]\nseries = ["OUT"]\nbase_url = "{fred.url}"\nrequests_per_second = 100\n'
+            f'poll_seconds = 1\nschedule = "{NEVER}"\n'
+            '[documents.handbook]\nconnector = "folder"\npath = "docs"\npoll_seconds = 1\n'
+            '[documents.filings]\nconnector = "edgar"\npoll_seconds = 1\n',
+        )
+        home.configure((home.root / "rara.toml").read_text(), FRED_API_KEY=fred.api_key)
+        home.rara("sync")
+        with Up(home) as up:
+            ticks = "SELECT count(DISTINCT job_origin_id) FROM dagster.job_ticks WHERE status = 'SKIPPED'"
+            up.until(lambda: home.value(ticks) >= 7, "a quiet tick of each sensor")
+
+            accession = edgar.add_filing(filing(1))
+            fred.today += timedelta(days=1)
+            fred.publish("OUT", {"2018-04-01": "1111.1"})
+            page.write_text("Two words.")
+            revised = "SELECT count(*) FROM macro_series_observations WHERE value = 1111.1"
+            up.until(lambda: accession in accessions(home), "the filing")
+            up.until(lambda: home.value(revised), "the revision")
+            up.until(lambda: "published handbook@2" in up.output, "the edit")
+            up.until(lambda: "published filings@2" in up.output, "the filing's chunks")
+            up.until(lambda: home.value(IDLE), "the runs' ends")
+
+            assert home.value("SELECT count(*) FROM dagster.job_ticks WHERE status = 'FAILURE'") == 0
+            assert "already running" in home.spawn("up", "--port", up.port).communicate()[1]
+            assert (up.stop(), up.pids()) == (0, [])
+    assert home.json("failures") == []
+    by_sensors = "SELECT value FROM dagster.run_tags WHERE key = 'dagster/sensor_name' ORDER BY 1"
+    assert [row["value"] for row in home.sql(by_sensors)] == [
+        f"{name}_sensor" for name in ("filings", "fred", "handbook", "sec")
+    ]
+    assert "Traceback" not in up.output
+
+
+@pytest.mark.slow
+def test_a_schedules_tick_materializes_its_partition(home, finra):
+    days = publish_recent_days(finra)[:-1]
+    add_settings(home, f'start = {days[0]}\nschedule = "* * * * *"\npoll_seconds = 86400\n')
+    home.rara("sync")
+    finra.publish(days[-1], small_file(days[-1], short=7))
+    with Up(home) as up:
+        scheduled = """SELECT count(*) FROM dagster.event_logs JOIN dagster.run_tags USING (run_id)
+                       WHERE key = 'dagster/schedule_name' AND dagster_event_type = 'ASSET_MATERIALIZATION'
+                           AND partition = %s"""
+        up.until(lambda: home.value(scheduled, [str(days[-1])]) >= 3, "the tick's partition")
+        assert (up.stop(signal.SIGINT), up.pids()) == (0, [])
+    assert home.value("SELECT max(short_volume) FROM short_sale_volume_daily") == 7
+
+
+@pytest.mark.slow
+def test_after_kill_9_mid_backfill_the_next_start_finishes_it(home, finra, make_home):
+    """The range lies before `start`, so only the backfill itself tells that it is wanted."""
+    days = [day for day in sessions() if date(2025, 1, 2) <= day <= date(2025, 6, 30)]
+    for day in days:
+        finra.publish(day, small_file(day))
+    settings = (home.root / "rara.toml").read_text() + f"start = {clock.today() + timedelta(days=5)}\n"
+    clean = make_home("clean")
+    clean.configure(settings)
+    clean.backfill("finra", days[0], days[-1])
+    home.configure(settings.replace("1000", "10"))
+    home.backfill("finra", days[0])
+
+    with Up(home) as up:
+        up.backfill("finra", days)
+        up.until(lambda: home.value("SELECT count(*) FROM raw_objects") > 10, "the first batch")
+        up.kill()
+    assert home.value("SELECT count(*) FROM raw_objects") < len(days)
+    assert "died" in home.json("failures")[0]["error"]  # so the job run is reaped before Dagster's
+
+    with Up(home) as up:
+        green = """SELECT count(DISTINCT partition) FROM dagster.event_logs
+                   WHERE dagster_event_type = 'ASSET_MATERIALIZATION' AND asset_key LIKE '%%structured%%'"""
+        up.until(lambda: home.value(green) == len(days) and home.value(IDLE), "the whole range")
+    assert home.sql(ROWS) == clean.sql(ROWS)
+    assert home.files("data/parquet").keys() == clean.files("data/parquet").keys()
+
+
+@pytest.mark.slow
+def test_it_outlives_its_database_follows_the_settings_and_takes_its_children_along(tmp_path):
+    home = TrialHome(tmp_path / "home", "")
+    try:
+        with FinraStandIn() as finra, Up(home) as up:
+            assert "stopped" in home.rara("db", "stop").stdout
+            up.until(lambda: "All is well again" in up.output, "the database")
+            home.configure("[finra]\nstrat = 1\n")
+            up.until(lambda: "Did you mean 'start'" in up.output, "the mistake")
+            days = publish_recent_days(finra)
+            home.configure(f'[finra]\nbase_url = "{finra.url}"\nstart = {days[0]}\n')
+            up.until(lambda: "now shows them" in up.output, "the reload")
+            assert len(up.graphql("{ assetNodes { id } }")["assetNodes"]) == 3
+            up.until(lambda: "completed" in up.output, "the new source's run")
+
+            up.process.kill()
+            deadline = time.monotonic() + 60
+            while up.pids() and time.monotonic() < deadline:
+                time.sleep(0.25)
+            assert up.pids() == []
+    finally:
+        home.open().database.cluster.destroy()
+
+
+@pytest.mark.slow
+def test_dagsters_own_commands_work_from_the_checkout(home, finra, tmp_path):
+    days = publish_recent_days(finra)
+    add_settings(home, f"start = {days[0]}\n")
+    checkout = bundled("dagster.yaml").parent
+    environment = os.environ | {"RARA_HOME": str(home.root), "DAGSTER_HOME": str(checkout)}
+
+    def dagster(*arguments):
+        program = Path(sysconfig.get_path("scripts")) / "dagster"
+        done = subprocess.run(
+            [program, *arguments], cwd=checkout, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    assert "finra_schedule" in dagster("schedule", "list")  # it reads workspace.yaml
+    selection = ("--select", "finra/raw,finra/staging,finra/structured", "--partition", str(days[0]))
+    dagster("asset", "materialize", "-m", "rara_assets.definitions", *selection)
+    assert home.value("SELECT dagster_run_id FROM job_runs") in dagster("run", "list")
+    assert len(home.sql(ROWS)) == 2
