@@ -11,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from pathlib import Path
 
@@ -21,7 +23,7 @@ from rara_assets.testing.synthetic.finra import daily_file
 
 RARA = Path(sys.executable).with_name("rara")
 ASSETS = {"query": "{ assetNodes { assetKey { path } } }"}
-SECONDS_TO_START = 180
+SECONDS_TO_START = 300
 
 
 def rara(*arguments: object) -> str:
@@ -63,6 +65,12 @@ def try_up() -> None:
     assert status == 0
 
 
+def timed(name: str, step: Callable[[], object]) -> None:
+    began = time.monotonic()
+    step()
+    print(f"rara {name} works ({time.monotonic() - began:.0f} s)", flush=True)
+
+
 def main() -> None:
     package = Path(rara_assets.__file__).parent
     assert package.is_relative_to(sys.prefix), f"{package} is a checkout, not an installed copy"
@@ -71,15 +79,16 @@ def main() -> None:
     given = [(source, Path(path).resolve()) for source, path in (each.split("=", 1) for each in sys.argv[1:])]
     for name in [name for name in os.environ if name.startswith("RARA_") and "POSTGRES" not in name]:
         del os.environ[name]  # never the developer's own home or database
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile Dagster anew
 
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        steps = {"demo": lambda: rara("demo"), "import": lambda: try_import(given), "up": try_up}
         try:
-            for name, step in steps.items():
-                began = time.monotonic()
-                step()
-                print(f"rara {name} works ({time.monotonic() - began:.0f} s)", flush=True)
+            with ThreadPoolExecutor() as pool:  # the demo has a home of its own
+                demo = pool.submit(timed, "demo", lambda: rara("demo"))
+                timed("import", lambda: try_import(given))
+                timed("up", try_up)
+                demo.result()
         finally:
             for home in (".", "rara-demo"):
                 subprocess.run([RARA, "--home", home, "db", "stop"], capture_output=True)
