@@ -1,7 +1,7 @@
 """Runs a source's job in this process, recorded in the home's Dagster instance."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
@@ -14,21 +14,26 @@ from rara_assets.contracts.states import Mode
 from rara_assets.core.reporter import Reporter
 from rara_assets.datasets.polling import Poll
 from rara_assets.home import Home
-from rara_assets.ingest.importing import ImportRequest
 from rara_assets.orchestration.definitions import (
     document_definitions,
+    document_resources,
     provider_definitions,
     resources,
 )
 from rara_assets.orchestration.instance import open_instance
 from rara_assets.orchestration.names import job_name
 from rara_assets.orchestration.partitions import range_tags
-from rara_assets.providers.port import Request
+
+if TYPE_CHECKING:  # a document run does without the market lane's libraries
+    from rara_assets.ingest.importing import ImportRequest
+    from rara_assets.providers.port import Request
 
 
 def launch_provider(
-    home: Home, source: str, request: Request | ImportRequest | None, reporter: Reporter
+    home: Home, source: str, request: "Request | ImportRequest | None", reporter: Reporter
 ) -> Row:
+    from rara_assets.providers.port import Request
+
     config: dict[str, Any] = {}
     start, tags = clock.today(), {}
     if isinstance(request, Request):
@@ -42,7 +47,7 @@ def launch_provider(
         }
     with home.database.connect() as connection:
         definitions = provider_definitions(connection, source, start)
-    return launch(home, definitions, source, {source: config}, tags, reporter)
+    return launch(home, definitions, source, {source: config}, tags, resources(home, reporter))
 
 
 def launch_documents(
@@ -53,7 +58,8 @@ def launch_documents(
     with home.database.connect() as connection:
         definitions = document_definitions(connection, source)
     configs = {dagster_name(source): {"poll": True, **config}}
-    return launch(home, definitions, source, configs, range_tags(today, today), reporter, poll)
+    needed = document_resources(home, reporter, poll)
+    return launch(home, definitions, source, configs, range_tags(today, today), needed)
 
 
 def launch(
@@ -62,11 +68,10 @@ def launch(
     source: str,
     configs: Mapping[str, Mapping[str, Any]],
     tags: Mapping[str, str],
-    reporter: Reporter,
-    poll: Poll | None = None,
+    needed: Mapping[str, object],
 ) -> Row:
     """The run's row in `job_runs`. `configs` is by step."""
-    bound = dg.Definitions.merge(definitions, dg.Definitions(resources=resources(home, reporter, poll)))
+    bound = dg.Definitions.merge(definitions, dg.Definitions(resources=needed))
     run_config = {
         "ops": {step: {"config": config} for step, config in configs.items()},
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},  # the reporter speaks instead
@@ -79,5 +84,10 @@ def launch(
         found = rows(connection, "SELECT * FROM job_runs WHERE dagster_run_id = %s", [result.run_id])
     if not found or (not result.success and found[0]["status"] == "completed"):
         failures = [event.step_failure_data.error for event in result.get_step_failure_events()]
-        raise TerminalError(mask("".join(error.message for error in failures if error) or "The run failed."))
+        raise TerminalError(
+            mask(
+                "".join(error.message for error in failures if error)
+                or "The run failed. `rara failures` has its log."
+            )
+        )
     return found[0]

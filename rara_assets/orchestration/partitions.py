@@ -6,18 +6,22 @@ import dagster as dg
 
 from rara_assets.catalog.database import Connection
 from rara_assets.contracts import clock
-from rara_assets.ingest.planning import logical_dates
 from rara_assets.providers.spec import ProviderSpec
 
 RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 _SATURDAY = 5
+_LONGEST_CLOSURE = timedelta(days=14)
 
 
 def date_partitions(
     connection: Connection, spec: ProviderSpec, start: date
 ) -> dg.TimeWindowPartitionsDefinition:
     """One for each New York day up to today, or for each trading day."""
-    start = min(start, clock.today() - timedelta(days=7))  # Dagster cannot do without partitions
+    from rara_assets.ingest.planning import logical_dates
+
+    today = clock.today()
+    # Dagster cannot do without partitions.
+    start = min(start, logical_dates(connection, spec, today - _LONGEST_CLOSURE, today)[-1])
     if not spec.trading_days_only:
         return dg.DailyPartitionsDefinition(start_date=str(start), timezone=clock.NEW_YORK.key, end_offset=1)
     days = logical_dates(connection, spec, start, date.max)

@@ -66,7 +66,10 @@ def test_a_past_partition_only_verifies_or_regenerates(fake):
 def test_no_change_starts_no_run_and_loads_nothing_heavy(home):
     lane = Lane(home, "folder", "Team-notes")
     lane.write("a.md", "text")
-    assert "published Team-notes@1" in home.rara("sync").stdout
+    cold = "import sys; from rara_assets.cli import main; main(sys.argv[1:], standalone_mode=False)\n"
+    cold += "print({'polars', 'pyarrow', 'pandas'} & set(sys.modules))"
+    output = subprocess.check_output([sys.executable, "-c", cold, "--home", home.root, "sync"], text=True)
+    assert "published Team-notes@1" in output and output.endswith("set()\n")
     program = f"""
 import sys
 from rara_assets.cli import main
