@@ -3,7 +3,7 @@
 It parses, encodes and hashes nothing, renames nothing and fills no database.
 """
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH103, PTH120, PTH123
 
 import json
 import os

@@ -76,10 +76,10 @@ def outdated(connection: Connection, source: str, sequences: Collection[int]) ->
     return {sequence for (sequence,) in found}
 
 
-def pending(connection: Connection, source: str, parser_version: int) -> list[tuple[int, int]]:
-    """The sequence and size of each object that this parser has not finished."""
+def pending(connection: Connection, source: str, parser_version: int) -> list[tuple[int, str, int]]:
+    """The sequence, type and size of each object that this parser has not finished."""
     return connection.execute(
-        """SELECT sequence, payload_bytes FROM raw_objects
+        """SELECT sequence, object_type, payload_bytes FROM raw_objects
            WHERE source = %(source)s
                AND (state = 'saved' OR parser_version < %(parser)s OR parser_version > %(parser)s)
            ORDER BY sequence""",
@@ -87,10 +87,10 @@ def pending(connection: Connection, source: str, parser_version: int) -> list[tu
     ).fetchall()
 
 
-def in_dates(connection: Connection, source: str, first: date, last: date) -> list[tuple[int, int]]:
-    """The sequence and size of each object of these logical dates."""
+def in_dates(connection: Connection, source: str, first: date, last: date) -> list[tuple[int, str, int]]:
+    """The sequence, type and size of each object of these logical dates."""
     return connection.execute(
-        """SELECT sequence, payload_bytes FROM raw_objects
+        """SELECT sequence, object_type, payload_bytes FROM raw_objects
            WHERE source = %s AND logical_date BETWEEN %s AND %s ORDER BY sequence""",
         [source, first, last],
     ).fetchall()

@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from rara_assets.contracts.tables import LINEAGE, Column
 
@@ -20,6 +21,7 @@ Encoder = Callable[[pl.DataFrame, Sequence[Column]], list[list[Piece]]]
 """Gives each column's pieces: binary arrays with a value for every row, or bytes that all rows share."""
 
 _SAMPLE_ROWS = 64
+_FEWEST_JOINED = 256  # rows; a join has a fixed price, which small files share
 
 
 def as_scalar(content: bytes) -> pa.Scalar:
@@ -57,6 +59,7 @@ class RowBytes:
             own = [column for column in columns if (column in steady) is is_steady]
             encoded |= zip(own, encoder(frame, own) if own else (), strict=True)
 
+        self._latest = 0, np.zeros(0, np.int64), memoryview(b"")
         # Whether it has a value for each run, rather than for each row, and the values.
         self._segments: list[tuple[bool, pa.Array]] = []
         pieces = [
@@ -74,6 +77,14 @@ class RowBytes:
             self._segments += [(per_run, each) for each in values]
 
     def rows(self, start: int, end: int) -> memoryview:
+        end = min(end, len(self._run))
+        first, offsets, content = self._latest
+        if not first <= start <= end < first + len(offsets):
+            first, (offsets, content) = start, self._joined(start, max(end, start + _FEWEST_JOINED))
+            self._latest = first, offsets, content
+        return content[offsets[start - first] : offsets[end - first]]
+
+    def _joined(self, start: int, end: int) -> tuple[NDArray[np.int64], memoryview]:
         runs = self._run[start:end]
         indices = None if runs[0] == runs[-1] else pl.Series(runs).to_arrow()
         pieces = [
@@ -81,4 +92,4 @@ class RowBytes:
             for per_run, values in self._segments
         ]
         _, offsets, content = _join(pieces, len(runs)).buffers()
-        return memoryview(content).cast("B")[: np.frombuffer(offsets, np.int64)[len(runs)]]
+        return np.frombuffer(offsets, np.int64, len(runs) + 1), memoryview(content).cast("B")

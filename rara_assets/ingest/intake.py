@@ -37,7 +37,9 @@ class Intake:
         self._checkpoints += reached
         objects = [each for draft in drafts for each in draft.flattened()]
         self._objects += len(objects)
-        self._bytes += sum(each.payload.content.size for each in objects)
+        self._bytes += sum(
+            self._loader.load_bytes(each.object_type, each.payload.content.size) for each in objects
+        )
         is_old = time.monotonic() - self._committed_at > _MOST_SECONDS
         if self._objects >= _MOST_OBJECTS or self._bytes >= _MOST_BYTES or is_old:
             self.commit()
@@ -63,5 +65,8 @@ class Intake:
         unfinished = {
             each.raw.sidecar.sequence: each.raw for each in saved if each.raw.state is not RawState.LOADED
         }
-        self._loader.add((number, raw.sidecar.payload_bytes) for number, raw in sorted(unfinished.items()))
+        self._loader.add(
+            (number, raw.sidecar.object_type, raw.sidecar.payload_bytes)
+            for number, raw in sorted(unfinished.items())
+        )
         self._committed_at = time.monotonic()

@@ -28,17 +28,29 @@ _OBJECTS_PER_BATCH = 1000
 _LONGEST_WAIT_SECONDS = 60  # behind a slow provider, a batch starts before it is full
 
 
+class _HasLocks:
+    """How far a batch has got, for the one behind it."""
+
+    def __init__(self) -> None:
+        self.of_staging, self.of_tables = threading.Event(), threading.Event()
+
+    def set(self) -> None:
+        self.of_staging.set()
+        self.of_tables.set()
+
+
 class Loader:
     def __init__(self, run: Run, provider: Provider[Any], stages: Collection[Stage]) -> None:
         self._run = run
         self._provider = provider
         self._stages = stages
+        self.load_bytes = provider.load_bytes
         self._pool = ThreadPoolExecutor(_BATCHES_AT_ONCE, "load")
         self._started: deque[Future[None]] = deque()
         self._waiting: list[int] = []
         self._waiting_bytes = 0
         self._waiting_since = 0.0
-        self._previous_has_locks = threading.Event()
+        self._previous_has_locks = _HasLocks()
         self._previous_has_locks.set()
         self._has_failed = False
         self._replayed: dict[Table, set[Partition]] = {}
@@ -50,15 +62,15 @@ class Loader:
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(cancel_futures=True)
 
-    def add(self, objects: Iterable[tuple[int, int]]) -> None:
-        """Queue objects by sequence and size, in the order of their fetching."""
+    def add(self, objects: Iterable[tuple[int, str, int]]) -> None:
+        """Queue objects by sequence, type and size, in the order of their fetching."""
         while self._started and self._started[0].done():
             self._started.popleft().result()
-        for sequence, size in objects:
+        for sequence, object_type, size in objects:
             if not self._waiting:
                 self._waiting_since = time.monotonic()
             self._waiting.append(sequence)
-            self._waiting_bytes += size
+            self._waiting_bytes += self.load_bytes(object_type, size)
             if self._waiting_bytes >= self._provider.batch_bytes or len(self._waiting) == _OBJECTS_PER_BATCH:
                 self._start_batch()
         if time.monotonic() - self._waiting_since > _LONGEST_WAIT_SECONDS:
@@ -73,7 +85,7 @@ class Loader:
         sequences, self._waiting, self._waiting_bytes = self._waiting, [], 0
         if not sequences or not {Stage.STAGING, Stage.STRUCTURED} & set(self._stages):
             return
-        turn, has_locks = self._previous_has_locks, threading.Event()
+        turn, has_locks = self._previous_has_locks, _HasLocks()
         self._previous_has_locks = has_locks
         advance = self._run.reporter.progress(f"{self._run.source}: load", len(sequences))
 
@@ -90,7 +102,7 @@ class Loader:
 
         self._started.append(self._pool.submit(work))
 
-    def _load(self, sequences: Sequence[int], turn: threading.Event, has_locks: threading.Event) -> None:
+    def _load(self, sequences: Sequence[int], turn: _HasLocks, has_locks: _HasLocks) -> None:
         run = self._run
         with run.home.database.connect() as connection:
             batch = Batch(run, self._provider, connection)
@@ -106,12 +118,17 @@ class Loader:
             touched = _touched(batch, parsed, [raw for raw in objects if raw.sidecar.sequence in sidecars])
 
             # Any order gives the same rows, but the order of fetching spares a replay.
-            turn.wait()
+            turn.of_staging.wait()
             with connection.transaction():
-                for table in sorted(touched, key=lambda table: table.name):
-                    lock(connection, table.name, (partition[0] for partition in touched[table]))
                 staging_paths = [path for each in parsed.tables.values() for path in each.staging_inputs]
                 lock(connection, f"~staging/{run.source}", staging_paths)
+                has_locks.of_staging.set()
+                # Batches often share a partition and seldom a staging file, so these are staged side by side.
+                for table, records in parsed.tables.items() if Stage.STAGING in self._stages else ():
+                    stage(batch, table, records)
+                turn.of_tables.wait()
+                for table in sorted(touched, key=lambda table: table.name):
+                    lock(connection, table.name, (partition[0] for partition in touched[table]))
                 has_locks.set()
                 self._write(batch, parsed, touched, sidecars)
         run.count(staging_duplicates=parsed.repeated_rows)
@@ -124,9 +141,6 @@ class Loader:
         sidecars: Mapping[int, Sidecar],
     ) -> None:
         connection, source, version = batch.connection, self._run.source, self._provider.spec.parser_version
-        if Stage.STAGING in self._stages:
-            for table, records in parsed.tables.items():
-                stage(batch, table, records)
         for sequence, error in parsed.rejected.items():
             self._quarantine(batch, sidecars[sequence], error)
         if Stage.STRUCTURED not in self._stages:

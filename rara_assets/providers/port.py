@@ -195,11 +195,15 @@ class Provider(ABC, Generic[SettingsT]):
     def parse(self, raw: RawFile) -> Iterable[Records]:
         """A pure function of the object, its parts and its sidecar. Raises BadObjectError."""
 
+    def load_bytes(self, object_type: str, size: int) -> int:
+        """How much of `batch_bytes` an object takes up."""
+        return size
+
     def check_import_options(self, options: Mapping[str, str]) -> None:
         if not self.largest_import_bytes:
             raise UsageError(f"{self.spec.title} has no files to import. Use `rara sync {self.spec.name}`.")
         for name in options:
-            raise UsageError(f"--{name} does not apply to {self.spec.name}.")
+            raise UsageError(f"--{name} does not apply to {self.spec.name}. Leave it out.")
 
     def identify(
         self, name: str, payload: Payload, options: Mapping[str, str], spool: Callable[[Pieces], Spooled]

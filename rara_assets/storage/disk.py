@@ -1,5 +1,7 @@
 """The one door to the disk: every write, flush and rename below `data/` passes through here."""
 
+# ruff: noqa: PTH103, PTH105, PTH112, PTH118, PTH123
+
 import hashlib
 import os
 import shutil

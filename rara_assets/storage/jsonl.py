@@ -24,7 +24,10 @@ def _json_value(column: Column) -> pl.Expr:
         case Kind.DATE:
             text = '"' + value.cast(pl.String) + '"'
         case Kind.INSTANT:
-            text = value.dt.replace_time_zone(None).dt.to_string('"%FT%T%.fZ"')
+            # Instants repeat, as every symbol has the same minutes, and are slow to spell.
+            distinct = value.drop_nulls().unique(maintain_order=True)
+            spelled = distinct.dt.replace_time_zone(None).dt.to_string('"%FT%T%.fZ"')
+            text = value.replace_strict(distinct, spelled, default=None, return_dtype=pl.String)
         case _:
             text = value.cast(pl.String)
     return text.fill_null("null").cast(pl.Binary).alias(column.name)
@@ -60,5 +63,5 @@ def check_file(file: Path, path: str) -> None:
     try:
         lineage = pl.read_ndjson(file, schema=dict.fromkeys(LINEAGE_FIELDS, pl.String))
     except pl.exceptions.PolarsError as error:
-        raise ContractError(f"{path} is not JSON Lines: {error}.") from None
+        raise ContractError(f"{path} is not JSON Lines: {error}. Run `rara rebuild`.") from None
     require_lineage(lineage, path)

@@ -6,7 +6,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rara_assets.contracts.frames import PARQUET_NUMBER, partition_frame, plain_number
+from rara_assets.contracts.frames import PARQUET_NUMBER, in_order, partition_frame, plain_number
 from rara_assets.contracts.tables import LINEAGE_FIELDS, Column, Kind, Partition, Table, names
 
 
@@ -25,7 +25,7 @@ class Partitioned:
 
     def __init__(self, table: Table, records: pl.DataFrame) -> None:
         self._table = table
-        self._records = records.sort(table.partition_by, maintain_order=True)
+        self._records = in_order(records, table.partition_by)
         self._arrow: pa.Table | None = None
         self._slices: dict[Partition, _Slice] = {}
         groups = self._records.group_by(table.partition_by, maintain_order=True)

@@ -1,8 +1,10 @@
 """Flushes a whole file system in one call, where that is as safe as flushing its files one by one.
 
-On Linux, syncfs costs a small part of as many fsyncs. Since 5.8 it reports every failed write that followed the
-opening of its descriptor, so a volume must be watched before anything is written to it.
+On Linux, syncfs costs a small part of as many fsyncs. Since 5.8 it reports any failed write that followed
+the opening of its descriptor, so a volume must be watched before anything is written to it.
 """
+
+# ruff: noqa: PTH116
 
 import ctypes
 import os
@@ -35,7 +37,7 @@ def flush(files: Collection[str]) -> bool:
             if descriptor is None:
                 return False
             if _libc().syncfs(descriptor):
-                # A failure is reported only once, and may belong to files that another thread has yet to flush.
+                # A failure is reported only once, and may be that of another thread's files.
                 _watched[device] = None
                 os.close(descriptor)
                 return False

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint
-from rara_assets.providers.alpaca.bar_parsing import Block, PageHint, read_bars
+from rara_assets.providers.alpaca.bar_parsing import Block, PageHint, ParsedPages, read_bars
 from rara_assets.providers.alpaca.bar_query import BarQuery, stream
 from rara_assets.providers.alpaca.replies import TooRecentError, pages
 from rara_assets.providers.alpaca.symbols import Symbols, without_refused
@@ -34,7 +34,10 @@ class _Page:
 class BarFetcher:
     """Shared by the tasks of one run."""
 
-    def __init__(self, session: Session, trading_days: Collection[date], refused: set[str]) -> None:
+    def __init__(
+        self, session: Session, trading_days: Collection[date], refused: set[str], parsed: ParsedPages
+    ) -> None:
+        self._parsed = parsed
         self._session = session
         self._trading_days = set(trading_days)
         self._refused = refused
@@ -59,7 +62,9 @@ class BarFetcher:
             )
 
     def _drafts(self, query: BarQuery, is_plain: bool) -> list[Draft]:
-        fetched = [_inspect(page, query) for page in pages(self._session, query.path, query.parameters())]
+        fetched = [
+            self._inspect(page, query) for page in pages(self._session, query.path, query.parameters())
+        ]
         self.answered.update(symbol for page in fetched for symbol in page.symbols)
         if all(page.is_sound for page in fetched):
             self.asked.update(query.symbols)
@@ -82,16 +87,16 @@ class BarFetcher:
             )
         return drafts
 
-
-def _inspect(payload: Payload, query: BarQuery) -> _Page:
-    try:
-        bars = read_bars(payload.content.read(), query)
-    except BadObjectError:
-        return _Page(payload, is_sound=False)  # the loader meets the same fault, and quarantines it
-    if bars.is_empty():
-        return _Page(payload, True)
-    symbols = tuple(bars["symbol"].rle().struct.field("value"))
-    return _Page(payload, True, symbols, (bars["trading_date"][0], bars["trading_date"][-1]))
+    def _inspect(self, payload: Payload, query: BarQuery) -> _Page:
+        try:
+            bars = read_bars(payload.content.read(), query)
+        except BadObjectError:
+            return _Page(payload, is_sound=False)  # the loader meets the same fault, and quarantines it
+        if bars.is_empty():
+            return _Page(payload, True)
+        self._parsed.keep(payload.content.sha256, query, bars, self._session.spool)
+        symbols = tuple(bars["symbol"].unique(maintain_order=True))
+        return _Page(payload, True, symbols, (bars["trading_date"][0], bars["trading_date"][-1]))
 
 
 def _vouched(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[tuple[_Page, list[Block], list[Block]]]:

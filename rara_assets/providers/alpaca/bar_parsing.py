@@ -1,12 +1,16 @@
 """A page of bars as columns."""
 
-from datetime import date, timedelta
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, time, timedelta
+from functools import lru_cache
 
 import msgspec
 import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.json
+from numpy.typing import NDArray
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
@@ -17,6 +21,7 @@ from rara_assets.providers.alpaca.spec import bars_table
 from rara_assets.providers.alpaca.symbols import Symbols
 from rara_assets.providers.alpaca.timeframes import minutes
 from rara_assets.providers.port import Records
+from rara_assets.storage.disk import Pieces, Spooled
 from rara_assets.storage.raw_files import RawFile
 
 _REQUIRED = {"t": "ts", "o": "open", "h": "high", "l": "low", "c": "close", "v": "volume"}
@@ -27,6 +32,8 @@ _OPTIONS = pyarrow.json.ParseOptions(
     newlines_in_values=True,
     unexpected_field_behavior="ignore",
 )
+_FLOATS = [_NAMES[name] for name, kind in _TYPES.items() if kind == pa.float64()]
+_MOST_WAITING = 1000  # pages, of under a megabyte each; those that prove duplicates stay until the run ends
 _AGAIN = "Sync again to replace it."
 
 
@@ -69,12 +76,34 @@ def read_bars(content: bytes, query: BarQuery) -> pl.DataFrame:
     except pa.ArrowException as error:
         raise BadObjectError(f"A bar cannot be read: {str(error)[:200]}. {_AGAIN}") from None
     owners = np.repeat(np.arange(len(listed)), np.diff(pl.Series(listed.offsets).to_numpy()))
-    bars = pl.DataFrame(dict(zip(_NAMES.values(), listed.flatten().flatten(), strict=True))).with_columns(
-        symbol=pl.Series(list(lists), dtype=pl.String).gather(owners),
-        trading_date=pl.col("ts").dt.convert_time_zone(clock.NEW_YORK.key).dt.date(),
-    )
-    _check(bars, query)
+    columns = dict(zip(_NAMES.values(), map(pl.Series, listed.flatten().flatten()), strict=True))
+    if lacking := [name for name in _REQUIRED.values() if columns[name].has_nulls()]:
+        raise BadObjectError(f"A bar has no {lacking[0]}. {_AGAIN}")
+    # Each call to polars has a price that a page's few rows do not repay, so the rest is numpy's.
+    if any(np.isfinite(columns[name].to_numpy()).sum() < columns[name].count() for name in _FLOATS):
+        raise BadObjectError(f"A bar has a value that is no finite number. {_AGAIN}")
+    stamps, midnights = columns["ts"].to_physical().to_numpy(), _midnights(query.start, query.end)
+    days = midnights.searchsorted(stamps, "right") - 1
+    if ((days < 0) | (days == len(midnights) - 1)).any():
+        raise BadObjectError(f"It was asked for {query.start} to {query.end}, but holds other days. {_AGAIN}")
+    symbols = pl.Series(list(lists), dtype=pl.String).to_frame()[owners].to_series()
+    bars = pl.DataFrame({**columns, "symbol": symbols, "trading_date": np.datetime64(query.start) + days})
+    if ((np.diff(owners) == 0) & (np.diff(days if query.is_daily else stamps) <= 0)).any():
+        stamp = "trading_date" if query.is_daily else "ts"
+        if bars.unique().select(pl.struct("symbol", stamp).is_duplicated().any()).item():
+            raise BadObjectError(f"It has two different bars for one symbol and time. {_AGAIN}")
     return bars
+
+
+def _each_day_at(wall_time: time, first: date, last: date) -> NDArray[np.int64]:
+    days = (first + timedelta(offset) for offset in range((last - first).days + 1))
+    return np.array([int(clock.new_york_instant(day, wall_time).timestamp()) * 1_000_000 for day in days])
+
+
+@lru_cache(maxsize=64)
+def _midnights(first: date, last: date) -> NDArray[np.int64]:
+    """Where each New York day begins and the last one ends, in microseconds."""
+    return _each_day_at(time(), first, last + timedelta(1))
 
 
 def _lists(content: bytes, query: BarQuery) -> dict[str, msgspec.Raw]:
@@ -84,43 +113,57 @@ def _lists(content: bytes, query: BarQuery) -> dict[str, msgspec.Raw]:
     return {reply.symbol or query.symbols[0]: reply.bars}
 
 
-def _check(bars: pl.DataFrame, query: BarQuery) -> None:
-    if lacking := [name for name in _REQUIRED.values() if bars[name].has_nulls()]:
-        raise BadObjectError(f"A bar has no {lacking[0]}. {_AGAIN}")
-    numbers = pl.col("open", "high", "low", "close", "volume", "vwap")
-    if not bars.select(pl.all_horizontal(numbers.is_finite().all())).item():
-        raise BadObjectError(f"A bar has a value that is no finite number. {_AGAIN}")
-    if not bars["trading_date"].is_between(query.start, query.end).all():
-        raise BadObjectError(f"It was asked for {query.start} to {query.end}, but holds other days. {_AGAIN}")
-    stamp = pl.col("trading_date" if query.is_daily else "ts")
-    same_symbol = pl.col("symbol") == pl.col("symbol").shift()
-    if bars.select((same_symbol & (stamp <= stamp.shift())).any()).item():
-        distinct = bars.unique()
-        if distinct.select(pl.struct("symbol", stamp).is_duplicated().any()).item():
-            raise BadObjectError(f"It has two different bars for one symbol and time. {_AGAIN}")
+class ParsedPages:
+    """Fetching has to read each page, and leaves the bars here so that loading need not read it again.
+
+    They wait in the run's temporary files, since fetching can be far ahead.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: dict[tuple[str, BarQuery], Spooled] = {}
+
+    def keep(
+        self, sha256: str, query: BarQuery, bars: pl.DataFrame, spool: Callable[[Pieces], Spooled]
+    ) -> None:
+        if len(self._waiting) < _MOST_WAITING:
+            self._waiting[sha256, query] = spool([bars.write_ipc_stream(None).getbuffer()])
+
+    def read(self, raw: RawFile, query: BarQuery) -> pl.DataFrame:
+        content = raw.read()  # the stored bytes are checked all the same
+        if kept := self._waiting.pop((raw.sidecar.sha256, query), None):
+            with suppress(FileNotFoundError):  # it was an earlier run's
+                bars = pl.read_ipc_stream(kept.read())
+                raw.disk.remove(kept.path)
+                return bars
+        return read_bars(content, query)
 
 
-def bar_records(raw: RawFile) -> Records:
+def bar_records(raw: RawFile, parsed: ParsedPages) -> Records:
     query, hint = BarQuery.of(raw.sidecar), msgspec.convert(raw.sidecar.parser_hint, PageHint)
+    bars = parsed.read(raw, query)
+    stamps = bars["ts"].to_physical().to_numpy()
     if query.is_daily:
         # A day's volume counts the extended hours too.
-        closing = pl.col("trading_date").dt.combine(SESSION_END).dt.replace_time_zone(clock.NEW_YORK.key)
-        end = closing.dt.convert_time_zone("UTC")
+        closings = _each_day_at(SESSION_END, query.start, query.end)
+        ends = closings[_midnights(query.start, query.end).searchsorted(stamps, "right") - 1]
     else:
-        end = pl.col("ts") + timedelta(minutes=minutes(query.timeframe))
+        ends = stamps + minutes(query.timeframe) * 60_000_000
     kind = {"timeframe": pl.lit(query.timeframe), "feed": pl.lit(query.feed)}
-    rows = read_bars(raw.read(), query).with_columns(
-        **kind, symbol_asof=pl.lit(query.asof, pl.Date), available_at=end.cast(INSTANT)
+    rows = bars.with_columns(
+        **kind, symbol_asof=pl.lit(query.asof, pl.Date), available_at=pl.Series(ends).cast(INSTANT)
     )
-    open_days = [day for day in query.weekdays() if day not in hint.holidays]
-    blocks = [
-        pl.DataFrame({"symbol": block.symbols}).join(
-            pl.Series(
-                "trading_date", [d for d in open_days if block.first <= d <= block.last], pl.Date
-            ).to_frame(),
-            how="cross",
-        )
+    whole = _whole_days(query, hint).with_columns(**kind) if hint.whole else None
+    return Records(bars_table(query.timeframe), rows, query.staged_as(hint.page), whole)
+
+
+def _whole_days(query: BarQuery, hint: PageHint) -> pl.DataFrame:
+    open_days = sorted({*query.weekdays()} - {*hint.holidays})
+    days = [
+        np.array([day for day in open_days if block.first <= day <= block.last], "datetime64[D]")
         for block in hint.whole
     ]
-    whole = pl.concat(blocks).with_columns(**kind) if blocks else None
-    return Records(bars_table(query.timeframe), rows, query.staged_as(hint.page), whole)
+    pairs = list(zip(hint.whole, days, strict=True))
+    symbols = pl.DataFrame({"symbol": [symbol for block in hint.whole for symbol in block.symbols]})
+    owners = np.repeat(np.arange(symbols.height), [len(own) for block, own in pairs for _ in block.symbols])
+    dates = np.concatenate([np.tile(own, len(block.symbols)) for block, own in pairs])
+    return symbols[owners].hstack([pl.Series("trading_date", dates)])

@@ -10,7 +10,7 @@ from rara_assets.contracts.states import Mode
 from rara_assets.providers.alpaca import actions, symbols
 from rara_assets.providers.alpaca.actions import ActionQuery
 from rara_assets.providers.alpaca.bar_fetching import BarFetcher
-from rara_assets.providers.alpaca.bar_parsing import bar_records
+from rara_assets.providers.alpaca.bar_parsing import ParsedPages, bar_records
 from rara_assets.providers.alpaca.bar_query import BAR_TYPES, BarQuery, stream
 from rara_assets.providers.alpaca.plan import Plan
 from rara_assets.providers.alpaca.replies import KEY_ID, SECRET_KEY, judge
@@ -43,6 +43,10 @@ class Alpaca(Provider[AlpacaSettings]):
     @cached_property
     def symbols(self) -> list[str]:
         return read_names(self.settings.symbols, self.home, headers=("symbol", "ticker"))
+
+    @cached_property
+    def _parsed(self) -> ParsedPages:
+        return ParsedPages()
 
     def endpoint(self) -> Endpoint:
         if not self.symbols:
@@ -91,7 +95,7 @@ class Alpaca(Provider[AlpacaSettings]):
     def fetch(self, session: Session, request: Request) -> None:
         plan = Plan(self.settings, self.symbols, session, request)
         refused = set(plan.malformed)
-        fetcher = BarFetcher(session, plan.trading_days, refused)
+        fetcher = BarFetcher(session, plan.trading_days, refused, self._parsed)
         queries = plan.bars()
         plain = plan.plain_queries(queries)
         start = Checkpoint("start", (self.spec.name,), cursor=str(self.start(session)))
@@ -131,7 +135,9 @@ class Alpaca(Provider[AlpacaSettings]):
             )
 
     def parse(self, raw: RawFile) -> Iterable[Records]:
-        return [bar_records(raw) if raw.sidecar.object_type in BAR_TYPES else actions.action_records(raw)]
+        if raw.sidecar.object_type in BAR_TYPES:
+            return [bar_records(raw, self._parsed)]
+        return [actions.action_records(raw)]
 
 
 def _note(request: Request, fetched: Fetched) -> Task:

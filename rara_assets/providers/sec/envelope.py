@@ -4,7 +4,7 @@ import mmap
 from collections.abc import Iterator
 from datetime import date
 
-import numpy as np
+import stringzilla
 
 WINDOW_BYTES = 256 * 1024  # small enough to stay in the processor's cache
 _RELEASE_BYTES = 16 * 1024 * 1024
@@ -27,23 +27,28 @@ class Envelope:
 
     def find(self, mark: bytes, start: int) -> int:
         for first in range(start, len(self.data), _RELEASE_BYTES):
-            found = self.data.find(mark, first, first + _RELEASE_BYTES + len(mark))
-            self._touch(found - first if found >= 0 else _RELEASE_BYTES)
+            with memoryview(self.data)[first : first + _RELEASE_BYTES + len(mark)] as view:
+                found: int = stringzilla.find(view, mark)
+            self._touch(found if found >= 0 else _RELEASE_BYTES)
             if found >= 0:
-                return found
+                return first + found
         return -1
 
     def unescaped(self, start: int, end: int) -> Iterator[bytes]:
         """The bytes of a span as they were filed. Pieces part at line ends, unless a line fills a window."""
         for window, at_line_start in self._windows(start, end):
             kept, position = [], 0
-            for line in self._marked_lines(window, at_line_start, dashes=self._escapes_dashes):
-                if window.startswith(b"- -", line):
-                    kept.append(window[position:line])
-                    position = line + 2
-                elif window.startswith(b"..", line) and self._doubles_dots(start, end):
-                    kept.append(window[position:line])
-                    position = line + 1
+            escapes = (
+                [(line, 2) for line in self._lines(window, at_line_start, b"- -")]
+                if self._escapes_dashes
+                else []
+            )
+            dotted = self._lines(window, at_line_start, b"..") if self._may_double_dots else []
+            if dotted and self._doubles_dots(start, end):
+                escapes += [(line, 1) for line in dotted]
+            for line, length in sorted(escapes):
+                kept.append(window[position:line])
+                position = line + length
             yield b"".join([*kept, window[position:]]) if kept else window
 
     def _doubles_dots(self, start: int, end: int) -> bool:
@@ -53,24 +58,16 @@ class Envelope:
             self._doubled_spans[span] = self._may_double_dots and all(
                 window.startswith(b"..", line)
                 for window, at_line_start in self._windows(*span)
-                for line in self._marked_lines(window, at_line_start, dashes=False)
+                for line in self._lines(window, at_line_start, b".")
             )
         return self._doubled_spans[span]
 
-    def _marked_lines(self, window: bytes, at_line_start: bool, *, dashes: bool) -> list[int]:
-        """Where the lines begin whose first byte could be an escape."""
-        if not dashes and not self._may_double_dots:
-            return []
-        codes = np.frombuffer(window, np.uint8)
-        breaks = (codes[:-1] == self._line_end[0]).nonzero()[0]
-        firsts = codes[1:].take(breaks)
-        spelled = firsts.tobytes()
-        lines: list[int] = []
-        if b"." in spelled or (dashes and b"-" in spelled):
-            marked = (firsts == ord(".")) | (firsts == ord("-")) if dashes else firsts == ord(".")
-            lines = (breaks[marked] + 1).tolist()
-        if at_line_start and window.startswith((b".", b"-") if dashes else b"."):
-            lines.insert(0, 0)
+    def _lines(self, window: bytes, at_line_start: bool, opening: bytes) -> list[int]:
+        """Where the lines begin that open so."""
+        lines = [0] if at_line_start and window.startswith(opening) else []
+        mark, position = self._line_end + opening, 0
+        while position := stringzilla.find(window, mark, position) + 1:
+            lines.append(position)
         return lines
 
     def _windows(self, start: int, end: int) -> Iterator[tuple[bytes, bool]]:

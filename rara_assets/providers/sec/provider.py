@@ -9,6 +9,7 @@ from rara_assets.contracts.errors import (
     TerminalError,
     UnavailableError,
     UsageError,
+    did_you_mean,
 )
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
@@ -148,6 +149,7 @@ class Sec(Provider[SecSettings]):
                     TerminalError(
                         f"The SEC's ticker map has no {name[:40]!r}. It lists only current stocks: correct "
                         "the ticker or give the company's CIK in companies under [sec]."
+                        + did_you_mean(tickers.sec_spelling(name[:40]), known)
                     )
                 )
             elif tickers.sec_spelling(name) not in known:
@@ -168,6 +170,12 @@ class Sec(Provider[SecSettings]):
                 RetriableError("Without the ticker map, only CIKs can be fetched. Sync again later.")
             )
         return list(dict.fromkeys(ciks.values()))
+
+    def load_bytes(self, object_type: str, size: int) -> int:
+        """A filing is never held in memory and gives few rows, and its exhibits give none of their own."""
+        if object_type not in self.parsed_types:
+            return 0
+        return size // 32 if object_type == FILING else size
 
     def parse(self, raw: RawFile) -> Iterable[Records]:
         kind = raw.sidecar.object_type

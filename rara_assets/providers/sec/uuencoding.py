@@ -6,6 +6,7 @@ import string
 
 import numpy as np
 import pybase64
+import stringzilla
 
 _BASE64 = (string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/").encode()
 _TO_BASE64 = b"!" * 32 + _BASE64 + b"A" + b"!" * 159  # a backtick is a blank; "!" is no base64
@@ -59,7 +60,7 @@ def decode_lines(lines: bytes) -> bytes:
         _PAST_LINE_END[:, :width].take(lengths[short], axis=0), _BLANK, rows.take(short, axis=0)
     )
     try:
-        decoded = pybase64.b64decode(rows.tobytes().translate(_TO_BASE64), validate=True)
+        decoded = pybase64.b64decode(stringzilla.translate(rows.tobytes(), _TO_BASE64), validate=True)
     except ValueError:
         raise ValueError("a line holds a character that uuencoding does not use") from None
 
