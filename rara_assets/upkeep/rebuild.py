@@ -19,6 +19,7 @@ from rara_assets.home import Home
 from rara_assets.orchestration.results import Result
 from rara_assets.providers.registry import is_plug_in, is_provider, provider_spec
 from rara_assets.storage import raw_files
+from rara_assets.storage.packs import DamagedPackError
 from rara_assets.upkeep import raw_checks
 from rara_assets.upkeep.faults import damage
 from rara_assets.upkeep.sources import held_sources, require_home
@@ -74,6 +75,7 @@ def _replay(run: Run, first: date, last: date) -> None:
 def _mend_raw(run: Run, connection: Connection, first: date, last: date) -> None:
     """Sidecars come back from the catalog, and payloads from another version with the same bytes."""
     disk, after = run.home.disk, 0
+    kind = raw_files.DamagedRawError if is_provider(run.source) else DamagedPackError
     where = """source = %s AND sequence IN (SELECT sequence FROM raw_objects
         WHERE source = %s AND sequence > %s AND logical_date BETWEEN %s AND %s
         ORDER BY sequence LIMIT 5000)"""
@@ -82,7 +84,7 @@ def _mend_raw(run: Run, connection: Connection, first: date, last: date) -> None
             problem = damage(disk.sha256(sidecar.raw_path), sidecar.sha256)
             twin = raw_checks.sound_twin(disk, connection, sidecar) if problem else None
             if problem and not twin:
-                run.fail(raw_files.DamagedRawError(sidecar.raw_path, problem))
+                run.fail(kind(sidecar.raw_path, problem))
             raw_store.mend(run, sidecar, twin)
         after = found[-1].sidecar.sequence
 

@@ -17,7 +17,8 @@ _BOOKKEEPING = {
     "versions": "SELECT source, version, kind, content_digest, version_digest FROM dataset_versions",
     "held": "SELECT source, key, acl::text, raw_sha256 FROM source_documents",
     "marks": "SELECT source, state, last_page = published_page AS is_level FROM document_sources",
-    "checkpoints": "SELECT source, stream, entity, complete_dates::text, cursor FROM source_checkpoints",
+    "checkpoints": """SELECT source, stream, entity, complete_dates::text, cursor FROM source_checkpoints
+                      WHERE stream <> 'start' OR cursor NOTNULL""",  # a backfill leaves that row empty
     "raw": """SELECT object_key, version, sha256, state FROM raw_objects
               WHERE source NOT IN (SELECT source FROM document_sources)""",
     "quarantine": "SELECT origin FROM quarantine WHERE state = 'open'",

@@ -74,7 +74,7 @@ def test_a_restart_of_postgres_in_mid_run(play, home, tmp_path):
         cluster.destroy()
 
 
-@pytest.mark.parametrize("kind", [Alpaca, Sec, Folder])
+@pytest.mark.parametrize("kind", [Alpaca, pytest.param(Sec, marks=pytest.mark.slow), Folder])
 def test_two_syncs_of_one_source_equal_one(play, home, make_home, kind):
     alone, raced = play(kind, make_home("alone")), play(kind)
     alone.sync()

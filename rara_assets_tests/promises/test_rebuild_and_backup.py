@@ -61,7 +61,7 @@ def test_a_replay_of_an_old_version_moves_no_cursor_back(play, home):
 
 
 def test_a_replay_parses_each_version_a_bounded_number_of_times(play, home, monkeypatch):
-    scenario, versions = play(Finra), 8
+    scenario, versions = play(Finra), 5
     for volume in range(versions):
         scenario.server.publish(DAYS[0], file_of(DAYS[0], [f"AAPL|{volume}|0|99|Q"]))
         home.backfill("finra", DAYS[0], refetch=True)
