@@ -116,13 +116,16 @@ def _rara(bench: Bench, pages: Pages, requests: list[int]) -> Contender:
 def minute_bars(bench: Bench) -> tuple[str, list[Timing]]:
     pages = Pages(bench, "1Min", 500, 26 if bench.large else 5)
 
-    @contextmanager
-    def dlt(folder: Path) -> Iterator[Trial]:
-        command = [*bench.peer("dlt_delta", "dlt_bars.py"), folder, pages.folder]
-        yield Trial(command, lambda: _summary(folder / "lake/peer/market_bars_intraday"))
+    def dlt(name: str, *options: str) -> Contender:
+        @contextmanager
+        def prepare(folder: Path) -> Iterator[Trial]:
+            command = [*bench.peer("dlt_delta", "dlt_bars.py"), folder, pages.folder, *options]
+            yield Trial(command, lambda: _summary(folder / "lake/peer/market_bars_intraday"))
 
-    peer = Contender("dlt tuned, Delta by date and symbol", dlt)
-    timings = bench.compare([_rara(bench, pages, []), peer, file_floor(bench)])
+        return Contender(f"dlt tuned, Delta by date and symbol, {name}", prepare)
+
+    peers = [dlt("one load"), dlt("a load for each day", "--daily")]
+    timings = bench.compare([_rara(bench, pages, []), *peers, file_floor(bench)])
     return f"{pages.bars:,} minute bars: 500 symbols, {len(pages.days)} days", timings
 
 

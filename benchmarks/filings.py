@@ -69,9 +69,9 @@ def _many(bench: Bench) -> tuple[str, Path]:
 
 
 def _one_large(bench: Bench) -> tuple[str, Path]:
-    """The documents of every original since 2005, whose line escapes are alike, over and over."""
+    """The documents of every original since 2015, when dashes were no longer escaped, over and over."""
     kind, originals = _originals(bench)
-    recent = [each for each in originals if split_submission(each).header.filing_date.year >= 2005]
+    recent = [each for each in originals if split_submission(each).header.filing_date.year >= 2015]
     spans = [each[each.index(b"<DOCUMENT>") : each.rindex(b"</DOCUMENT>")] for each in recent]
     documents = b"".join(span + b"</DOCUMENT>\n" for span in spans)
     documents *= -(-(200_000_000 if bench.large else 40_000_000) // len(documents))

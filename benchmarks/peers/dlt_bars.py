@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from datetime import UTC, date, datetime, timedelta
+from itertools import groupby
 from pathlib import Path
 
 os.environ |= {
@@ -52,17 +53,19 @@ def read(file: Path) -> pa.Table:
     return pa.table(columns | {name: pa.repeat(each, len(columns["ts"])) for name, each in constants.items()})
 
 
-def main(folder: str, pages: str) -> None:
+def main(folder: str, pages: str, daily: str = "") -> None:
+    """Delta keeps every partition of a load open, so a load for each day needs far less memory."""
     destination = dlt.destinations.filesystem(f"{folder}/lake")
     pipeline = dlt.pipeline("peer_bars", folder, destination=destination, dataset_name="peer")
-    resource = dlt.resource(
-        (read(file) for file in sorted(Path(pages).iterdir())),
-        name="market_bars_intraday",
-        table_format="delta",
-        write_disposition="append",
-        columns={"trading_date": {"partition": True}, "symbol": {"partition": True}},
-    )
-    pipeline.run(resource)
+    for _, files in groupby(sorted(Path(pages).iterdir()), lambda file: daily and file.name[:10]):
+        resource = dlt.resource(
+            (read(file) for file in files),
+            name="market_bars_intraday",
+            table_format="delta",
+            write_disposition="append",
+            columns={"trading_date": {"partition": True}, "symbol": {"partition": True}},
+        )
+        pipeline.run(resource)
 
 
 main(*sys.argv[1:])

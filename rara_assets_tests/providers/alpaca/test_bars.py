@@ -99,7 +99,9 @@ def test_a_rerun_on_a_later_day_changes_no_file(make_desk, symbols):
         assert "Up to date" in desk.home.rara("sync", "alpaca", "--from", MON, "--to", WED).output
         assert len(desk.server.requests) == asked
         desk.backfill(MON, WED, refetch=True)
-    assert (desk.home.files(), len(desk.server.requests)) == (before, 2 * asked)
+    after = desk.home.files()
+    del after["data/state/alpaca.checkpoints.json"]  # the same corporate actions now reach a later day
+    assert (after, len(desk.server.requests)) == (before, 2 * asked)
 
 
 @pytest.mark.parametrize("empty_as_list", [False, True])
@@ -282,6 +284,7 @@ def test_bars_and_lineage_name_the_file(make_desk):
     assert "a month" in home.rara("bars", "AAA", "--timeframe", "1M", exit_code=2).stderr
 
     found = home.json("lineage", "market_bars_daily", "symbol=BRK.B", f"trading_date={TUE}")
+    assert row.pop("adjustment") == "none"
     assert (found["rows"], len(found["history"])) == ([row], 1)
     assert [raw["raw_path"].rpartition("/")[2] for raw in found["raw"]] == ["BRK.B.v2.json", "BRK.B.json"]
     assert file in [each["parquet"] for each in found["raw"][0]["structured"]]
