@@ -13,7 +13,7 @@ from rara_assets.contracts.errors import BadObjectError, RetriableError, Termina
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.providers.fred import layout, replies
 from rara_assets.providers.fred.layout import FIRST_DAY, LAST_DAY, Layout, Window
-from rara_assets.providers.port import Fetched, Probe
+from rara_assets.providers.port import Fetched, Probe, Session
 from rara_assets.storage.drafts import Draft, Payload
 from rara_assets.transport.endpoint import Judge
 
@@ -34,9 +34,14 @@ class SeriesDownload:
     """`held` is the series' loaded version, if what it fetched may be relied on."""
 
     def __init__(
-        self, probe: Probe, series_id: str, observation_start: date, window_size: int, held: Sidecar | None
+        self,
+        session: Session,
+        series_id: str,
+        observation_start: date,
+        window_size: int,
+        held: Sidecar | None,
     ) -> None:
-        self._probe = probe
+        self._session = session
         self._series_id = series_id
         self._observation_start = observation_start
         self._window_size = window_size
@@ -46,7 +51,7 @@ class SeriesDownload:
         self._parts: list[Draft] = []
 
     def fetch(self) -> Fetched:
-        key, reply = layout.information_key(self._series_id), ask_information(self._probe, self._series_id)
+        key, reply = layout.information_key(self._series_id), ask_information(self._session, self._series_id)
         information = self._draft(key, layout.INFORMATION_TYPE, reply)
         try:
             self._last_updated = replies.information(reply.content.read()).last_updated
@@ -61,6 +66,11 @@ class SeriesDownload:
         windows: list[Window] = []
         with suppress(replies.NoVintagesError):
             windows = self._windows(self._vintage_dates())
+        if not windows:
+            self._session.warn(
+                f"FRED gives no vintages of {self._series_id}, so as-of reads know its values only "
+                "from when they were fetched."
+            )
         hint = Layout(
             last_updated=self._last_updated,
             observation_start=self._observation_start,
@@ -81,7 +91,9 @@ class SeriesDownload:
 
     def _vintage_dates(self) -> list[date]:
         stem = layout.vintage_dates_stem(self._series_id)
-        drafts, pages = self._pages("vintagedates", stem, {}, replies.VintageDatePage, replies.judge)
+        has_archive = self._held and Layout.of(self._held).windows
+        judge = replies.judge if has_archive else replies.judge_optional_archive
+        drafts, pages = self._pages("vintagedates", stem, {}, replies.VintageDatePage, judge)
         self._parts += drafts
         days = sorted({day for page in pages for day in page.vintage_dates})
         if not pages or len(days) != pages[0].count:
@@ -108,6 +120,10 @@ class SeriesDownload:
                     raise
                 size = max(taken // 2, _OPEN_VINTAGES)
                 continue
+            except replies.NoVintagesError:
+                if taken == left or any(window.pages for window in windows):
+                    raise
+                pages = []  # the archive begins later than its list of dates
             self._parts += pages
             windows.append(Window(first, last, taken, [page.key for page in pages]))
             done += taken
@@ -138,7 +154,7 @@ class SeriesDownload:
         for _ in range(_MOST_PAGES):
             asked = {"series_id": self._series_id, "file_type": "json", **query}
             asked |= {"offset": str(offset)} if offset else {}
-            reply = self._probe.get(f"/fred/series/{path}", asked, judge=judge)
+            reply = self._session.get(f"/fred/series/{path}", asked, judge=judge)
             draft = self._draft(layout.page_key(stem, offset), layout.PART_TYPE, reply)
             # A row must not seem older than the update that changed it, even if its page is the same.
             drafts.append(replace(draft, hint={"last_updated": self._last_updated}))

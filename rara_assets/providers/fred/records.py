@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
-from decimal import Decimal
+from decimal import Context, Decimal
+from itertools import dropwhile
 
 import msgspec
 import polars as pl
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets.contracts.frames import INSTANT, plain_number, same_as_previous
+from rara_assets.contracts.frames import INSTANT, PARQUET_NUMBER, plain_number, same_as_previous
 from rara_assets.contracts.paths import escape
 from rara_assets.providers.fred import replies
 from rara_assets.providers.fred.layout import LAST_DAY, Layout, Window, information_key
@@ -19,7 +20,8 @@ from rara_assets.providers.port import PART, Records
 from rara_assets.storage.raw_files import RawFile
 
 _DATES = ("observation_date", "realtime_start", "realtime_end")
-_PLAIN = r"^(0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)\.[0-9]+)$"
+_PLAIN = r"^(0|-?[1-9][0-9]{0,98}|-?(0|[1-9][0-9]{0,98})\.[0-9]+)$"
+_SHORTEST_VALUE = plain_number(pl.col("value")).replace("-0", "0")
 _NUMBER = re.compile(r"[-+]?([0-9]{1,99}\.?[0-9]{0,99}|\.[0-9]{1,99})([eE][-+]?[0-9]{1,2})?")
 
 
@@ -36,8 +38,10 @@ def series_records(raw: RawFile) -> Iterator[Records]:
     information = replies.information(raw.read_part(information_key(series_id)))
     whole_series = pl.DataFrame({"series_id": [series_id]})
     current = _rows(raw, [None, *layout.later_pages], None).drop("realtime_start", "realtime_end")
-    windows = [_rows(raw, window.pages, window) for window in layout.windows]
-    if layout.observation_start == date.min and any(rows.is_empty() for rows in (current, *windows)):
+    windows = [_rows(raw, window.pages, window) for window in layout.windows if window.pages]
+    # A series whose licence keeps only its last years has nothing left in its oldest windows.
+    needed = [current, *dropwhile(pl.DataFrame.is_empty, windows[:-1]), *windows[-1:]]
+    if layout.observation_start == date.min and any(rows.is_empty() for rows in needed):
         raise BadObjectError("One of its replies has no observations, and would remove rows. Sync again.")
 
     # A value that no vintage vouches for has no public date.
@@ -50,12 +54,23 @@ def series_records(raw: RawFile) -> Iterator[Records]:
         current = current.join(holding, on=["observation_date", "value"], how="left", nulls_equal=True)
         available_at = pl.coalesce("available_at", available_at)
     current = current.with_columns(
+        _fitting_parquet(current["value"]),
         series_id=pl.lit(series_id),
         frequency=pl.lit(information.frequency),
         units=pl.lit(information.units),
         available_at=available_at,
     )
     yield Records(OBSERVATIONS, current, ("series", escape(series_id)), whole_series)
+
+
+def _fitting_parquet(values: pl.Series) -> pl.Series:
+    """A publisher's floating-point noise, such as 5.55E-17, must not cost a series. Vintages stay exact."""
+    step, context = Decimal(1).scaleb(-PARQUET_NUMBER.scale), Context(prec=1000)
+    overlong = values.filter(values.str.contains(rf"\.[0-9]{{{PARQUET_NUMBER.scale + 1}}}")).unique()
+    if overlong.is_empty():
+        return values
+    rounded = {text: f"{context.quantize(Decimal(text), step):f}" for text in overlong}
+    return values.replace(rounded).to_frame().select(_SHORTEST_VALUE).to_series()
 
 
 def _spans(pieces: pl.DataFrame) -> pl.DataFrame:
@@ -113,7 +128,7 @@ def _typed(observations: Sequence[replies.Observation]) -> pl.DataFrame:
     values = cells["value"].replace(".", None)
     if unusual := values.filter(~values.str.contains(_PLAIN)).unique().sort().to_list():
         values = values.replace({text: _in_plain_notation(text) for text in unusual})
-    return pl.DataFrame([*dates, values]).with_columns(plain_number(pl.col("value")).replace("-0", "0"))
+    return pl.DataFrame([*dates, values]).with_columns(_SHORTEST_VALUE)
 
 
 def _in_plain_notation(text: str) -> str:

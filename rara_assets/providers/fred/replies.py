@@ -87,14 +87,14 @@ class _ErrorReply(msgspec.Struct):
 
 
 def judge(reply: Payload) -> None:
-    """FRED answers 400 to nearly every fault, so only its message tells them apart."""
+    """FRED answers 400 to nearly every fault, and 404 for a withdrawn series. Its message tells which."""
     if reply.http_status == 423:
         raise RetriableError(f"{reply.url} is locked for now (HTTP 423).")
     if reply.http_status == 403:
         raise RefusedError(
             "FRED blocks this address (HTTP 403). Wait an hour, and lower requests_per_second."
         )
-    if reply.http_status != 400:
+    if reply.http_status not in (400, 404):
         return judge_status(reply)
     try:
         said = decode(reply.content.read(1 << 16), _ErrorReply).error_message
@@ -103,7 +103,7 @@ def judge(reply: Payload) -> None:
     said = " ".join(mask(said).removeprefix("Bad Request.").split())[:300]
     if "api_key" in said:
         raise RefusedError(f"FRED refuses the key. Correct FRED_API_KEY. {KEY_ADVICE}")
-    if "does not exist in ALFRED" in said:
+    if "does not exist in ALFRED" in said or "No vintage dates exist" in said:
         raise NoVintagesError(f"FRED has no vintages for {reply.url}.")
     if "series does not exist" in said or "series_id" in said:
         raise TerminalError(
@@ -113,6 +113,13 @@ def judge(reply: Payload) -> None:
     if "maximum number of vintage dates" in said:
         raise WindowTooLargeError(f"FRED refuses the window: {said} Lower vintages_per_request.")
     raise TerminalError(f"FRED refuses {reply.url}: {said} Check the [fred] settings.")
+
+
+def judge_optional_archive(reply: Payload) -> None:
+    """For the vintage dates of a series that has shown none so far. A mirror may have no archive."""
+    if reply.http_status == 404:
+        raise NoVintagesError(f"{reply.url} is not there.")
+    judge(reply)
 
 
 def judge_divisible(reply: Payload) -> None:

@@ -246,3 +246,18 @@ def test_rara_series_shows_the_rows_the_latest_value_and_the_file(fred):
     text = home.rara("series", "TINY").stdout
     assert "5 for 2020-01-02" in text and shown["file"] in text
     assert "Did you mean 'TINY'?" in home.rara("series", "TINX", exit_code=1).stderr
+
+
+def test_noise_past_18_decimals_is_rounded_in_current_values_and_kept_in_vintages(fred):
+    fred.configure(series=["TINY"], start="2020-02-01")
+    noisy = {"2020-02-01": "5.55111512312578E-17", "2020-02-02": "-0.0000000000000000001"}
+    fred.server.publish("TINY", noisy)
+    fred.poll()
+    assert fred.current("TINY") == {"2020-02-01": Decimal("5.6E-17"), "2020-02-02": 0}
+    assert [span[3] for span in fred.spans("TINY")] == [*map(Decimal, noisy.values())]
+    assert fred.home.value("SELECT bool_and(available_at < ingested_at) FROM macro_series_observations")
+
+
+def test_a_withdrawn_series_is_named_as_unknown(fred):
+    fred.server.reply_next(faults.error(404, "Not Found.  The series does not exist."))
+    assert "OUT: FRED has no such series" in fred.poll("failed_terminal").cause

@@ -1,5 +1,6 @@
 """Windows, pages and updates, against the spans that the stand-in holds."""
 
+import json
 import random
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -7,6 +8,8 @@ from decimal import Decimal
 import pytest
 
 from rara_assets.contracts.states import Mode
+from rara_assets.testing.fred import error
+from rara_assets.testing.server import Reply
 from rara_assets.testing.synthetic.fred import daily_series, revised_series
 
 
@@ -118,3 +121,46 @@ def test_a_damaged_window_removes_nothing_and_is_fetched_again(fred):
     assert fred.spans("OUT") == before
     fred.poll()
     assert fred.spans("OUT") == truth(fred, "OUT")
+
+
+@pytest.mark.parametrize("reply", [Reply(b"", 404), error(400, "No vintage dates exist for the period.")])
+def test_current_values_load_with_a_warning_where_no_vintage_dates_are_served(fred, reply):
+    fred.server.reply_next(reply, path="vintagedates")
+    fred.poll()
+    assert (len(fred.current("OUT")), fred.spans("OUT")) == (12, [])
+    assert "no vintages of OUT" in fred.home.value("SELECT message FROM job_run_logs")
+
+
+def test_an_archive_that_goes_missing_is_a_failure(fred):
+    fred.poll()
+    fred.server.publish("OUT", {"2016-01-01": "7"})
+    fred.server.reply_next(Reply(b"", 404), path="vintagedates")
+    fred.poll("failed_terminal")
+    fred.poll()
+    assert fred.spans("OUT") == truth(fred, "OUT")
+
+
+@pytest.mark.parametrize(("emptied", "status"), [(0, "completed"), (1, "quarantined")])
+def test_only_the_oldest_windows_may_be_empty(fred, emptied, status):
+    fred.configure(vintages_per_request=10)
+    fred.poll()
+    start, end = fred.windows_asked()[emptied]
+    empty = {"realtime_start": start, "realtime_end": end, "count": 0, "offset": 0, "observations": []}
+    answer = fred.server.answer
+    fred.server.answer = lambda request: (
+        Reply(json.dumps(empty).encode()) if request.query.get("realtime_start") == start else answer(request)
+    )
+    fred.poll(status, refetch=True)
+    assert (min(span[0] for span in fred.spans("OUT")) > end) == (status == "completed")
+
+
+def test_an_archive_that_begins_after_its_first_dates_gives_the_rest(fred):
+    fred.configure(vintages_per_request=10)
+    answer = fred.server.answer
+    refusal = error(400, "The series does not exist in ALFRED but may exist in FRED.")
+    fred.server.answer = lambda request: (
+        refusal if request.query.get("realtime_start") == "1776-07-04" else answer(request)
+    )
+    fred.poll()
+    begins = fred.windows_asked()[1][0]
+    assert fred.spans("OUT") == [(max(s[0], begins), *s[1:]) for s in truth(fred, "OUT") if s[1] >= begins]
