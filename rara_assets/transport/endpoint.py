@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
 
+from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RetriableError, TerminalError, ThrottledError
 from rara_assets.storage.drafts import Payload
 
@@ -14,8 +16,14 @@ _LONGEST_PAUSE_SECONDS = 3600
 
 
 def retry_after(reply: Payload, otherwise: float) -> float:
-    seconds = reply.headers.get("retry-after", "")
-    return min(float(seconds), _LONGEST_PAUSE_SECONDS) if seconds.isdecimal() else otherwise
+    """HTTP allows seconds or a date."""
+    stated = reply.headers.get("retry-after", "")
+    try:
+        until = parsedate_tz(stated)
+        seconds = max(mktime_tz(until) - clock.now().timestamp(), 1) if until else int(stated)
+    except (ValueError, OverflowError):
+        return otherwise
+    return min(seconds, _LONGEST_PAUSE_SECONDS) if seconds >= 0 else otherwise
 
 
 def judge_status(reply: Payload) -> None:
@@ -25,6 +33,8 @@ def judge_status(reply: Payload) -> None:
             "The provider asks for a pause (HTTP 429). If this repeats, lower requests_per_second.",
             retry_after(reply, _USUAL_PAUSE_SECONDS),
         )
+    if status == 503 and (seconds := retry_after(reply, 0)):
+        raise ThrottledError(f"{reply.url} answered HTTP 503, and asks for a pause.", seconds)
     if status >= 500 or status == 408:
         raise RetriableError(f"{reply.url} answered HTTP {status}.")
     if 300 <= status < 400:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from email.utils import formatdate
 
 import pytest
 
@@ -62,8 +63,10 @@ def test_two_processes_share_one_limit_and_one_pause(home, server, make_client):
         assert [request.arrived_at - refused.arrived_at >= 1 for request in later] == [True, True]
 
 
-def test_a_long_pause_ends_the_run_rather_than_holding_it(make_client, server):
-    server.reply_next(Reply(b"", 429, headers={"Retry-After": "600"}))
+@pytest.mark.parametrize(("status", "as_date"), [(429, False), (429, True), (503, False)])
+def test_a_long_pause_ends_the_run_rather_than_holding_it(make_client, server, status, as_date):
+    until = formatdate(time.time() + 620, usegmt=True) if as_date else "620"
+    server.reply_next(Reply(b"", status, headers={"Retry-After": until}))
     for client in (make_client(retries=3), make_client()):
         with pytest.raises(UnavailableError, match="another 10 minutes"):
             client.get("/")
