@@ -10,6 +10,7 @@ from rara_assets.contracts.errors import ContractError, TerminalError
 from rara_assets.contracts.states import RawState
 from rara_assets.contracts.tables import LINEAGE_FIELDS, Table, names
 from rara_assets.home import Home
+from rara_assets.providers.sec.media_types import UNDECODED
 from rara_assets.providers.sec.spec import ARTIFACTS, DOCUMENTS, PARTIES
 from rara_assets.query.lineage import find_raw, trace_raw
 from rara_assets.storage import raw_files
@@ -73,11 +74,14 @@ def read_artifact(home: Home, connection: Connection, key: str) -> Pieces:
 
 
 def _cut_out(filing: RawFile, artifact: Row) -> Iterator[bytes]:
+    from rara_assets.providers.sec.header import listed_header
     from rara_assets.providers.sec.splitter import split_submission
 
     with filing.mapped() as data:
         documents = [
-            each for each in split_submission(data).documents if each.sequence == artifact["sequence"]
+            each.undecoded() if artifact["mime_type"] == UNDECODED else each
+            for each in split_submission(data, listed_header(filing.sidecar.parser_hint)).documents
+            if each.sequence == artifact["sequence"]
         ]
         digest = hashlib.sha256()
         for piece in documents[0].pieces() if documents else ():

@@ -23,6 +23,7 @@ from rara_assets.storage.raw_files import RawFile
 
 COMPANY_FACTS = "sec_company_facts"
 _STREAM = "facts"  # the days on which each company's file was asked for
+_AWAITED = "awaited_facts"  # the days on which a file lacked a report
 _STALE_AFTER = timedelta(days=7)
 _USUAL_LAG = timedelta(days=3)
 _REPORTS = {"10-K", "10-Q", "20-F", "40-F"}  # their facts are sure to follow
@@ -79,49 +80,53 @@ def may_bring_facts(filing: ListedFiling) -> bool:
     return filing.has_xbrl or filing.form in _REPORTS
 
 
+def latest_report(recent: Sequence[ListedFiling]) -> ListedFiling | None:
+    reports = (each for each in recent if each.form in _REPORTS)
+    return max(reports, key=lambda each: each.filing_date, default=None)
+
+
 class FactsWatch:
     """The files are large and carry no validator, so they are asked for only when they can have changed."""
 
     def __init__(self, probe: Probe) -> None:
         self._probe = probe
         self._asked_on = {cik: days.spans[-1][1] for cik, days in probe.coverage(_STREAM).items()}
+        self._awaited_since = {report: days.spans[0][0] for report, days in probe.coverage(_AWAITED).items()}
 
-    def fetch(self, cik: str) -> Fetched:
+    def fetch(self, cik: str, report: ListedFiling | None) -> Fetched:
         reply = self._probe.get(f"/api/xbrl/companyfacts/CIK{cik}.json", host=DATA_HOST)
-        asked = [Checkpoint(_STREAM, (cik,), clock.today(), clock.today())]
+        today = clock.today()
+        asked = [Checkpoint(_STREAM, (cik,), today, today)]
+        if report and (is_absent(reply) or report.accession.encode() not in reply.content.read()):
+            asked.append(Checkpoint(_AWAITED, (report.accession,), today, today))
         if is_absent(reply):  # the filer has no XBRL
             return Fetched(checkpoints=asked)
         return Fetched([replace(_draft(cik, reply), checkpoints=asked)])
 
     def is_due(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
-        if self._is_missing(cik):
-            return True
-        asked_on = self._asked_on[cik]
-        # Other forms may bring facts or none, so they only earn a daily look for a few days.
-        is_stirring = any(each.has_xbrl and asked_on - each.filing_date < _USUAL_LAG for each in recent)
-        if clock.today() - asked_on >= (timedelta(days=1) if is_stirring else _STALE_AFTER):
-            return True
-        return self._lags(cik, recent)
+        return self._is_stale(cik, recent) or self._is_awaited(cik, latest_report(recent))
 
     def has_news(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
-        """It costs a request only while the facts are due."""
-        if self._is_missing(cik):
+        """Stale facts take a run, since only a run records that they were asked for."""
+        if self._is_stale(cik, recent):
             return True
-        if not self.is_due(cik, recent):
+        if not self._is_awaited(cik, latest_report(recent)):
             return False
-        held = current(self._probe, _key(cik))
-        return any(
-            not held or held.sidecar.sha256 != new.payload.content.sha256 for new in self.fetch(cik).drafts
-        )
+        held, drafts = current(self._probe, _key(cik)), self.fetch(cik, None).drafts
+        return any(not held or held.sidecar.sha256 != new.payload.content.sha256 for new in drafts)
 
-    def _is_missing(self, cik: str) -> bool:
-        held = current(self._probe, _key(cik))
-        return cik not in self._asked_on or bool(held and held.state is RawState.QUARANTINED)
+    def _is_stale(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
+        held, asked_on = current(self._probe, _key(cik)), self._asked_on.get(cik)
+        if asked_on is None or (held and held.state is RawState.QUARANTINED):
+            return True
+        # Other forms may bring facts or none, so they only earn a daily look for a few days.
+        is_stirring = any(each.has_xbrl and asked_on - each.filing_date < _USUAL_LAG for each in recent)
+        return clock.today() - asked_on >= (timedelta(days=1) if is_stirring else _STALE_AFTER)
 
-    def _lags(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
-        reports = [each for each in recent if each.form in _REPORTS]
-        if not reports:
+    def _is_awaited(self, cik: str, report: ListedFiling | None) -> bool:
+        """Some reports never show in the facts, so the wait has an end."""
+        today = clock.today()
+        if report is None or today - self._awaited_since.get(report.accession, today) > _USUAL_LAG:
             return False
-        latest = max(reports, key=lambda each: each.filing_date)
         held = read_stored(self._probe, current(self._probe, _key(cik)), bytes)
-        return latest.accession.encode() not in held if held else latest.has_xbrl
+        return report.accession.encode() not in held if held else report.has_xbrl

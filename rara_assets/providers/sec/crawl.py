@@ -20,9 +20,10 @@ from rara_assets.contracts.errors import (
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.contracts.states import Mode
 from rara_assets.providers.port import Fetched, Request, Session, Task
-from rara_assets.providers.sec.company_facts import FactsWatch, may_bring_facts
+from rara_assets.providers.sec.company_facts import FactsWatch, latest_report, may_bring_facts
 from rara_assets.providers.sec.company_lists import CompanyList, Wanted
 from rara_assets.providers.sec.filings import bare_filing, cut_filing, filing_folder
+from rara_assets.providers.sec.header import Header, Party
 from rara_assets.providers.sec.listings import ListedFiling, OlderPage, read_older_page, read_submissions
 from rara_assets.providers.sec.replies import is_absent, judge_filing
 from rara_assets.storage.drafts import Draft, Payload
@@ -44,6 +45,7 @@ class _Company:
     filings: list[tuple[ListedFiling, str]] = field(default_factory=list)  # each with its list's key
     is_fully_listed: bool = False
     needs_facts: bool = False
+    report: ListedFiling | None = None  # the latest whose facts are sure to follow
 
 
 class Crawl:
@@ -82,7 +84,7 @@ class Crawl:
             or any(map(may_bring_facts, lists.arrivals(listed)))
             or self._facts.is_due(company.cik, listed.recent)
         )
-        company.is_fully_listed = True
+        company.is_fully_listed, company.report = True, latest_report(listed.recent)
         if not refetch and not lists.has_news(listed):
             return Fetched()
         company.filings += [(each, draft.key) for each in self._wanted.among(listed.recent)]
@@ -111,7 +113,8 @@ class Crawl:
     def _facts_tasks(self, companies: Sequence[_Company]) -> Iterator[Task]:
         for company in companies:
             if self._facts and company.needs_facts:
-                yield self._task(f"Facts of CIK {company.cik}", partial(self._facts.fetch, company.cik))
+                fetch = partial(self._facts.fetch, company.cik, company.report)
+                yield self._task(f"Facts of CIK {company.cik}", fetch)
 
     def _filing_tasks(self, companies: Sequence[_Company]) -> Iterator[Task]:
         """Newest first, so that old filings which keep failing never stand before new ones."""
@@ -134,7 +137,10 @@ class Crawl:
         self._compare(reply, listed)
         draft = bare_filing(reply, cik, accession, listed.filing_date)  # loading this one sets it aside
         with suppress(BadObjectError):
-            whole = cut_filing(reply, self._session.spool)
+            party = Party(cik, "filer", "")
+            header = Header(accession, listed.form, listed.filing_date, None, None, None, (party,))
+            # Bare documents have no closing tag, so only their size shows them whole.
+            whole = cut_filing(reply, self._session.spool, header if listed.size else None)
             if whole.identifier["accession"] == accession:
                 draft = whole
                 self._fetched.add(accession)

@@ -1,22 +1,26 @@
 """A full submission as a raw object with its exhibits, and as records.
 
 Both follow from the bytes alone, so a filing is one object whether it was imported or fetched, and whichever
-party's list led to it.
+party's list led to it. Only one that has no header rests on its list too.
 """
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
+
+import msgspec
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.providers.port import PART, Records, Row
 from rara_assets.providers.sec.artifacts import Artifact, has_xbrl, list_artifacts
-from rara_assets.providers.sec.header import Header
+from rara_assets.providers.sec.header import LISTED, Header, listed_header
+from rara_assets.providers.sec.media_types import UNDECODED
 from rara_assets.providers.sec.spec import ARTIFACTS, DOCUMENTS, PARTIES
-from rara_assets.providers.sec.splitter import open_submission, split_submission
+from rara_assets.providers.sec.splitter import DamagedBinaryError, open_submission, split_submission
 from rara_assets.storage.disk import Pieces, Spooled
 from rara_assets.storage.drafts import Draft, Payload
 from rara_assets.storage.raw_files import RawFile
@@ -40,25 +44,28 @@ def bare_filing(payload: Payload, cik: str, accession: str, filing_date: date) -
     )
 
 
-def cut_filing(payload: Payload, spool: Callable[[Pieces], Spooled]) -> Draft:
+def cut_filing(payload: Payload, spool: Callable[[Pieces], Spooled], listed: Header | None = None) -> Draft:
     """With its primary document and exhibits as parts. Raises BadObjectError."""
-    with open_submission(payload.content.file) as submission:
-        header = submission.header
-        parts = [
-            Draft(
-                key=f"{filing_folder(header.cik, header.accession)}/{artifact.file_name}",
-                object_type=f"sec_{artifact.role}",
-                logical_date=header.filing_date,
-                payload=replace(
-                    payload, content=spool(artifact.document.pieces()), content_type=artifact.media_type
-                ),
-                identifier={"cik": header.cik, "accession": header.accession, "artifact_id": artifact.id},
-                is_cut=True,
-            )
-            for artifact in list_artifacts(submission)
-            if artifact.role != "other"
-        ]
-    return replace(bare_filing(payload, header.cik, header.accession, header.filing_date), parts=parts)
+    with open_submission(payload.content.file, listed) as submission:
+        header, parts = submission.header, []
+        for artifact in list_artifacts(submission):
+            if artifact.role != "other":
+                with suppress(DamagedBinaryError):  # it stays in the filing, as it was filed
+                    parts.append(_part(header, artifact, payload, spool(artifact.document.pieces())))
+    hint = {LISTED: msgspec.to_builtins(listed)} if header is listed else {}
+    filing = bare_filing(payload, header.cik, header.accession, header.filing_date)
+    return replace(filing, parts=parts, hint=hint)
+
+
+def _part(header: Header, artifact: Artifact, filing: Payload, content: Spooled) -> Draft:
+    return Draft(
+        key=f"{filing_folder(header.cik, header.accession)}/{artifact.file_name}",
+        object_type=f"sec_{artifact.role}",
+        logical_date=header.filing_date,
+        payload=replace(filing, content=content, content_type=artifact.media_type),
+        identifier={"cik": header.cik, "accession": header.accession, "artifact_id": artifact.id},
+        is_cut=True,
+    )
 
 
 def released_at(header: Header) -> datetime:
@@ -71,7 +78,7 @@ def released_at(header: Header) -> datetime:
 
 def filing_records(raw: RawFile) -> list[Records]:
     with raw.mapped() as data:
-        submission = split_submission(data)
+        submission = split_submission(data, listed_header(raw.sidecar.parser_hint))
         artifacts = [_artifact_row(each, raw.sidecar) for each in list_artifacts(submission)]
     header, asked_for = submission.header, raw.sidecar.source_identifier["accession"]
     if header.accession != asked_for:
@@ -103,9 +110,12 @@ def filing_records(raw: RawFile) -> list[Records]:
 
 def _artifact_row(artifact: Artifact, sidecar: Sidecar) -> Row:
     document, digest, size = artifact.document, hashlib.sha256(), 0
-    for piece in document.pieces():
-        digest.update(piece)
-        size += len(piece)
+    try:
+        for piece in document.pieces():
+            digest.update(piece)
+            size += len(piece)
+    except DamagedBinaryError:
+        return _artifact_row(replace(artifact, document=document.undecoded(), media_type=UNDECODED), sidecar)
     key = f"{sidecar.object_key.rpartition('/')[0]}/{artifact.file_name}"
     # An earlier parser may have cut the file differently. The filing itself always holds the bytes.
     is_file = key in sidecar.parts and sidecar.parts[key].sha256 == digest.hexdigest()

@@ -1,11 +1,16 @@
 """The header of a full submission: what was filed, when and by whom."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
+import msgspec
+
 from rara_assets.contracts.errors import BadObjectError
+
+LISTED = "listed_header"
 
 _NEW_YORK = ZoneInfo("America/New_York")
 _RELEASE = re.compile(r"-DOCUMENT>[^\n:]*: *(\d{8})")
@@ -46,6 +51,11 @@ class Header:
     @property
     def cik(self) -> str:
         return self.company.cik
+
+
+def listed_header(hint: Mapping[str, object]) -> Header | None:
+    """What a list told of a filing that has no header, from its sidecar's parser hint."""
+    return msgspec.convert(hint[LISTED], Header) if LISTED in hint else None
 
 
 def read_header(raw: bytes) -> Header:

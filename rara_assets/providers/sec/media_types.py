@@ -3,6 +3,7 @@
 import re
 
 HEAD_BYTES = 1024
+UNDECODED = "text/x-uuencode"  # a binary that was filed damaged
 
 _SIGNATURES = {
     b"%PDF-": "application/pdf",

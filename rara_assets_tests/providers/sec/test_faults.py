@@ -7,6 +7,7 @@ import pytest
 from rara_assets.testing import sec as replies
 from rara_assets.testing.rate_limit import RateLimit
 from rara_assets.testing.server import Reply
+from rara_assets.testing.synthetic.sec import FiledDocument
 from rara_assets_tests.providers.sec.helpers import (
     CIK,
     FIRST,
@@ -132,3 +133,17 @@ def test_two_processes_share_the_rate_limit(home, edgar):
     errors = [process.communicate()[1] for process in processes]
     assert [process.returncode for process in processes] == [0, 0], errors
     assert (edgar.throttled, len(accessions(home))) == (0, 20)
+
+
+def test_a_filing_without_a_header_takes_it_from_the_list(home, edgar):
+    body = filing(1, more=[FiledDocument("GRAPHIC", "a.gif", b"GIF89a", binary=True)])
+    accession = edgar.add_filing(body)
+    bare = body[body.index(b"<DOCUMENT>") : body.rindex(b"</SEC-DOCUMENT>")]
+    edgar.reply_next(Reply(bare), path=accession)
+    assert "cut short" in poll(home).cause
+    edgar.reply_next(Reply(bare.ljust(len(body), b"\n")), path=accession)
+    assert poll(home).status == "completed"
+    query = "SELECT cik, form_type, filing_date FROM documents WHERE accession = %s"
+    assert [*home.sql(query, [accession])[0].values()] == ["0009900001", "8-K", date(2025, 6, 2)]
+    assert home.rara("cat", f"sec_artifact:{accession}:graphic").stdout_bytes == b"GIF89a"
+    assert starts_no_run(home)

@@ -5,6 +5,8 @@ import random
 import zipfile
 from datetime import UTC, date, datetime, time
 
+import pytest
+
 from rara_assets.contracts import clock
 from rara_assets.providers.sec.artifacts import list_artifacts
 from rara_assets.providers.sec.filings import released_at
@@ -101,3 +103,17 @@ def test_a_filing_is_available_once_accepted_unless_it_is_held():
     assert available(held) == clock.end_of_day(date(2025, 1, 9))
     untimed = evening.replace(b"<ACCEPTANCE-DATETIME>20250108190000\n", b"")
     assert available(untimed) == clock.end_of_day(date(2025, 1, 8))
+
+
+@pytest.mark.parametrize(("old", "new"), [(b"\nend\n", b"\n"), (b"\nM", b"\nM~~~~")])
+def test_a_damaged_binary_is_kept_as_filed_and_the_rest_loads(home, tmp_path, old, new):
+    more = [FiledDocument(kind, "a.pdf", b"%PDF-" + b"x" * 99, binary=True) for kind in ("GRAPHIC", "EX-1")]
+    body = filing(1, more=more).replace(old, new)
+    (tmp_path / "saved.txt").write_bytes(body)
+    assert home.load_files("sec", tmp_path / "saved.txt").status == "completed"
+    primary, *damaged = home.sql("SELECT * FROM document_artifacts ORDER BY sequence")
+    assert home.rara("cat", primary["artifact_id"]).stdout == "News.\n"
+    assert [each["mime_type"] for each in damaged] == ["text/x-uuencode"] * 2
+    for each in damaged:
+        filed = home.rara("cat", each["artifact_id"]).stdout_bytes
+        assert filed.startswith(b"begin 644 a.pdf\n") and filed + b"</" in body

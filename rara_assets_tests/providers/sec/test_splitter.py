@@ -145,7 +145,6 @@ def test_every_cut_is_refused():
     [
         (b"ACCESSION", b"X", "ACCESSION NUMBER"),
         (b"20200701203000", b"20201301203000", "ACCEPTANCE-DATETIME"),
-        (b"\nend\n", b"\n", "no end line"),
         (b"\nM", b"M", "not as long"),
         (b"</TEXT>", b"", "<TEXT> tags"),
         (b"</SEC-DOCUMENT>\n", b"</SEC-DOCUMENT>\n<SEC-DOCUMENT>\n", "several filings"),

@@ -227,6 +227,17 @@ def test_facts_that_lag_their_filing_are_awaited(home, edgar):
     assert asked(edgar, "companyfacts")
 
 
+def test_facts_that_never_come_are_not_downloaded_for_ever(home, edgar):
+    edgar.add_filing(filing(1, date(2026, 5, 4), form="10-Q"))
+    poll(home)
+    for days, downloads in ((0, 2), (4, 0), (8, 1)):
+        asked(edgar)
+        with time_machine.travel(clock.now() + timedelta(days=days)):
+            home.rara("sync", "sec")
+            assert starts_no_run(home)
+        assert len(asked(edgar, "companyfacts")) == downloads
+
+
 def test_facts_of_other_forms_get_a_daily_look(home, edgar):
     xbrl = [FiledDocument("EX-101.SCH", "a.xsd", b"<schema/>\n")]
     amendment = edgar.add_filing(filing(1, clock.today(), form="10-K/A", more=xbrl))
