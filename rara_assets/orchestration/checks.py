@@ -9,7 +9,7 @@ from rara_assets.catalog.database import Connection
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.secrets import storable
 from rara_assets.home import Home
-from rara_assets.orchestration.names import chain_keys, stem
+from rara_assets.orchestration.names import CHECKS_SUFFIX, chain_keys, stem
 from rara_assets.orchestration.resources import RESOURCE_KEY
 from rara_assets.providers.registry import provider_names
 from rara_assets.query import spot_checks
@@ -88,7 +88,7 @@ def source_checks(home: Home, source: str) -> dg.AssetChecksDefinition:
     key = chain_keys(source)[-1]
 
     @dg.multi_asset_check(
-        name=f"{stem(source)}_checks",
+        name=stem(source) + CHECKS_SUFFIX,
         specs=[
             dg.AssetCheckSpec(check.name, asset=key, description=check.description)
             for check in _checks_of(home, source)

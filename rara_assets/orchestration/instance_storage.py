@@ -19,12 +19,14 @@ from psycopg2.extras import execute_values  # type: ignore[import-untyped]
 
 from rara_assets.catalog.database import Connection, lock, lock_number, value
 from rara_assets.home import Home
+from rara_assets.orchestration.names import CHECKS_SUFFIX
 
 os.environ.setdefault("DAGSTER_EVENT_BATCH_SIZE", "5000")
 
 # Our tables hold the truth, so a power cut may cost Dagster its last moment of events.
 _OPTIONS = "-csearch_path=dagster -csynchronous_commit=off"
 _PLANNED = DagsterEventType.ASSET_MATERIALIZATION_PLANNED
+_CHECK_PLANNED = DagsterEventType.ASSET_CHECK_EVALUATION_PLANNED
 _MATERIALIZED = DagsterEventType.ASSET_MATERIALIZATION
 _RUN_ENDS = (DagsterEventType.RUN_SUCCESS, DagsterEventType.RUN_FAILURE, DagsterEventType.RUN_CANCELED)
 
@@ -134,6 +136,15 @@ class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
                 for event in others:
                     super().store_event(event)
             super().store_event(last)  # this also updates the asset's own record
+
+    def store_asset_check_event(self, event: EventLogEntry, event_id: int | None) -> None:
+        """Our checks have no partitions, yet as shipped each is planned for every partition of its run."""
+        inner = event.get_dagster_event()
+        if inner.event_type == _CHECK_PLANNED and (inner.step_key or "").endswith(CHECKS_SUFFIX):
+            planned = inner.asset_check_planned_data
+            once = type(planned)(asset_key=planned.asset_key, check_name=planned.check_name)
+            event = event._replace(dagster_event=inner._replace(event_specific_data=once))
+        super().store_asset_check_event(event, event_id)
 
     def _insert(self, events: Sequence[EventLogEntry]) -> None:
         found = [self._event_to_row(event) for event in events]

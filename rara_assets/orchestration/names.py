@@ -8,6 +8,7 @@ from rara_assets.home import Home
 from rara_assets.providers.registry import provider_names
 
 UNATTENDED_TAG = "rara/unattended"  # on the runs of sensors and schedules; its value is the source
+CHECKS_SUFFIX = "_rara_checks"  # of the step that has a source's asset checks
 ACTIVE = [
     dg.DagsterRunStatus.QUEUED,
     dg.DagsterRunStatus.NOT_STARTED,

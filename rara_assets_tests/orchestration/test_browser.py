@@ -67,6 +67,9 @@ def test_browse_the_graph_backfill_a_source_and_find_why_a_day_failed(home, finr
         ended = "SELECT run_id FROM dagster.runs WHERE status = 'FAILURE'"
         (run,) = up.until(lambda: home.sql(ended), "the backfill's end")
 
+        per_partition = "SELECT count(partition) FROM dagster.asset_check_executions"
+        assert home.value(per_partition) == 0
+
         page.goto(f"{up.url}/assets/finra/structured?view=partitions")
         expect(page.get_by_text(f"Materialized ({len(days) - 1})")).to_be_visible()
         expect(page.get_by_text("Failed (1)")).to_be_visible()

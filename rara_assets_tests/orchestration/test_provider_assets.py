@@ -196,3 +196,14 @@ def test_a_user_merges_our_definitions_and_hangs_an_asset_on_ours(home, week):
     assert seen == [f"data/parquet/finra_short_volume/trade_date={DAYS[0]}/part-000.parquet"]
     checked = {each.check_name: each.passed for each in result.get_asset_check_evaluations()}
     assert checked == {"lineage": True, "reconciliation": True, "freshness": False, "gaps": False}
+
+
+def test_a_check_is_planned_once_for_a_whole_range(home, week):
+    home.configure((home.root / "rara.toml").read_text() + f"start = {DAYS[0]}\n")
+    job = build_definitions(home.open()).resolve_implicit_global_asset_job_def()
+    with open_instance(home.open()) as instance:
+        job.execute_in_process(instance=instance, tags=range_tags(DAYS[0], DAYS[-1]))
+    found = home.sql(
+        "SELECT partition, execution_status = 'PLANNED' AS waits FROM dagster.asset_check_executions"
+    )
+    assert found == [{"partition": None, "waits": False}] * 4
