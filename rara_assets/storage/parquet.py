@@ -1,5 +1,6 @@
 """One partition as a Parquet file. Its partition columns are in the folder's name only."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
@@ -26,7 +27,6 @@ class Partitioned:
     def __init__(self, table: Table, records: pl.DataFrame) -> None:
         self._table = table
         self._records = in_order(records, table.partition_by)
-        self._arrow: pa.Table | None = None
         self._slices: dict[Partition, _Slice] = {}
         groups = self._records.group_by(table.partition_by, maintain_order=True)
         offset = 0
@@ -50,12 +50,18 @@ class Partitioned:
     def rows(self, partition: Partition) -> pl.DataFrame:
         return self._records.slice(*self._slice(partition)[:2])
 
+    @cached_property
+    def _arrow(self) -> pa.Table:
+        """Its text is not copied. Columns that admit no null say so, which is also quicker to write."""
+        table = self._table
+        stored = self._records.drop(table.partition_by).cast(dict.fromkeys(_numbers(table), PARQUET_NUMBER))
+        arrow = stored.rechunk().to_arrow(compat_level=pl.CompatLevel.newest())
+        fields = [each.with_nullable(table.column(each.name).nullable) for each in arrow.schema]
+        return pa.Table.from_arrays(arrow.columns, schema=pa.schema(fields))
+
     def encode(self, partition: Partition) -> bytes:
         """The same rows give the same bytes, whatever else is in the batch."""
         table = self._table
-        if self._arrow is None:
-            stored = self._records.drop(table.partition_by)
-            self._arrow = stored.cast(dict.fromkeys(_numbers(table), PARQUET_NUMBER)).rechunk().to_arrow()
         repetitive = [
             column.name for column in table.history_columns if column.kind in (Kind.TEXT, Kind.DATE)
         ]
