@@ -2,7 +2,14 @@
 
 from rara_assets.connectors.acl import NOBODY, PUBLIC, Acl, all_of, allows, any_of, parse_principal
 from rara_assets.connectors.feed import CursorExpiredError, Event, FeedConnector
-from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, MassDeletionError
+from rara_assets.connectors.listing import (
+    Content,
+    Entry,
+    Listing,
+    ListingConnector,
+    MassDeletionError,
+    ShutOutError,
+)
 from rara_assets.connectors.port import (
     Connector,
     ConnectorContext,
@@ -44,6 +51,7 @@ __all__ = [
     "Page",
     "Record",
     "Selection",
+    "ShutOutError",
     "SourceChange",
     "SourceCursor",
     "SyncRequest",

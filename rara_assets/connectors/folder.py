@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from rara_assets.connectors.acl import PUBLIC
 from rara_assets.connectors.folder_walk import EXTENDED, FolderWalk, cannot_read, fingerprint_of
-from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector
+from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ShutOutError
 from rara_assets.connectors.port import Held
 from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
 from rara_assets.connectors.selection import Selection, TreeSettings, key_of
@@ -65,7 +65,8 @@ class FolderConnector(ListingConnector[FolderSettings]):
             above = PosixAcls().of_folders(self._root.parents) if self.settings.acl_above_root else PUBLIC
             return walk.entries(above)
         except OSError as error:
-            raise UnavailableError(
+            kind = ShutOutError if isinstance(error, PermissionError) else UnavailableError
+            raise kind(
                 f"The folder {self._root} cannot be listed: {error.strerror}. "
                 "Check `path`, and that the folder is mounted and readable. Nothing was deleted."
             ) from None

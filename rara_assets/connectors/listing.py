@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from rara_assets.connectors.acl import NOBODY, Acl
+from rara_assets.connectors.acl import NOBODY, Acl, all_of
 from rara_assets.connectors.media_types import media_type_of
 from rara_assets.connectors.paging import Step, paginate
 from rara_assets.connectors.port import (
@@ -25,7 +25,7 @@ from rara_assets.connectors.port import (
     SourceCursor,
     SyncRequest,
 )
-from rara_assets.contracts.errors import BadObjectError, TerminalError
+from rara_assets.contracts.errors import BadObjectError, TerminalError, UnavailableError
 
 GUARDED_FROM = 10  # documents; in a smaller source only emptying it counts as a mass deletion
 
@@ -41,6 +41,10 @@ class MassDeletionError(TerminalError):
         )
         self.deletions = deletions
         self.documents = documents
+
+
+class ShutOutError(UnavailableError):
+    """The permissions that ACLs come from now deny the listing itself, so no held ACL can be trusted."""
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -110,7 +114,12 @@ class ListingConnector(Connector[SettingsT]):
         if self.is_current(cursor):
             return False
         known = held()
-        plan = self._compare_listing(self.list_documents(known), known)
+        try:
+            plan = self._compare_listing(self.list_documents(known), known)
+        except ShutOutError:
+            if self._revoke_all(known):
+                return True
+            raise
         # A document that failed and has not changed since is tried by every sync, but starts none.
         return bool(plan.acl_changes or plan.deletes or plan.notes) or any(
             entry.key not in known or known[entry.key].fingerprint != entry.fingerprint
@@ -119,7 +128,12 @@ class ListingConnector(Connector[SettingsT]):
 
     def pages(self, request: SyncRequest) -> Generator[Page, None, None]:
         held = dict(request.held())
-        listing = self.list_documents(held)
+        try:
+            listing = self.list_documents(held)
+        except ShutOutError:
+            if revocations := self._revoke_all(held):
+                yield from paginate([SourceCursor(), *revocations], request)
+            raise
         plan = self._compare_listing(listing, held)
         if plan.deletes and not request.allow_deletes:
             deletions = len(plan.deletes)
@@ -131,6 +145,14 @@ class ListingConnector(Connector[SettingsT]):
                     yield from paginate([SourceCursor(), *plan.acl_changes], request)
                 raise MassDeletionError(deletions, documents)
         yield from paginate(self._listing_steps(plan, held, listing.cursor), request)
+
+    def _revoke_all(self, held: Mapping[str, Held]) -> list[Record]:
+        acl, now = self.settings.fixed_acl() or NOBODY, datetime.now(UTC)
+        return [
+            _acl_change(key, narrowed, now)
+            for key, known in held.items()
+            if (narrowed := _narrowed(known.acl, acl)) != known.acl
+        ]
 
     def _listing_steps(self, plan: _Plan, held: Mapping[str, Held], end: SourceCursor) -> Iterator[Step]:
         yield SourceCursor()
@@ -152,9 +174,13 @@ class ListingConnector(Connector[SettingsT]):
             known = held.get(entry.key)
             if known is not None:
                 acl = entry.acl if fixed_acl is None else fixed_acl
+                is_current = known.fingerprint == entry.fingerprint and not (known.problem or entry.problem)
                 if known.acl != acl and known.revision is not None:
-                    plan.acl_changes.append(_acl_change(entry.key, acl, now))
-                if known.fingerprint == entry.fingerprint and not (known.problem or entry.problem):
+                    # New readers wait for the content: what is held may be what was edited out for them.
+                    acl = acl if is_current else _narrowed(known.acl, acl)
+                    if known.acl != acl:
+                        plan.acl_changes.append(_acl_change(entry.key, acl, now))
+                if is_current:
                     continue
             problem = entry.problem or (self._too_large() if entry.size > max_bytes else None)
             if problem is None:
@@ -190,26 +216,35 @@ class ListingConnector(Connector[SettingsT]):
                 continue
             entry = result.entry or listed
             now = datetime.now(UTC)
-            if fixed_acl is None and entry.acl != listed.acl and known and known.revision is not None:
-                yield _acl_change(key, entry.acl, now)
+            acl = in_force = entry.acl if fixed_acl is None else fixed_acl
+            if known and known.revision is not None:
+                as_listed = _narrowed(known.acl, listed.acl if fixed_acl is None else fixed_acl)
+                if (in_force := _narrowed(as_listed, acl)) != as_listed:
+                    yield _acl_change(key, in_force, now)
             revision = result.revision or sha256(result.data).hexdigest()
             if known is not None and known.revision == revision:
                 yield Note(key, entry.fingerprint)
-                continue
-            yield SourceChange(
-                key,
-                Operation.UPSERT,
-                revision,
-                now,
-                entry.acl if fixed_acl is None else fixed_acl,
-                result.data,
-                result.media_type or media_type_of(key),
-                result.metadata,
-                entry.fingerprint,
-            )
+            else:
+                yield SourceChange(
+                    key,
+                    Operation.UPSERT,
+                    revision,
+                    now,
+                    in_force,
+                    result.data,
+                    result.media_type or media_type_of(key),
+                    result.metadata,
+                    entry.fingerprint,
+                )
+            if in_force != acl:
+                yield _acl_change(key, acl, now)
 
     def _too_large(self) -> str:
         return f"It is larger than {self.settings.max_document_mb:g} MB. Raise max_document_mb or exclude it."
+
+
+def _narrowed(held: Acl, listed: Acl) -> Acl:
+    return held if held == listed else all_of(held, listed)
 
 
 def _acl_change(key: str, acl: Acl, now: datetime) -> SourceChange:

@@ -1,13 +1,18 @@
 """Documents from a bucket of any S3-compatible store."""
 
+import gzip
+import io
+import zlib
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
+from hashlib import sha256
 from typing import TYPE_CHECKING, Annotated
 
+import tenacity
 from msgspec import Meta
 
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ReadResult
@@ -21,6 +26,7 @@ if TYPE_CHECKING:
 
 READ_AHEAD_BYTES = 64 << 20
 
+_TRIES = 3
 _BAD_KEYS = ("InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "InvalidToken")
 
 
@@ -72,26 +78,34 @@ class S3Connector(ListingConnector[S3Settings]):
 
     def read(self, entry: Entry) -> Content | None:
         with self._our_errors():
-            try:
-                reply = self._client.get_object(Bucket=self.settings.location()[0], Key=entry.locator)
-            except self._client.exceptions.ClientError as error:
-                code = error.response.get("Error", {}).get("Code")
-                status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode")
-                if code == "NoSuchKey":
-                    return None
-                if status in (400, 403) and code not in (
-                    *_BAD_KEYS,
-                    "RequestTimeout",
-                    "RequestTimeTooSkewed",
-                ):
-                    raise BadObjectError(
-                        f"The store will not give it ({code}). Allow or restore it, or exclude it."
-                    ) from None
-                raise
-            with closing(reply["Body"]) as body:
-                if reply["ContentLength"] > self.settings.max_document_mb * 1e6:
-                    return None  # it grew after the listing
-                data = body.read()
+            from botocore.exceptions import IncompleteReadError, ReadTimeoutError, ResponseStreamingError
+
+            # botocore repeats a request, but not one whose body breaks off.
+            broken_off = (IncompleteReadError, ReadTimeoutError, ResponseStreamingError)
+            retrying = tenacity.Retrying(
+                retry=tenacity.retry_if_exception_type(broken_off),
+                stop=tenacity.stop_after_attempt(_TRIES),
+                reraise=True,
+            )
+            return retrying(self._download, entry)
+
+    def _download(self, entry: Entry) -> Content | None:
+        try:
+            reply = self._client.get_object(Bucket=self.settings.location()[0], Key=entry.locator)
+        except self._client.exceptions.ClientError as error:
+            code = error.response.get("Error", {}).get("Code")
+            status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode")
+            if code == "NoSuchKey":
+                return None
+            if status in (400, 403) and code not in (*_BAD_KEYS, "RequestTimeout", "RequestTimeTooSkewed"):
+                raise BadObjectError(
+                    f"The store will not give it ({code}). Allow or restore it, or exclude it."
+                ) from None
+            raise
+        with closing(reply["Body"]) as body:
+            if reply["ContentLength"] > self.settings.max_document_mb * 1e6:
+                return None  # it grew after the listing
+            data = body.read()
         metadata = {"modified_at": reply["LastModified"].astimezone(UTC).isoformat()}
         if etag := reply.get("ETag", "").strip('"'):
             metadata["etag"] = etag
@@ -105,7 +119,12 @@ class S3Connector(ListingConnector[S3Settings]):
         # Some stores date an object differently in a listing, so the listed entry stays if it still fits.
         same = entry.fingerprint.rpartition(" ")[0] == fingerprint.rpartition(" ")[0]
         newer = None if same else Entry(entry.key, fingerprint)
-        return Content(data, metadata, media_type=declared if trusted else by_suffix, entry=newer)
+        if reply.get("ContentEncoding", "").lower() == "gzip" and not entry.key.lower().endswith("gz"):
+            data = _unpacked(data, int(self.settings.max_document_mb * 1e6))
+        if not trusted:
+            return Content(data, metadata, media_type=by_suffix, entry=newer)
+        # The same bytes under another type give other text.
+        return Content(data, metadata, f"{sha256(data).hexdigest()} {declared}", declared, newer)
 
     def read_many(self, entries: Sequence[Entry]) -> Iterator[ReadResult]:
         pool = ThreadPoolExecutor(self.settings.concurrency, thread_name_prefix="rara-s3")
@@ -194,6 +213,16 @@ class S3Connector(ListingConnector[S3Settings]):
             raise UnavailableError(
                 f"{bucket} cannot be reached: {error}. Check `endpoint_url`. Nothing was deleted."
             ) from None
+
+
+def _unpacked(data: bytes, most_bytes: int) -> bytes:
+    """As a browser would. One byte past the limit is enough to have the document refused."""
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(most_bytes + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise BadObjectError(
+            "Its Content-Encoding is gzip, but it is no whole gzip. Upload it again."
+        ) from None
 
 
 def _fingerprint(etag: str | None, size: int, modified_at: datetime) -> str:

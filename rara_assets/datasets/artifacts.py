@@ -18,6 +18,7 @@ from rara_assets.datasets.normalize import format_of
 from rara_assets.datasets.parsers import Parsers
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import Failed, Job, Parsed
+from rara_assets.home.documents import LaneSettings
 from rara_assets.storage import packs
 from rara_assets.storage.disk import Spooled
 
@@ -135,7 +136,7 @@ class Artifacts:
         run.count(parsed=len(made))
 
 
-def regenerate(run: Run, connection: Connection, number: int, pack: Pack, seconds: float) -> None:
+def regenerate(run: Run, connection: Connection, number: int, pack: Pack, settings: LaneSettings) -> None:
     """Make a damaged pack again from raw. It needs no lease, since only the very same bytes are accepted."""
     source, disk = run.source, run.home.disk
     recipe = Recipe.decode(dataset_artifacts.recipe_description(connection, pack.recipe))
@@ -145,7 +146,7 @@ def regenerate(run: Run, connection: Connection, number: int, pack: Pack, second
         if (change := document_pages.change_at(connection, source, artifact.page, artifact.position))
     ]
     jobs = _jobs(connection, source, inputs)
-    with Parsers(disk.root, recipe, seconds) as parsers:
+    with Parsers(disk.root, recipe, settings) as parsers:
         parsers.submit(jobs)
         outcomes = {job: outcome for done in parsers.finished(wait=True) for job, outcome in done}
     made = []

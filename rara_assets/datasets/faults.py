@@ -89,7 +89,7 @@ def _of_links(connection: Connection, source: str) -> Iterator[Fault]:
                page.page ISNULL OR change.key IS DISTINCT FROM entry.key
                OR NOT entry.removed AND (
                    change.raw_sha256 <> entry.raw_sha256
-                   OR granted.acl::text IS DISTINCT FROM entry.acl::text)
+                   OR granted.acl ISNULL OR NOT entry.stale AND granted.acl::text <> entry.acl::text)
                OR entry.artifact_key NOTNULL AND (pack.pack ISNULL
                    OR (artifact.text_sha256, artifact.chunks_sha256)
                        <> (entry.text_sha256, entry.chunks_sha256)))

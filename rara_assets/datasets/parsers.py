@@ -17,7 +17,8 @@ import msgspec
 
 from rara_assets.contracts.errors import UnavailableError
 from rara_assets.datasets.recipe import Recipe
-from rara_assets.datasets.worker import Failed, Job, Outcome
+from rara_assets.datasets.worker import REMEDIES, Failed, Job, Outcome
+from rara_assets.home.documents import LaneSettings
 
 _MOST_PROCESSES = 8
 _BATCH_JOBS = 200
@@ -83,9 +84,10 @@ class _Process:
 class Parsers:
     """A context manager. Jobs run in the background from when they are submitted, and end in any order."""
 
-    def __init__(self, root: Path, recipe: Recipe, seconds: float) -> None:
-        self._arguments = [str(root), str(seconds), recipe.description]
-        self._seconds = seconds
+    def __init__(self, root: Path, recipe: Recipe, settings: LaneSettings) -> None:
+        limits = (settings.parse_seconds, settings.parse_memory_mb)
+        self._arguments = [str(root), *map(str, limits), recipe.description]
+        self._seconds = settings.parse_seconds
         self._batches: queue.SimpleQueue[list[Job] | None] = queue.SimpleQueue()
         self._done: queue.Queue[Done | BaseException] = queue.Queue(_WAITING_BATCHES)
         self._unfinished = 0
@@ -168,7 +170,7 @@ class Parsers:
         if code == -signal.SIGALRM:
             return f"it took over {self._seconds:g} seconds to parse. Raise parse_seconds, or exclude it."
         how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-        return f"it crashed its parser ({how}). Save it again, or exclude it."
+        return f"it crashed its parser ({how}). {REMEDIES}"
 
     def _process(self) -> _Process:
         if threading.get_ident() not in self._processes:

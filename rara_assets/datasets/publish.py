@@ -9,10 +9,12 @@ from rara_assets.catalog.database import Connection, value
 from rara_assets.catalog.dataset_artifacts import Artifact
 from rara_assets.catalog.dataset_versions import Entry, Version
 from rara_assets.catalog.document_pages import Document
+from rara_assets.connectors import all_of
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import document_id, member_path
 from rara_assets.contracts.errors import BadObjectError, ContractError
 from rara_assets.core import quarantine
+from rara_assets.datasets import acls
 from rara_assets.datasets.artifacts import Artifacts, Stored
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.tally import Tally
@@ -139,6 +141,10 @@ class Publication:
                 place = (text.text_page, text.text_position)
         elif (text := made.get(key)) is None:
             text, place = self._earlier_text(document, old)
+        acl = document.acl
+        if old and text and text.artifact_key != key and old.acl != acl:
+            # Whoever is new to the document must not get the text that its revision was to replace.
+            acl = acls.encode(all_of(acls.decode(old.acl), acls.decode(acl)))
         entry = Entry(
             document.document_id,
             self._number,
@@ -149,7 +155,7 @@ class Publication:
             document.position,
             document.raw_sha256,
             document.raw_bytes,
-            document.acl,
+            acl,
             document.acl_page,
             document.acl_position,
             key,

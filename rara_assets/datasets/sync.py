@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from rara_assets.catalog import dataset_artifacts, document_sources
-from rara_assets.connectors import MassDeletionError
+from rara_assets.connectors import MassDeletionError, ShutOutError
 from rara_assets.contracts.documents import DocumentStage, SourceState
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
@@ -39,7 +39,7 @@ def sync(run: Run, options: SyncOptions | None = None) -> None:
     with (
         home.database.connect() as connection,
         Lease(run, connection, options.lease_seconds) as lease,
-        Parsers(home.root, recipe, source.lane.parse_seconds) as parsers,
+        Parsers(home.root, recipe, source.lane) as parsers,
     ):
         make_private(run)
         log, artifacts = PageLog(lease, source.connector), Artifacts(lease, recipe, parsers)
@@ -63,13 +63,13 @@ def sync(run: Run, options: SyncOptions | None = None) -> None:
 def mend(run: Run, first: date = date.min, last: date = date.max) -> None:
     """Check the artifacts made on these days, and make the damaged ones again. It moves no mark."""
     source = run.home.settings.documents.get(run.source)
-    seconds = (source.lane if source else LaneSettings(connector="")).parse_seconds
+    settings = source.lane if source else LaneSettings(connector="")
     make_private(run)
     with run.home.database.connect() as connection:
         for number, pack in dataset_artifacts.packs(connection, run.source, first, last).items():
             if run.home.disk.sha256(pack.path) != pack.sha256:
                 try:
-                    regenerate(run, connection, number, pack, seconds)
+                    regenerate(run, connection, number, pack, settings)
                 except RaraError as error:
                     run.fail(error, (pack.logical_date, pack.logical_date))
 
@@ -92,7 +92,7 @@ def _fetch(
                 advance(len(page.records))
                 if artifacts:
                     artifacts.request({artifacts.key_of(each): each for each in documents})
-        except MassDeletionError as error:
+        except (MassDeletionError, ShutOutError) as error:
             return error  # its ACL changes still apply
         except RaraError as error:
             # A new recipe needs only stored raw, so it does not wait for the source to come back.

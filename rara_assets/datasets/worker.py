@@ -1,6 +1,7 @@
 """A process that turns raw bytes into text and chunks, so that a parser's crash or hang stays in it."""
 
 import os
+import resource
 import signal
 import sys
 from collections import Counter
@@ -18,6 +19,7 @@ from rara_assets.datasets.normalize import normalize
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.storage.packs import DamagedPackError, PackReader
 
+REMEDIES = "Save it again, raise parse_memory_mb, or exclude it."
 _LONGEST_TITLE = 1000
 
 
@@ -92,26 +94,31 @@ def parse(content: bytes, job: Job, recipe: Recipe, chunker: Chunker) -> Parsed:
 
 def _outcome(reader: PackReader, job: Job, recipe: Recipe, chunker: Chunker) -> Outcome:
     try:
-        content = reader.read(job.raw_path, job.raw_offset, job.raw_bytes, job.raw_sha256)
-    except (DamagedPackError, OSError) as error:
-        return Failed(str(error), raw_is_damaged=True)
-    try:
+        try:
+            content = reader.read(job.raw_path, job.raw_offset, job.raw_bytes, job.raw_sha256)
+        except (DamagedPackError, OSError) as error:
+            return Failed(str(error), raw_is_damaged=True)
         return parse(content, job, recipe, chunker)
+    except MemoryError:
+        return Failed("it took too much memory to parse. Raise parse_memory_mb, or exclude it.")
     except BadObjectError as error:
         return Failed(str(error.__cause__ or error))  # without the name: equal bytes share this outcome
     except ImportError:
         raise  # the installation's fault, not the document's
     except Exception as error:
-        return Failed(
-            f"its parser failed with {type(error).__name__}: {error}. Save it again, or exclude it."
-        )
+        # Libraries have errors of their own for memory that is refused.
+        return Failed(f"its parser failed with {type(error).__name__}: {error}. {REMEDIES}")
 
 
-def main(channel_descriptor: str, place_descriptor: str, root: str, seconds: str, description: str) -> None:
+def main(
+    channel_descriptor: str, place_descriptor: str, root: str, seconds: str, megabytes: str, description: str
+) -> None:
     """Answers batches of jobs. It notes which job it is at, so that its parent can tell what killed it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)  # the default ends the process, even inside native code
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
+    with suppress(ValueError):  # the system's own limit is lower, or it cannot keep one
+        resource.setrlimit(resource.RLIMIT_DATA, (int(megabytes) * 10**6,) * 2)
     channel, place, limit = Connection(int(channel_descriptor)), int(place_descriptor), float(seconds)
     recipe, reader = Recipe.decode(description), PackReader(Path(root))
     chunker = Chunker(recipe.chunk_size, recipe.chunk_overlap, recipe.chunk_unit)

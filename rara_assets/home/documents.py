@@ -32,6 +32,7 @@ class LaneSettings(Struct, frozen=True, kw_only=True):
     chunk_unit: Literal["characters", "tokens"] = "characters"
     charset: str | None = None
     parse_seconds: Annotated[float, Meta(ge=0.001, le=86_400)] = 120
+    parse_memory_mb: Annotated[int, Meta(ge=200, le=1 << 24)] = 4000
     poll_seconds: Annotated[int, Meta(ge=1, le=31 * 86_400)] = 30
     page_size: Annotated[int, Meta(ge=1, le=100_000)] = 2000
 

@@ -288,7 +288,9 @@ class ConnectorConformance:
         scenario.start_with(2)
         scenario.put({"0.txt": b"edited"})
         scenario.harness.revoke("0.txt")
-        assert sorted(scenario.operations_on("0.txt")) == [Operation.ACL_CHANGE, Operation.UPSERT]
+        operations = scenario.operations_on("0.txt")
+        assert set(operations) == {Operation.ACL_CHANGE, Operation.UPSERT}, operations
+        assert operations.count(Operation.UPSERT) == 1, operations
         assert not scenario.can_read("0.txt"), "the revoked reader can still read"
 
     def test_a_listing_does_not_empty_the_source_unasked(self, scenario: Scenario) -> None:

@@ -191,6 +191,22 @@ def test_an_extended_acl_leaves_only_the_owner(harness, lane, sync, name):
     assert lane.held["team/a.txt"].acl == any_of(ME)
 
 
+def test_a_root_that_shuts_us_out_revokes_all_until_it_opens(open_harness, lane):
+    harness = open_harness
+    harness.put("a.txt")
+    lane.sync(harness.connector())
+    before, connector = lane.held["a.txt"], harness.connector()
+    harness.root.chmod(0o000)
+    with bound_by_modes():
+        assert lane.has_changes(connector)
+        with pytest.raises(UnavailableError, match="Permission denied"):
+            lane.sync(connector)
+    assert lane.held["a.txt"].acl == NOBODY != before.acl
+    harness.root.chmod(0o755)
+    lane.sync(harness.connector())
+    assert lane.held["a.txt"] == before
+
+
 @pytest.mark.parametrize(("name", "mode"), [("team", 0o000), ("team", 0o444), ("team/a.txt", 0o000)])
 def test_what_is_unreadable_is_not_deleted_and_stops_nothing(open_harness, lane, name, mode):
     harness = open_harness

@@ -1,9 +1,11 @@
+import gzip
 import os
 import threading
 import uuid
 from contextlib import contextmanager
 
 import pytest
+import time_machine
 
 from rara_assets.connectors import NOBODY, Operation
 from rara_assets.contracts.errors import RefusedError, UnavailableError, UsageError
@@ -103,6 +105,13 @@ def test_the_prefix_is_a_folder_and_the_acl_is_nobody_unless_set(harness, lane, 
     assert changes == [("a+b.md", "text/markdown", NOBODY), ("page", "text/html", NOBODY)]
 
 
+def test_the_same_bytes_under_another_type_are_a_new_revision(harness, lane):
+    for day, media_type in enumerate(("text/plain", "text/html"), 1):
+        with time_machine.travel(f"2026-03-0{day}"):  # a listing's times are whole seconds
+            harness.put("page", ContentType=media_type)
+        assert [change.media_type for change in lane.sync(harness.connector())] == [media_type]
+
+
 def test_the_same_bytes_uploaded_again_are_no_new_revision(harness, lane, sync, store):
     harness.put("a.txt")
     sync()
@@ -174,4 +183,27 @@ def test_an_object_replaced_after_the_listing_is_remembered_as_it_was_read(harne
     connector.list_documents = lambda held: listing
     lane.sync(connector)
     assert lane.contents == {"a.txt": b"read"}
+    assert not lane.has_changes(harness.connector())
+
+
+def test_a_body_that_breaks_off_is_asked_for_again(harness, lane, sync, store, monkeypatch):
+    harness.put("a.txt", b"whole")
+    app, cuts = store.app, [2]
+
+    def break_off(request, start_response):
+        body = b"".join(app(request, start_response))
+        return [body[: cuts.pop()] if cuts and request["PATH_INFO"].endswith("a.txt") else body]
+
+    monkeypatch.setattr(store, "app", break_off)
+    sync()
+    assert (lane.contents, cuts) == ({"a.txt": b"whole"}, [])
+
+
+def test_an_object_stored_with_a_content_encoding_is_unpacked(harness, lane, sync):
+    harness.settings["max_document_mb"] = 1
+    for name, content in (("a.txt", b"text"), ("large.txt", bytes(2_000_000))):
+        harness.put(name, gzip.compress(content), ContentEncoding="gzip")
+    harness.put("cut.txt", gzip.compress(b"text")[:-4], ContentEncoding="gzip")
+    sync()
+    assert (lane.contents, set(lane.problems())) == ({"a.txt": b"text"}, {"large.txt", "cut.txt"})
     assert not lane.has_changes(harness.connector())

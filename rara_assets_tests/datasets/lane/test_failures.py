@@ -1,9 +1,9 @@
 """Crashes, lost leases and documents that cannot be read."""
 
 import itertools
-import os
 import random
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -45,7 +45,8 @@ def with_fault(home, number, fault):
     return opened
 
 
-def test_a_crash_at_any_write_then_a_rerun_equals_a_clean_run(home):
+@pytest.mark.slow
+def test_a_crash_at_any_write_of_a_sync_that_quarantines_then_a_rerun_equals_a_clean_run(home):
     def filled(name):
         lane = Lane(home, "fake", name, page_size=2)
         lane.source.upsert("a.md", "one")
@@ -55,8 +56,7 @@ def test_a_crash_at_any_write_then_a_rerun_equals_a_clean_run(home):
 
     clean = filled("clean")
     clean.sync()
-    # Every point with RARA_FULL_SWEEP=1; else a sample that reaches each step.
-    for number in itertools.count(1, 1 if os.environ.get("RARA_FULL_SWEEP") else 5):
+    for number in itertools.count(1):
         lane = filled(f"crash{number}")
         try:
             lane.sync(with_fault(home, number, crash))
@@ -244,6 +244,17 @@ def test_a_document_that_crashes_or_hangs_its_parser_is_quarantined(fake, tmp_pa
     fake.configure(parse_seconds=60)
     (result,) = fake.home.json("quarantine", "retry", hung["quarantine_id"], exit_code=1)
     assert "not a PDF" in result["message"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps the limit")
+def test_a_document_that_needs_too_much_memory_is_quarantined(fake):
+    fake.configure(parse_memory_mb=200)
+    fake.source.upsert("a.md", "small")
+    fake.source.upsert("huge.html", "<p>x" * 1_000_000)
+    fake.source.upsert("z.html", "<p>small")
+    fake.sync()
+    assert fake.texts() == {"a.md": "small", "z.html": "small"}
+    assert ["parse_memory_mb" in entry["reason"] for entry in fake.quarantine()] == [True]
 
 
 def test_a_damaged_raw_pack_is_read_from_the_source_again(folder):

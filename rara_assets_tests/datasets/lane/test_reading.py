@@ -5,7 +5,7 @@ import json
 import pyarrow.parquet as pq
 import pytest
 
-from rara_assets.connectors import allows
+from rara_assets.connectors import MassDeletionError, allows
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import UsageError
 from rara_assets_tests.datasets.lane.lanes import Lane
@@ -39,6 +39,34 @@ def test_new_access_opens_no_text_that_was_deleted_or_edited_out(fake):
     fake.sync()
     assert fake.texts(1, []) == {} and len(fake.texts(2, [])) == 2
     assert fake.texts(1, ["user:boss"]) == {"edited": "secret"}
+
+
+@pytest.mark.parametrize(
+    "redacted", [{"content": b"%PDF- cannot be parsed"}, {"content": "unread", "problem": "It is locked."}]
+)
+def test_new_access_opens_no_stale_text(fake, redacted):
+    fake.source.upsert("a.md", "secret", acl=["user:boss"])
+    fake.sync()
+    fake.source.upsert("a.md", **redacted, acl=["public"])
+    fake.sync()
+    assert fake.texts(principals=[]) == {} and fake.texts(principals=["user:boss"]) == {"a.md": "secret"}
+    assert not list(fake.dataset().stream_changes(1)) and not fake.faults()
+    fake.source.upsert("a.md", "harmless", acl=["public"])
+    fake.sync()
+    assert fake.texts(principals=[]) == {"a.md": "harmless"} and fake.texts(2, []) == {}
+
+
+def test_new_access_waits_for_the_text_that_it_was_given_to(folder):
+    files = [folder.write(f"{number}.md", "secret", 0o600) for number in range(10)]
+    folder.sync()
+    folder.write("0.md", "harmless", 0o644)
+    for file in files[2:]:
+        file.unlink()
+    with pytest.raises(MassDeletionError):
+        folder.sync()
+    assert folder.texts(principals=[]) == {}
+    folder.sync(allow_deletes=True)
+    assert folder.texts(principals=[]) == {"0.md": "harmless"} and not folder.faults()
 
 
 def test_a_principal_of_one_source_gives_no_access_in_another(home):
