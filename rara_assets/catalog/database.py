@@ -53,7 +53,9 @@ class Database:
             raise UnavailableError(mask(f"Cannot connect to PostgreSQL: {error}\n{advice}")) from None
         try:
             if connection.info.server_version < _OLDEST_SERVER * 10_000:
-                raise UsageError(f"RARA_DATABASE_URL must name PostgreSQL {_OLDEST_SERVER} or later.")
+                raise UsageError(
+                    f"RARA_DATABASE_URL names too old a server. Use PostgreSQL {_OLDEST_SERVER} or later."
+                )
             connection.execute(_SESSION_SETTINGS)
             if not self._is_migrated:
                 migrations.upgrade(connection, url)

@@ -39,7 +39,10 @@ def demo(context: click.Context, folder: str | None) -> None:
         if (
             root.main(["--home", str(home.root), *arguments], "rara", standalone_mode=False) or 0
         ) != exit_code:
-            raise TerminalError("The demo stopped, because that command did not end as it should.")
+            raise TerminalError(
+                "The demo stopped, because that command did not end as it should. "
+                f"`rara failures --home {shlex.quote(shown_home)}` shows the cause."
+            )
 
     def say(text: str) -> None:
         click.secho(f"\n{text}", fg="cyan")

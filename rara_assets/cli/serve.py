@@ -24,6 +24,7 @@ from rara_assets.home import Home
     type=click.IntRange(1, 65535),
     show_default=True,
     show_envvar=True,
+    help="The web server's port.",
 )
 @click.option(
     "--name",

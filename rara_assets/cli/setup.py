@@ -43,7 +43,7 @@ def init(home: Home) -> None:
 
 
 @click.command()
-@click.option("--port", default=3000, show_default=True, type=click.IntRange(1, 65535))
+@click.option("--port", default=3000, show_default=True, type=click.IntRange(1, 65535), help="The UI's port.")
 @home_option
 def up(port: int, home: Home) -> None:
     """Keep every source up to date, and serve Dagster's UI on loopback.
@@ -83,7 +83,7 @@ def _private_cluster(home: Home) -> PrivateCluster:
 @db.command()
 @home_option
 def start(home: Home) -> None:
-    """Start it. It stops by itself after a few idle minutes.
+    """Start the private PostgreSQL. It stops by itself after a few idle minutes.
 
     \b
     Example:
@@ -97,7 +97,7 @@ def start(home: Home) -> None:
 @db.command()
 @home_option
 def stop(home: Home) -> None:
-    """Stop it now.
+    """Stop the private PostgreSQL now.
 
     \b
     Example:
@@ -109,7 +109,7 @@ def stop(home: Home) -> None:
 @db.command()
 @home_option
 def url(home: Home) -> None:
-    """Print its URL, starting it if need be.
+    """Print the private PostgreSQL's URL, starting it if need be.
 
     \b
     Example:

@@ -19,7 +19,9 @@ _PARTITIONS_SHOWN = 5
 @home_option
 @json_option
 def lineage(key: tuple[str, ...], home: Home, as_json: bool) -> None:
-    """Trace a row or a raw path, and check the checksums on the way.
+    """Trace a row, filing, chunk or raw path to its bytes, and check the checksums on the way.
+
+    KEY is `TABLE column=value...`, an accession, an artifact id, a chunk id or a raw path.
 
     \b
     Example:
@@ -74,7 +76,7 @@ def _print_raw(raw: Row) -> None:
 @click.argument("key")
 @home_option
 def cat(key: str, home: Home) -> None:
-    """Write the bytes of a raw path, once their checksum has matched.
+    """Write the bytes of a raw path, accession, artifact or chunk, once their checksum has matched.
 
     \b
     Example:

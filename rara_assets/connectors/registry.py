@@ -35,7 +35,10 @@ def connector_type(name: str) -> type[Connector[Any]]:
     except (ImportError, AttributeError) as error:
         raise UsageError(f"The connector {name!r} does not load: {error}. Reinstall its package.") from error
     if not (isinstance(found, type) and issubclass(found, Connector)):
-        raise UsageError(f"The connector {name!r} names {target}, which is not a subclass of Connector.")
+        raise UsageError(
+            f"The connector {name!r} names {target}, which is not a subclass of Connector. "
+            "Correct its entry point."
+        )
     return found
 
 

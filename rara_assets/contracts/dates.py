@@ -1,5 +1,6 @@
 """Dates as people spell them."""
 
+import calendar
 import re
 from datetime import date, datetime
 
@@ -17,11 +18,25 @@ def parse_date(spelling: str) -> date:
             for default, dayfirst in trials
         }
     except (ValueError, OverflowError):
-        raise ValueError(f"{text!r} is not a date. Write it as 2026-01-31.") from None
+        raise ValueError(f"{text!r} is not a date. Write it as 2026-01-31.{_offer(text)}") from None
     is_year_first = re.fullmatch(r"(\d{4})\D?(\d\d?)\D?(\d\d?)", text)
     swapped = is_year_first and int(is_year_first[2]) > 12
     if len(readings) > 1 or swapped or re.fullmatch(r"\d{1,7}|\d\d?\D\d\d?\D\d\d", text):
+        is_whole = len({each.year for each in readings}) == 1 and len(re.findall(r"\d+", text)) == 3
+        offer = f" Did you mean {' or '.join(map(str, sorted(readings)))}?" if is_whole else ""
         raise ValueError(
-            f"The date {text!r} is incomplete or can be read in two ways. Write it as 2026-01-31."
+            f"The date {text!r} is incomplete or can be read in two ways. Write it as 2026-01-31.{offer}"
         )
     return readings.pop()
+
+
+def _offer(text: str) -> str:
+    """For a day past its month's end, or day and month in the wrong order."""
+    if not (found := re.fullmatch(r"([12]\d{3})\D(\d\d?)\D(\d\d?)", text)):
+        return ""
+    year, month, day = map(int, found.groups())
+    if month > 12:
+        month, day = day, month
+    if not (1 <= month <= 12 and 1 <= day <= 31):
+        return ""
+    return f" Did you mean {date(year, month, min(day, calendar.monthrange(year, month)[1]))}?"

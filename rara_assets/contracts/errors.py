@@ -57,6 +57,17 @@ class RaraWarning(UserWarning):
     """No failure: something that the reader of a result should know."""
 
 
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """For sets too large to list, such as tickers: a sentence to append, or nothing."""
+    names = set(known)
+    if typed in names:
+        return ""
+    # Short names tie often, and most slips keep the length: a wrong letter, or two swapped.
+    near = get_close_matches(typed, names, n=50)
+    near.sort(key=lambda name: (len(name) != len(typed), set(name) != set(typed)))
+    return f" Did you mean {' or '.join(map(repr, near[:3]))}?" if near else ""
+
+
 def suggest(typed: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else all of them."""
     names = {name.lower(): name for name in known}

@@ -37,7 +37,10 @@ def require_lineage(records: pl.DataFrame, where: str) -> None:
     for field in LINEAGE_FIELDS:
         column = records.get_column(field, default=None)
         if column is None or column.null_count() or (column.dtype == pl.String and (column == "").any()):
-            raise ContractError(f"A record of {where} has no {field}, so it cannot be traced and is refused.")
+            raise ContractError(
+                f"A record of {where} has no {field}, so it cannot be traced and is refused. "
+                "Run `rara verify`, which names the command that mends it."
+            )
 
 
 def same_as_previous(columns: Iterable[str]) -> pl.Expr:

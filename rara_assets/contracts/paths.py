@@ -38,7 +38,7 @@ def inside(path: str) -> str:
     """The path itself, once it is known to stay below `data/`."""
     segments = path.split("/")
     if segments[0] != "data" or {"", ".", ".."} & set(segments) or "\\" in path or "\0" in path:
-        raise ContractError(f"{path!r} is not a path below data/.")
+        raise ContractError(f"{path!r} is not a path below data/. Give it as `rara lineage` shows it.")
     return path
 
 

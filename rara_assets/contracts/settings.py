@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date
-from typing import Annotated, TypeVar
+from typing import Annotated, TypeVar, get_args, get_type_hints
 from urllib.parse import urlsplit
 
 import msgspec
@@ -49,6 +49,8 @@ def convert_settings(table: object, kind: type[SettingsT], name: str) -> Setting
         key = re.split(r"[.\[`]", location)[0]
         if "date" in problem:
             problem = "write a date as 2026-01-31"
+        elif "Invalid enum value" in problem and (choices := get_args(get_type_hints(kind)[key])):
+            problem = f"there is no such choice. {suggest(str(table[key]), map(str, choices))}"
         where = f"[{name}] {key} = {table[key]!r}" if key in table else f"[{name}]"
         raise UsageError(
             f"rara.toml: {where}: {problem}{'' if problem.endswith(('.', '?')) else '.'}"

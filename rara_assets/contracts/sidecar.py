@@ -85,7 +85,7 @@ def decode_sidecar(content: bytes | str, path: str) -> Sidecar:
     try:
         sidecar = _DECODER.decode(content)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise ContractError(f"The sidecar of {path} is not valid: {error}.") from None
+        raise ContractError(f"The sidecar of {path} is not valid: {error}. Run `rara verify`.") from None
     if sidecar.format_version > FORMAT_VERSION:
         raise TerminalError(f"{path} was written by a newer release of RARA. Upgrade RARA to open this home.")
     return sidecar

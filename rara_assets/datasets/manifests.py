@@ -63,7 +63,9 @@ def check_manifest(disk: Disk, manifest: DocumentManifest, *, thorough: bool) ->
         if manifest.stage is not DocumentStage.RAW:
             lineage |= {"recipe": item.recipe, "raw_path": item.raw_paths and all(item.raw_paths)}
         if missing := [name for name, value in lineage.items() if not value]:
-            raise ContractError(f"{item.name} is refused, because it lacks lineage: {', '.join(missing)}.")
+            raise ContractError(
+                f"{item.name} is refused, because it lacks lineage: {', '.join(missing)}. Run `rara verify`."
+            )
         if manifest.stage is DocumentStage.DATASET_VERSION:
             continue
         file = disk.root / item.name

@@ -101,7 +101,10 @@ def import_files(
         shown = ", ".join(passed_over[:_NAMES_SHOWN]) + (", ..." if len(passed_over) > _NAMES_SHOWN else "")
         run.warn(f"Passed over {len(passed_over)} files that are not {provider.spec.title}: {shown}")
     if not intake.dates and not run.problems:
-        raise TerminalError(f"Found no {provider.spec.title} files in {', '.join(map(str, request.paths))}.")
+        raise TerminalError(
+            f"Found no {provider.spec.title} files in {', '.join(map(str, request.paths))}. "
+            "Name the provider's own files, or a folder or archive that holds them."
+        )
 
 
 def _refuse(

@@ -44,7 +44,7 @@ class LocalFile:
 def check_paths(paths: Sequence[Path]) -> None:
     for path in paths:
         if not (path.is_file() or path.is_dir()):
-            raise UsageError(f"There is no file or folder {path}.")
+            raise UsageError(f"There is no file or folder {path}. Correct the path.")
 
 
 def _is_clutter(name: str) -> bool:
@@ -115,7 +115,10 @@ class LocalFiles:
             size += len(piece)
             if size > self._largest_bytes:
                 limit = self._largest_bytes >> 20
-                raise BadObjectError(f"It is over the limit of {limit} MB for one file of this source.")
+                raise BadObjectError(
+                    f"It is over the limit of {limit} MB for one file of this source. Check that it is the "
+                    "provider's own file."
+                )
             yield piece
 
 

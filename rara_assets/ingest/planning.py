@@ -45,9 +45,9 @@ def whole_request(
     if first and last and first > last:
         raise UsageError(f"The range starts on {first}, after its end on {last}. Swap the two dates.")
     if first and first > today:
-        raise UsageError(f"{first} is in the future: in New York it is {today}.")
+        raise UsageError(f"{first} is in the future: in New York it is {today}. Give an earlier date.")
     if last and last < spec.first_date:
-        raise UsageError(f"{spec.title} begins on {spec.first_date}, after {last}.")
+        raise UsageError(f"{spec.title} begins on {spec.first_date}, after {last}. Give a later date.")
     start = max(first or provider.start(holdings), spec.first_date)
     if last and last < start:
         raise UsageError(f"{spec.name} starts on {start}, after {last}. Give --from as well.")

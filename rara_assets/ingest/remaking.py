@@ -12,7 +12,10 @@ def empty_tables(home: Home, source: str) -> None:
     """Leaves them empty and as described, and every raw object waiting to be parsed."""
     spec = provider_spec(source)
     if not is_plug_in(source):
-        raise UsageError(f"{source} is built in, and RARA upgrades its tables by itself.")
+        raise UsageError(
+            f"{source} is built in, and RARA upgrades its tables by itself. "
+            f"To make its rows anew, run `rara rebuild {source}`."
+        )
     with home.database.connect() as connection:
         _require_intact_raw(home, connection, source)
         runs.reap(connection)

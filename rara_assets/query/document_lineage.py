@@ -179,7 +179,8 @@ class _Trail:
     def raw_bytes(self, change: Change) -> bytes:
         if change.operation != "upsert":
             raise TerminalError(
-                f"That record of {change.key!r} is a {_CHANGE_STEPS[change.operation]}, with no bytes."
+                f"That record of {change.key!r} is a {_CHANGE_STEPS[change.operation]}, with no bytes. "
+                "Take the raw_path of an upsert from `rara lineage`."
             )
         with PackReader(self._home.root) as reader:
             path = self._page(change)["raw_path"]

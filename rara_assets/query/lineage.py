@@ -158,4 +158,7 @@ def _select(
     try:
         return rows(connection, query, list(conditions.values()))
     except psycopg.DataError as error:
-        raise UsageError(f"A value does not fit its column: {error.diag.message_primary or error}.") from None
+        raise UsageError(
+            f"A value does not fit its column: {error.diag.message_primary or error}. "
+            "Correct it; a date is written as 2026-01-31."
+        ) from None

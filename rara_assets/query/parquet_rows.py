@@ -80,4 +80,6 @@ def _value(column: Column, text: str) -> str | float | date:
             case _:
                 return text
     except (ValueError, OverflowError) as error:
-        raise UsageError(f"A value does not fit its column, {column.name}: {error}") from None
+        raise UsageError(
+            f"A value does not fit its column, {column.name}: {error}\nWrite a date as 2026-01-31."
+        ) from None

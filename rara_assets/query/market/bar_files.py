@@ -51,6 +51,17 @@ def known_bars(
     return bars.sort("ts", "symbol") if bars.select(is_out_of_order.any()).item() else bars
 
 
+def latest_symbols(reading: Reading, timeframe: str) -> list[str]:
+    """Those of the last day that is held."""
+    table = bars_table(timeframe)
+    folder = f"{reading.home.root}/{paths.parquet_folder(str(table.parquet_dataset))}"
+    days = [f"{folder}/{name}" for name in _listing(folder) if name.startswith("trading_date=")][-1:]
+    if table is DAILY_BARS:
+        files = list(filter(os.path.isfile, (f"{day}/{paths.PARQUET_FILE}" for day in days)))
+        return read_files(reading.home, table, files, [], history=False)["symbol"].to_list()
+    return [paths.unescape(name.removeprefix("symbol=")) for day in days for name in _listing(day)]
+
+
 def _files(
     reading: Reading, table: Table, dataset: str, symbols: Collection[str] | None, days: Days
 ) -> list[str]:

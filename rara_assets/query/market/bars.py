@@ -6,7 +6,7 @@ from rara_assets.contracts.errors import UsageError
 from rara_assets.providers.alpaca.spec import AlpacaSettings
 from rara_assets.providers.alpaca.timeframes import DAILY, timeframe_named
 from rara_assets.query.market.adjustments import ADJUSTMENTS, adjusted
-from rara_assets.query.market.bar_files import known_bars
+from rara_assets.query.market.bar_files import known_bars, latest_symbols
 from rara_assets.query.market.clocks import Days
 from rara_assets.query.market.companies import tickers_of
 from rara_assets.query.market.reading import Reading
@@ -61,6 +61,7 @@ def bars_of(
             [name for name, each in symbols.items() if found.isdisjoint(each)],
             f"This home has no bars of {{}}{days} ({timeframe}, {feed}){reading.limits}. If it traded, "
             "add it to [alpaca] symbols and run `rara sync alpaca`.",
+            lambda: latest_symbols(reading, timeframe),
         )
     if adjustment != "none":
         bars = adjusted(reading, bars, adjustment, feed)

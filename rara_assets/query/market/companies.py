@@ -28,6 +28,7 @@ def ciks_of(reading: Reading, names: Sequence[str], since: datetime | None = Non
     reading.report(
         [name for name in wanted if name not in found],
         "The SEC's ticker map, as this home holds it for that time, lacks {}. Give the CIK instead.",
+        lambda: (ticker for (ticker,) in reading.connection.execute("SELECT ticker FROM sec_tickers")),
     )
     ciks = {name: found[name][-1].cik if name in found else as_cik(name) for name in names}
     return {name: cik for name, cik in ciks.items() if cik}

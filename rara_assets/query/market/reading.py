@@ -1,6 +1,6 @@
 """One read: its clocks, its view of the database, and what it has to tell besides its rows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, Self
@@ -11,6 +11,7 @@ from psycopg import sql
 from rara_assets.catalog import records
 from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts import clock
+from rara_assets.contracts.errors import did_you_mean
 from rara_assets.contracts.tables import Column, Kind
 from rara_assets.home import Home
 from rara_assets.query.market.clocks import Clocks
@@ -64,11 +65,15 @@ class Reading:
         if message not in self.warnings:
             self.warnings.append(message)
 
-    def report(self, names: Collection[str], message: str) -> None:
-        """Tell of names that found nothing. `message` has {} where they go."""
+    def report(
+        self, names: Collection[str], message: str, known: Callable[[], Iterable[str]] = tuple
+    ) -> None:
+        """Tell of names that found nothing, where `message` has {}. Offers the first one's nearest known."""
         if names:
             self.unmatched = list(dict.fromkeys([*self.unmatched, *names]))
-            self.warn(message.replace("{}", some_of(names), 1))
+            self.warn(
+                message.replace("{}", some_of(names), 1) + did_you_mean(next(iter(names)).upper(), known())
+            )
 
     def check_settled(self, source: str) -> None:
         """A row counts from its fetch but shows from its commit, so a recent answer can still grow."""

@@ -13,6 +13,8 @@ from rara_assets.query.market.spellings import Names, chosen, listed, spellings
 # The index begins with the date. Given the dates as a list, it is probed for a few symbols, not scanned.
 _HELD_DAYS = """SELECT partition[1]::date FROM table_partitions
                 WHERE table_name = 'short_sale_volume_daily' AND logical_date BETWEEN %s AND %s"""
+_LATEST_SYMBOLS = """SELECT symbol FROM short_sale_volume_daily
+                     WHERE trade_date = (SELECT max(trade_date) FROM short_sale_volume_daily)"""
 
 
 def held_days(reading: Reading, days: Days) -> list[date]:
@@ -42,5 +44,6 @@ def read_short_volume(
         [name for name, each in symbols.items() if found.isdisjoint(each)],
         f"This home has no {facility} short volume of {{}}{days}{reading.limits}. FINRA uses the ticker of "
         "each day; `rara status` shows the days that are held.",
+        lambda: (symbol for (symbol,) in reading.connection.execute(_LATEST_SYMBOLS)),
     )
     return rows.sort("trade_date", "symbol")
