@@ -24,6 +24,7 @@ _LISTING = """
         to_char(acceptance_datetime, 'YYYY-MM-DD"T"HH24:MI:SS"Z"'), artifact_type, artifact.raw_path
     FROM document_artifacts artifact JOIN documents filing USING (document_id)
     WHERE role = ANY(%(roles)s) AND (mime_type LIKE 'text/%%' OR mime_type ~ '/(pdf|xml|json|xhtml.xml)$')
+        AND mime_type <> 'text/x-uuencode'  -- a damaged binary, which has no file
         AND (%(forms)s::text[] = '{}' OR regexp_replace(upper(form_type), '/A$', '') = ANY(%(forms)s)
             OR upper(form_type) = ANY(%(forms)s))
         AND (%(ciks)s::text[] = '{}' OR cik = ANY(%(ciks)s))

@@ -90,6 +90,7 @@ def test_settings_choose_the_documents_and_each_has_its_filings_metadata(harness
     harness.put("release", b"b")
     harness.put("picture", b"c", mime_type="image/png")
     harness.put("xbrl", b"d", role="other")
+    harness.put("damaged", b"e", mime_type="text/x-uuencode")
 
     def taken(**settings):
         harness.settings = settings
