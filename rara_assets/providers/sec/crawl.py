@@ -129,7 +129,7 @@ class Crawl:
     def _filing(self, cik: str, listed: ListedFiling, listed_in: Sidecar) -> Fetched:
         accession = listed.accession
         reply = self._session.get(
-            f"/Archives/edgar/data/{int(cik)}/{accession.replace('-', '')}/{accession}.txt",
+            f"/Archives/edgar/data/{int(cik)}/{accession}.txt",  # as EDGAR's indexes name it
             judge=partial(judge_filing, listed.size),
         )
         if is_absent(reply):

@@ -10,6 +10,7 @@ import time_machine
 from rara_assets.contracts import clock
 from rara_assets.ingest.holdings import CatalogHoldings
 from rara_assets.testing import fred as faults
+from rara_assets.testing.rate_limit import RateLimit
 from rara_assets.testing.server import Reply
 
 LINEAGE = ["source", "run_id", "raw_path", "raw_sha256", "ingested_at"]
@@ -261,3 +262,13 @@ def test_noise_past_18_decimals_is_rounded_in_current_values_and_kept_in_vintage
 def test_a_withdrawn_series_is_named_as_unknown(fred):
     fred.server.reply_next(faults.error(404, "Not Found.  The series does not exist."))
     assert "OUT: FRED has no such series" in fred.poll("failed_terminal").cause
+
+
+def test_two_processes_share_the_rate_limit(fred):
+    fred.configure(series=["OUT", "TINY"], vintages_per_request=6, requests_per_second=10)
+    fred.server.rate_limit = RateLimit(10, 1)
+    both = [fred.home.spawn("sync", "fred", "--refetch") for _ in range(2)]
+    outputs = [process.communicate(timeout=240) for process in both]
+    assert [process.returncode for process in both] == [0, 0], outputs
+    assert (fred.server.rate_limit.exceeded, len(fred.current("OUT"))) == (0, 12)
+    assert len(fred.server.requests) > 20

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from rara_assets.testing.sec import SecStandIn
-from rara_assets.testing.server import Reply
+from rara_assets.testing.server import Reply, StandIn
 from rara_assets_tests.providers.sec.helpers import accessions, asked, poll, row_versions, turn_on
 
 SHARED = "0000320193-22-000061"
@@ -117,3 +117,22 @@ def test_the_real_error_pages_get_their_states(home, edgar, samples):
         run = poll(home)
         assert run.status == state
         assert advice in run.cause
+
+
+def test_a_plain_mirror_loads_what_it_has_and_only_the_rest_is_asked_for_again(home, samples):
+    class Mirror(StandIn):
+        def answer(self, request):
+            file = samples / "sec" / request.path.lstrip("/")
+            return Reply(file.read_bytes()) if file.is_file() else Reply(b"Not found", 404)
+
+    with Mirror() as mirror:
+        turn_on(
+            home, mirror, companies=[1796129], start="2025-01-01", forms=["S-3", "S-3/A", "POS AM", "10-K"]
+        )
+        assert poll(home).status == "failed_retriable"
+        held = accessions(home)
+        assert held == {file.stem for file in (samples / "sec/Archives/edgar/data/1796129").iterdir()}
+        files = home.files()
+        absent = {path for path in asked(mirror, "/Archives/") if path[-24:-4] not in held}
+        assert poll(home).status == "failed_retriable"
+        assert (set(asked(mirror, "/Archives/")), home.files()) == (absent, files)
