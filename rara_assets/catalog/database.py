@@ -102,7 +102,7 @@ _MOST_MEMBER_LOCKS = 256
 def lock(connection: Connection, group: str, members: Iterable[str] | None = None) -> None:
     """Lock a group, or only some of its members, until the transaction ends.
 
-    Take several groups in the order of their names, so that no two writers wait for each other.
+    So that no two writers wait for each other, take staging first and the rest in the order of their names.
     """
     numbers = None if members is None else sorted({lock_number(f"{group}/{name}") for name in members})
     if numbers is None or len(numbers) > _MOST_MEMBER_LOCKS:
