@@ -15,7 +15,7 @@ from rara_assets.core import quarantine, recovery
 from rara_assets.core.run import Run
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.normalize import format_of
-from rara_assets.datasets.parsers import Parsers
+from rara_assets.datasets.parsers import Done, Parsers
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import Failed, Job, Parsed
 from rara_assets.home.documents import LaneSettings
@@ -38,6 +38,7 @@ class Artifacts:
         self._lease = lease
         self._parsers = parsers
         self._requested: set[str] = set()
+        self._parsing: set[str] = set()
         self._unstored: list[tuple[Job, Parsed]] = []
         self._unstored_bytes = 0
         self._advance = lease.run.reporter.progress(f"{lease.source}: parsing", 0)
@@ -67,27 +68,34 @@ class Artifacts:
         jobs = _jobs(connection, source, [(key, wanted[key]) for key in new if key not in stored])
         self._lease.run.count(artifacts_reused=len(stored))
         self._lease.run.reporter.progress(f"{source}: parsing", len(jobs))
+        self._parsing.update(job.artifact_key for job in jobs)
         self._parsers.submit(jobs)
-        self._collect(wait=False)
+        for done in self._parsers.finished(wait=False):
+            self._collect(done)
 
     def obtain(self, wanted: dict[str, Stored]) -> dict[str, Artifact]:
         """Those that are left out are in `failures`."""
         self.request(wanted)
-        self._collect(wait=True)
+        finished = self._parsers.finished(wait=True)
+        # While the parsers have a pack's worth of other work, the caller gets on with its own.
+        while self._parsing and (
+            len(self._parsing) < _PACK_DOCUMENTS or not self._parsing.isdisjoint(wanted)
+        ):
+            self._collect(next(finished))
         self._store()
         return dataset_artifacts.by_key(self._lease.connection, self._lease.source, wanted)
 
-    def _collect(self, *, wait: bool) -> None:
-        for done in self._parsers.finished(wait=wait):
-            for job, outcome in done:
-                if isinstance(outcome, Failed):
-                    self.failures[job.artifact_key] = outcome
-                else:
-                    self._unstored.append((job, outcome))
-                    self._unstored_bytes += len(outcome.text) + len(outcome.chunk_list)
-            self._advance(len(done))
-            if len(self._unstored) >= _PACK_DOCUMENTS or self._unstored_bytes >= _PACK_BYTES:
-                self._store()
+    def _collect(self, done: Done) -> None:
+        for job, outcome in done:
+            self._parsing.remove(job.artifact_key)
+            if isinstance(outcome, Failed):
+                self.failures[job.artifact_key] = outcome
+            else:
+                self._unstored.append((job, outcome))
+                self._unstored_bytes += len(outcome.text) + len(outcome.chunk_list)
+        self._advance(len(done))
+        if len(self._unstored) >= _PACK_DOCUMENTS or self._unstored_bytes >= _PACK_BYTES:
+            self._store()
 
     def _store(self) -> None:
         made, self._unstored, self._unstored_bytes = self._unstored, [], 0

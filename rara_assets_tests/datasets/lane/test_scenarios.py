@@ -80,6 +80,18 @@ def test_s04_hashes_depend_on_neither_order_page_size_nor_history(make_home):
     assert one.dataset().chunks(arrow=True).schema.equals(other.dataset().chunks(arrow=True).schema)
 
 
+def test_s04_hashes_are_the_same_when_publishing_overlaps_parsing(home, monkeypatch):
+    lanes = []
+    for name in ("whole", "overlapped"):
+        lanes.append(lane := Lane(home, "folder", name, page_size=3))
+        for number in range(20):
+            lane.write(f"{number}.md", f"text {number % 15}")
+        lane.sync()
+        monkeypatch.setattr("rara_assets.datasets.artifacts._PACK_DOCUMENTS", 2)
+        monkeypatch.setattr("rara_assets.datasets.publish._BATCH", 2)
+    assert lanes[0].digests() == lanes[1].digests() and len(lanes[1].packs()) > 1 and not lanes[1].faults()
+
+
 def test_s05_a_published_version_refuses_every_change(fake):
     fake.source.upsert("a.md", "Some words")
     fake.sync()
