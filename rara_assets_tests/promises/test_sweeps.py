@@ -52,13 +52,18 @@ class Step:
                 report.status,
                 report.cause,
             )
-        self.recover(point)
+        self.recover(point, may_lose_staging=point.outcome in ("power_cut", "torn"))
         return report is None or report.has_struck
 
-    def recover(self, label):
+    def recover(self, label, *, may_lose_staging=False):
         wait_until_alone(self.home)
         self.scenario.sync()
-        assert state(self.home) == self.clean, label
+        found, expected = state(self.home), self.clean
+        if may_lose_staging:  # it is never flushed, so it may be gone, but what is there must be right
+            expected = {
+                name: held for name, held in expected.items() if name in found or "/staging/" not in name
+            }
+        assert found == expected, label
         assert faults(self.home) == [], label
         assert not list(self.home.root.glob("data/*/.incoming/*")), label
 
