@@ -7,7 +7,7 @@ from datetime import date
 import polars as pl
 
 from rara_assets.catalog import derived
-from rara_assets.catalog.database import Connection
+from rara_assets.catalog.database import Connection, lock
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.frames import require_lineage
 from rara_assets.contracts.states import Stage
@@ -77,12 +77,24 @@ def read_manifest(connection: Connection, source: str, stage: Stage, dates: Coll
     return Manifest(source, stage, tuple(entries))
 
 
-def check_manifest(disk: Disk, manifest: Manifest, *, thorough: bool) -> None:
+def check_manifest(disk: Disk, connection: Connection, manifest: Manifest, *, thorough: bool) -> None:
     """Raises ContractError. A file that is still as its writer left it is only read if `thorough`."""
     check = {Stage.RAW: _check_raw, Stage.STAGING: _check_staging, Stage.STRUCTURED: _check_parquet}
     for entry in manifest.entries:
-        if entry.path is not None:
+        if entry.path is None:
+            continue
+        try:
             check[manifest.stage](disk, entry, entry.path, thorough)
+        except ContractError:
+            if manifest.stage is Stage.RAW:
+                raise
+            # Another run may be replacing the file. Wait for it, and judge by its record.
+            with connection.transaction():
+                is_staging = manifest.stage is Stage.STAGING
+                lock(connection, f"~staging/{manifest.source}" if is_staging else str(entry.table_name))
+                fresh = read_manifest(connection, manifest.source, manifest.stage, [entry.logical_date])
+                for current in (each for each in fresh.entries if each.path == entry.path):
+                    check[manifest.stage](disk, current, entry.path, thorough)
 
 
 def _size(disk: Disk, path: str) -> int | None:

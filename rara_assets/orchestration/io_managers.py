@@ -29,13 +29,14 @@ class ManifestIOManager(dg.IOManager):
                 f"lineage. It gave a {type(output).__name__}."
             )
         if output is not self._accepted:
-            check_manifest(self._home.disk, output, thorough=False)
+            with self._home.database.connect() as connection:
+                check_manifest(self._home.disk, connection, output, thorough=False)
             self._accepted = output
 
     def load(self, source: str, dates: list[date]) -> Manifest:
         with self._home.database.connect() as connection:
             manifest = read_manifest(connection, source, self._stage, dates)
-        check_manifest(self._home.disk, manifest, thorough=True)
+            check_manifest(self._home.disk, connection, manifest, thorough=True)
         return manifest
 
     def handle_output(self, context: dg.OutputContext, obj: object) -> None:

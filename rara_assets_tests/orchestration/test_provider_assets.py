@@ -207,3 +207,14 @@ def test_a_check_is_planned_once_for_a_whole_range(home, week):
         "SELECT partition, execution_status = 'PLANNED' AS waits FROM dagster.asset_check_executions"
     )
     assert found == [{"partition": None, "waits": False}] * 4
+
+
+def test_a_file_that_another_run_has_replaced_fails_no_io_manager(home, week):
+    home.backfill("finra", DAYS[0])
+    with home.open().database.connect() as connection:
+        outdated = read_manifest(connection, "finra", Stage.STRUCTURED, DAYS)
+    week.publish(DAYS[0], file_of(DAYS[0], ["A|1|0|2|Q", "B|1|0|2|Q", "CCCC|123|0|456|Q"]))
+    home.backfill("finra", DAYS[0], refetch=True)
+    (entry,) = outdated.entries
+    assert (home.root / entry.path).stat().st_size != entry.bytes
+    ManifestIOManager(home.open(), Stage.STRUCTURED).handle_output(dg.build_output_context(), outdated)
