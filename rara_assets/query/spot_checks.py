@@ -94,7 +94,7 @@ def document_lineage(home: Home, connection: Connection, source: str) -> Iterato
     for stage in DocumentStage if day else ():
         try:
             manifest = manifests.read_manifest(connection, source, stage, [day])
-            manifests.check_manifest(home.disk, connection, manifest, thorough=False)
+            manifests.check_manifest(home.disk, manifest, thorough=False)
         except ContractError as error:
             yield str(error)
 
