@@ -54,6 +54,8 @@ def main(arguments: "list[str]") -> int:
         sys.exit("RARA runs on Linux and macOS. On Windows, run this command in WSL.")
     install("" if task == "demo" else DEVELOPMENT)
     os.environ["PATH"] = os.pathsep.join([str(BIN), *os.get_exec_path()])
+    # uv compiles nothing, so without a cache every process would compile Dagster anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if task == "demo":
         os.execv(BIN / "rara", [str(BIN / "rara"), "demo", *arguments[1:]])
     os.chdir(ROOT)

@@ -45,7 +45,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.cases) - CASES.keys():
         parser.error(f"there is no case {unknown.pop()!r}")
-    os.environ.pop("RARA_DATABASE_URL", None)
+    for name in ("RARA_DATABASE_URL", "PYTHONDONTWRITEBYTECODE"):
+        os.environ.pop(name, None)
 
     print(f"Seed {options.seed}, {os.cpu_count()} cores, medians of {options.repeats}.")
     for name in options.cases or CASES:

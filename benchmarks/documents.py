@@ -24,7 +24,7 @@ from rara_assets.home import Home
 from rara_assets.query.dataset import Dataset
 
 Result = tuple[str, list[Timing]]
-_PEERS = ("LlamaIndex", "LangChain", "CocoIndex")
+_PEERS = ("LlamaIndex", "LlamaIndex-plain", "LangChain", "CocoIndex")
 _IMPORT_DAGSTER = "import gc, os; gc.disable(); import dagster_postgres; os._exit(0)"
 _SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples/documents/html"
 _FILINGS = ("10k-1999", "8k-2003", "apple-10k", "buckle-8k", "buckle-8k-ex99-1", "oracle-8k")
@@ -85,13 +85,13 @@ class _Store:
 
 
 def folder(bench: Bench) -> Iterator[Result]:
-    """Every peer runs on the small input. The fastest in each of the three syncs goes on to the large one."""
+    """Every peer runs on the small input. The fastest in each sync, and the usual one, go on to the large."""
     fastest = []
     for title, timings in _syncs(bench, 5000, _PEERS, _PEERS, _PEERS):
         fastest.append([min((each for each in timings if each.name in _PEERS), key=lambda t: t.seconds).name])
         yield title, timings
     if bench.large:
-        yield from _syncs(bench, 50_000, *fastest)
+        yield from _syncs(bench, 50_000, *(sorted({*each, "LlamaIndex-plain"}) for each in fastest))
 
 
 def _syncs(

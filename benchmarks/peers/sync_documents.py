@@ -62,9 +62,15 @@ def chunk_table():
 
 def llamaindex():
     """Its docstore compares the files' bytes, so that only those that changed are converted."""
+    from llama_index.core.schema import Document
+
+    documents = [Document(id_=key, text=content.decode("latin-1")) for key, content in files()]
+    _llamaindex(documents, lambda node: text_of(node.id_, node.text.encode("latin-1")))
+
+
+def _llamaindex(documents, convert):
     from llama_index.core.ingestion import DocstoreStrategy, IngestionPipeline
     from llama_index.core.schema import (
-        Document,
         NodeRelationship,
         RelatedNodeInfo,
         TextNode,
@@ -85,7 +91,7 @@ def llamaindex():
                     relationships={NodeRelationship.SOURCE: RelatedNodeInfo(node_id=node.id_)},
                 )
                 for node in nodes
-                for number, chunk in enumerate(split(text_of(node.id_, node.text.encode("latin-1"))))
+                for number, chunk in enumerate(split(convert(node)))
             ]
 
     class Store(SimpleVectorStore):
@@ -103,12 +109,30 @@ def llamaindex():
         docstore_strategy=DocstoreStrategy.UPSERTS_AND_DELETE,
         disable_cache=True,
     )
-    documents = [Document(id_=key, text=content.decode("latin-1")) for key, content in files()]
     nodes = pipeline.run(documents=documents, store_doc_text=False)
     table.executemany("INSERT INTO chunks VALUES (?, ?, ?)", ((n.id_, n.ref_doc_id, n.text) for n in nodes))
     table.commit()
     if table.total_changes:
         pipeline.docstore.persist(str(saved))
+
+
+def llamaindex_plain():
+    """As its guide to document management has it: its own reader, and a docstore over the converted text."""
+    from llama_index.core import SimpleDirectoryReader
+    from llama_index.core.readers.base import BaseReader
+    from llama_index.core.schema import Document
+
+    class Convert(BaseReader):
+        def load_data(self, file, extra_info=None):
+            return [Document(text=text_of(str(file), Path(file).read_bytes()))]
+
+    readers = dict.fromkeys((".html", ".docx", ".pdf"), Convert())
+    documents = SimpleDirectoryReader(
+        root, recursive=True, filename_as_id=True, file_extractor=readers
+    ).load_data()
+    for document in documents:
+        document.id_ = document.id_[len(root) + 1 :].removesuffix("_part_0")
+    _llamaindex(documents, lambda node: node.text)
 
 
 def langchain():
@@ -192,4 +216,9 @@ def cocoindex():
     coco.App("documents", main).update_blocking()
 
 
-{"llamaindex": llamaindex, "langchain": langchain, "cocoindex": cocoindex}[way]()
+{
+    "llamaindex": llamaindex,
+    "llamaindex-plain": llamaindex_plain,
+    "langchain": langchain,
+    "cocoindex": cocoindex,
+}[way]()
