@@ -43,6 +43,7 @@ class HttpClient:
         self._pacer = pacer
         self._scratch = scratch
         self._failures_in_a_row = 0
+        self._last_answered: tuple[httpx.URL, Judge] | None = None
         self._client = httpx.Client(
             headers={
                 "User-Agent": f"rara/{version('rara-assets')}",
@@ -78,11 +79,24 @@ class HttpClient:
         except UnavailableError:
             raise
         except RetriableError as error:
-            self._failures_in_a_row += 1
-            kind = UnavailableError if self._failures_in_a_row >= _FAILURES_IN_A_ROW else RetriableError
+            kind = UnavailableError if self._is_down() else RetriableError
             raise kind(f"{error} Gave up after {self._settings.retries} retries; sync again later.") from None
-        self._failures_in_a_row = 0
+        self._failures_in_a_row, self._last_answered = 0, (url, judge or self._endpoint.judge)
         return reply
+
+    def _is_down(self) -> bool:
+        """Counts a failure. Many in a row may still be just those files, if what answered before does now."""
+        self._failures_in_a_row += 1
+        if self._failures_in_a_row < _FAILURES_IN_A_ROW:
+            return False
+        if self._last_answered is None:
+            return True
+        try:
+            self._scratch.disk.remove(self._attempt(*self._last_answered).content.path)
+        except RetriableError:
+            return True
+        self._failures_in_a_row = 0
+        return False
 
     def _attempt(self, url: httpx.URL, judge: Judge) -> Payload:
         self._pacer.wait_turn()

@@ -145,7 +145,7 @@ def test_copy_is_separate_and_follows_a_move_and_stops_when_deleted(cluster, clu
     url = moved.url()
     assert ask(url, "TABLE kept") == [(7,)]
 
-    shutil.rmtree(tmp_path / "moved")
+    shutil.rmtree(tmp_path / "moved", ignore_errors=True)  # the server removes its own files as it stops
     eventually(lambda: not socket_folder(url).exists())
 
 

@@ -3,6 +3,7 @@
 import gzip
 import socket
 import traceback
+from datetime import date
 from itertools import pairwise
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from rara_assets.contracts.errors import RetriableError, TerminalError, UnavailableError
 from rara_assets.contracts.secrets import conceal
 from rara_assets.testing.server import Reply
+from rara_assets.testing.synthetic.finra import file_of
 
 KEY = "planted/key+0123456789"
 
@@ -73,6 +75,15 @@ def test_eight_failures_in_a_row_mean_that_the_provider_is_down(make_client):
                     client.get("/", host=f"http://127.0.0.1:{deaf.getsockname()[1]}")
                 kinds.append(caught.type)
     assert kinds == [RetriableError] * 14 + [UnavailableError]
+
+
+def test_many_files_that_always_fail_do_not_stop_those_behind_them(home, finra):
+    for day in (date(2024, 12, 31), date(2025, 3, 3)):
+        finra.publish(day, file_of(day, ["A|1|0|2|Q"]))
+    for month in ("202501", "202502"):
+        finra.reply_next(Reply(b"down", 503), path=month, times=1000)
+    assert home.backfill("finra", "2024-12-31", "2025-03-03").status == "failed_retriable"
+    assert home.value("SELECT count(*) FROM short_sale_volume_daily") == 2
 
 
 def test_a_dead_provider_ends_a_long_backfill_early(home, finra):
