@@ -18,6 +18,7 @@ CASES = {
     "finra-again": "tables:finra_again",
     "facts-again": "tables:facts_again",
     "one-more-day": "tables:one_more_day",
+    "verify": "tables:verify",
     "read-bars": "reading:bars",
     "read-facts": "reading:facts",
     "minute-bars": "bars:minute_bars",

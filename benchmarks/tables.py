@@ -194,6 +194,19 @@ def _fill(url: str, days: int) -> None:
         connection.execute("VACUUM ANALYZE short_sale_volume_daily")
 
 
+def verify(bench: Bench) -> Result:
+    load = _finra(bench)
+    (folder := bench.folder / "home").mkdir()
+    with _rara(bench, load, folder) as (_, command):
+        run(command)
+        checksums = ["find", folder / "data", "-type", "f", "-exec", "sha256sum", "{}", "+"]
+        contenders = [
+            _standing("rara verify", Trial([*command[: -len(load.arguments)], "verify"], None)),
+            _standing("sha256sum over the same files", Trial(checksums, None)),
+        ]
+        return f"{load.title}, verified", bench.compare(contenders)
+
+
 finra, facts = partial(_against_tuned, _finra), partial(_against_tuned, _facts)
 finra_usual, facts_usual = partial(_against_usual, _finra), partial(_against_usual, _facts)
 finra_again, facts_again = partial(_again, _finra), partial(_again, _facts)
