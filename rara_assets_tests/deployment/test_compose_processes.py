@@ -138,8 +138,7 @@ def test_two_workers_share_a_backfill_and_one_is_killed(home, tmp_path):
         assert [run["error"] for run in sql(stack, "SELECT error FROM job_runs WHERE error NOTNULL")] == [
             DIED
         ]
-        # A busy machine may send a request a second after its turn. Unshared, it would be over 40.
-        assert finra.busiest(10) <= 11 * rate
+        assert finra.busiest(10) <= 10 * rate
         assert files_with_a_password(stack) == []
 
         home.configure(f"{settings}requests_per_second = 1000\n")
