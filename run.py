@@ -53,11 +53,12 @@ def main(arguments: "list[str]") -> int:
     if os.name != "posix":
         sys.exit("RARA runs on Linux and macOS. On Windows, run this command in WSL.")
     install("" if task == "demo" else DEVELOPMENT)
-    os.environ["PATH"] = os.pathsep.join([str(BIN), *os.get_exec_path()])
     # uv compiles nothing, so without a cache every process would compile Dagster anew.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if task == "demo":
         os.execv(BIN / "rara", [str(BIN / "rara"), "demo", *arguments[1:]])
+    # Not for the demo, whose suggestions have to work with the user's own PATH.
+    os.environ["PATH"] = os.pathsep.join([str(BIN), *os.get_exec_path()])
     os.chdir(ROOT)
     if task == "test":
         os.execv(PYTHON, [str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]])
