@@ -89,7 +89,8 @@ def market_options(command: Callable[..., None]) -> Callable[..., None]:
         with Reading(home, Clocks.of(as_of, ingested_by)) as reading:
             command(Ask(wanted, days, reading, output), **others)
 
-    return with_ask
+    decorated: Callable[..., None] = with_ask
+    return decorated
 
 
 def _listed_in(file: str | None) -> list[str]:

@@ -106,7 +106,7 @@ class Disk:
         """A quick checksum, for files that are large and derived."""
         try:
             with (self.root / path).open("rb") as file:
-                return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
+                return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()
         except FileNotFoundError:
             return None
 

@@ -64,12 +64,14 @@ def test_a_reply_of_exactly_the_limit_is_kept(make_client, server):
     assert make_client(largest_reply_bytes=1 << 20).get("/").content.size == 1 << 20
 
 
-def test_eight_failures_in_a_row_mean_that_the_provider_is_down(make_client):
+def test_the_provider_is_down_after_eight_failures_if_what_answered_before_fails_too(make_client, server):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         client, kinds = make_client(), []
         for failures in (7, 8):
             client.get("/")  # a success starts the count afresh
+            if failures == 8:
+                server.reply_next(Reply(b"down", 503))
             for _ in range(failures):
                 with pytest.raises(RetriableError, match="Cannot fetch") as caught:
                     client.get("/", host=f"http://127.0.0.1:{deaf.getsockname()[1]}")
