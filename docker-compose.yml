@@ -22,6 +22,7 @@ x-rara: &rara
     APCA_API_KEY_ID: ${APCA_API_KEY_ID:-}
     APCA_API_SECRET_KEY: ${APCA_API_SECRET_KEY:-}
     FRED_API_KEY: ${FRED_API_KEY:-}
+    RARA_WEBHOOK_URL: ${RARA_WEBHOOK_URL:-}
   depends_on: &after-set-up
     postgres: {condition: service_healthy}
     init: {condition: service_completed_successfully}

@@ -70,7 +70,9 @@ class _Supervisor:
                 for name in [name for name, process in services.items() if process.poll() is not None]:
                     restarts.append(time.monotonic())
                     if restarts[-1] - restarts[0] < _RESTART_SECONDS:
-                        raise TerminalError(f"Dagster's {name} keeps stopping. Its reason is in {log}.")
+                        if not is_ready:
+                            raise TerminalError(f"Dagster's {name} keeps stopping. Its reason is in {log}.")
+                        time.sleep(_RESTART_SECONDS / _MOST_RESTARTS)  # it ran before, so the cause may pass
                     self._say(f"Dagster's {name} stopped, and is started again. Its reason is in {log}.")
                     services[name] = group.start(commands[name])
                 if is_ready:

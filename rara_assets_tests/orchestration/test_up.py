@@ -8,6 +8,7 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from rara_assets.catalog.migrations import bundled
@@ -118,7 +119,13 @@ def test_after_kill_9_mid_backfill_the_next_start_finishes_it(home, finra, make_
                    WHERE dagster_event_type = 'ASSET_MATERIALIZATION' AND asset_key LIKE '%%structured%%'"""
         up.until(lambda: home.value(green) == len(days) and home.value(IDLE), "the whole range")
     assert home.sql(ROWS) == clean.sql(ROWS)
-    assert home.files("data/parquet").keys() == clean.files("data/parquet").keys()
+    resumed, expected = (
+        pl.read_parquet(each.root / "data/parquet/finra_short_volume").drop(
+            "run_id", "raw_path", "ingested_at"
+        )
+        for each in (home, clean)
+    )
+    assert resumed.height and resumed.equals(expected)
 
 
 @pytest.mark.slow
