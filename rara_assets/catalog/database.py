@@ -99,6 +99,15 @@ def lock_number(name: str) -> int:
 _MOST_MEMBER_LOCKS = 256
 
 
+def raw_lock_group(source: str) -> str:
+    return f"raw/{source}"
+
+
+def staging_lock_group(source: str) -> str:
+    """Its members are staging paths."""
+    return f"~staging/{source}"
+
+
 def lock(connection: Connection, group: str, members: Iterable[str] | None = None) -> None:
     """Lock a group, or only some of its members, until the transaction ends.
 

@@ -62,5 +62,12 @@ def partition_frame(table: Table, partitions: Iterable[Partition]) -> pl.DataFra
     )
 
 
+def repeated(frame: pl.DataFrame, times: pl.Series) -> pl.DataFrame:
+    """Each row as many times as is given for it, which may be none."""
+    return frame[
+        pl.int_range(frame.height, dtype=pl.UInt32, eager=True).repeat_by(times).explode().drop_nulls()
+    ]
+
+
 def within(frame: pl.DataFrame, partitions: pl.DataFrame) -> pl.DataFrame:
     return frame.join(partitions, on=partitions.columns, how="semi", maintain_order="left")

@@ -7,7 +7,7 @@ from datetime import UTC
 import msgspec
 
 from rara_assets.catalog import raw_objects
-from rara_assets.catalog.database import Connection, lock
+from rara_assets.catalog.database import Connection, lock, raw_lock_group
 from rara_assets.catalog.raw_objects import RawObject
 from rara_assets.contracts import paths
 from rara_assets.contracts.sidecar import Link, Sidecar
@@ -73,7 +73,7 @@ class RawStore:
         return plan.saved
 
     def _lock(self) -> None:
-        lock(self._connection, f"raw/{self._run.source}")
+        lock(self._connection, raw_lock_group(self._run.source))
 
 
 def mend(run: Run, sidecar: Sidecar, copy: str | None) -> None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rara_assets.catalog import document_pages, document_sources, raw_objects
-from rara_assets.catalog.database import Connection, lock
+from rara_assets.catalog.database import Connection, lock, raw_lock_group
 from rara_assets.catalog.document_pages import Change, Document
 from rara_assets.connectors import Held, Note, Operation, Page, Record, SourceChange, SourceCursor, held_after
 from rara_assets.contracts import clock, paths
@@ -74,7 +74,7 @@ class PageLog:
     def recover(self) -> None:
         """Commit each pack that reached the disk while its page did not reach the database."""
         with self._lease.commit() as connection:
-            lock(connection, f"raw/{self._lease.source}")
+            lock(connection, raw_lock_group(self._lease.source))
             self._set_aside_overtaken(connection)
             self._store.catch_up()
         for raw in raw_objects.select(connection, "source = %s AND state = 'saved'", [self._lease.source]):

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Self
 
 from rara_assets.catalog import checkpoints, derived, raw_objects
-from rara_assets.catalog.database import lock
+from rara_assets.catalog.database import lock, staging_lock_group
 from rara_assets.catalog.raw_objects import RawObject
 from rara_assets.contracts.errors import BadObjectError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar
@@ -121,7 +121,7 @@ class Loader:
             turn.of_staging.wait()
             with connection.transaction():
                 staging_paths = [path for each in parsed.tables.values() for path in each.staging_inputs]
-                lock(connection, f"~staging/{run.source}", staging_paths)
+                lock(connection, staging_lock_group(run.source), staging_paths)
                 has_locks.of_staging.set()
                 # Batches often share a partition and seldom a staging file, so these are staged side by side.
                 for table, records in parsed.tables.items() if Stage.STAGING in self._stages else ():

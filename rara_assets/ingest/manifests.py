@@ -7,7 +7,7 @@ from datetime import date
 import polars as pl
 
 from rara_assets.catalog import derived
-from rara_assets.catalog.database import Connection, lock
+from rara_assets.catalog.database import Connection, lock, staging_lock_group
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.frames import require_lineage
 from rara_assets.contracts.states import Stage
@@ -91,7 +91,7 @@ def check_manifest(disk: Disk, connection: Connection, manifest: Manifest, *, th
             # Another run may be replacing the file. Wait for it, and judge by its record.
             with connection.transaction():
                 is_staging = manifest.stage is Stage.STAGING
-                lock(connection, f"~staging/{manifest.source}" if is_staging else str(entry.table_name))
+                lock(connection, staging_lock_group(manifest.source) if is_staging else str(entry.table_name))
                 fresh = read_manifest(connection, manifest.source, manifest.stage, [entry.logical_date])
                 for current in (each for each in fresh.entries if each.path == entry.path):
                     check[manifest.stage](disk, current, entry.path, thorough)

@@ -74,19 +74,17 @@ class Merge:
     ) -> None:
         table, connection = self._table, self._batch.connection
         files = ParquetPartitions(self._batch, table, incoming) if table.parquet_dataset else None
-        before = (
-            files.read()
-            if files and not table.in_postgres
-            else postgres_store.read(connection, table, incoming)
-        )
+        if files and not table.in_postgres:
+            before, unvouched = files.read(), files.unvouched
+        else:
+            before, unvouched = postgres_store.read(connection, table, incoming), set()
 
         earlier = {each: set(known[each].inputs) if each in known else set() for each in incoming}
         # Stored rows can only be carried forward. A version that belongs before them means starting from raw.
         replayed = {
             each for each, new in incoming.items() if min(new, default=0) <= max(earlier[each], default=-1)
         }
-        if files and not table.in_postgres:
-            replayed |= files.unvouched
+        replayed |= unvouched
         earlier = {each: inputs - self._sidecars.keys() for each, inputs in earlier.items()}
         inputs = {each: sorted(earlier[each] | incoming[each]) for each in incoming}
 
@@ -104,8 +102,7 @@ class Merge:
                 versions, sequences, frames.partition_frame(table, replayed)
             )
             # A replay that lacks an input would drop rows that are still right, so those are kept.
-            kept = {each for each in replayed if earlier[each] & damaged}
-            kept -= files.unvouched if files and not table.in_postgres else set()
+            kept = {each for each in replayed if earlier[each] & damaged} - unvouched
             if kept:
                 newest = {each: max(known[each].inputs) for each in kept}
                 everything = everything.after(table, newest)

@@ -10,7 +10,7 @@ import polars as pl
 import xxhash
 
 from rara_assets.catalog import derived
-from rara_assets.catalog.database import Connection, lock
+from rara_assets.catalog.database import Connection, lock, staging_lock_group
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.tables import Table
 from rara_assets.core.run import Dates, Run
@@ -71,7 +71,7 @@ def discard_torn(run: Run, connection: Connection, span: Dates, others: Collecti
         if (found.st_size, found.st_mtime_ns) == (seen.bytes, seen.modified_ns):
             continue
         with connection.transaction():
-            lock(connection, f"~staging/{run.source}", [seen.path])
+            lock(connection, staging_lock_group(run.source), [seen.path])
             (file,) = derived.staging_files(connection, "path = %s", [seen.path])
             if disk.xxh3(file.path) not in (None, file.xxh3):
                 disk.remove(file.path)

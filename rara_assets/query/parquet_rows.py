@@ -60,11 +60,8 @@ def read_files(
         tuple(paths.unescape(folder.partition("=")[2]) for folder in file.split("/")[-1 - depth : -1])
         for file in held
     ]
-    of_row = (
-        pl.int_range(runs.height, dtype=pl.UInt32, eager=True).repeat_by(runs["len"]).explode().drop_nulls()
-    )
     of_file = frames.partition_frame(table, partitions).with_columns(held.alias(FILE))
-    return rows.with_columns(of_file[of_row]).select(*names(columns), FILE)
+    return rows.with_columns(frames.repeated(of_file, runs["len"])).select(*names(columns), FILE)
 
 
 def _value(column: Column, text: str) -> str | float | date:

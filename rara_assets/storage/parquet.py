@@ -7,7 +7,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rara_assets.contracts.frames import PARQUET_NUMBER, in_order, partition_frame, plain_number
+from rara_assets.contracts.frames import PARQUET_NUMBER, in_order, partition_frame, plain_number, repeated
 from rara_assets.contracts.tables import LINEAGE_FIELDS, Column, Kind, Partition, Table, names
 
 
@@ -80,7 +80,6 @@ class Partitioned:
 def decode(table: Table, columns: tuple[Column, ...], files: dict[Partition, bytes]) -> pl.DataFrame:
     parts = [pl.read_parquet(content) for content in files.values()]
     heights = pl.Series([part.height for part in parts])
-    rows = pl.int_range(len(parts), eager=True).repeat_by(heights).explode().drop_nulls()
-    records = pl.concat(parts).hstack(partition_frame(table, files)[rows])
+    records = pl.concat(parts).hstack(repeated(partition_frame(table, files), heights))
     numbers = [plain_number(pl.col(name).cast(pl.String)).alias(name) for name in _numbers(table)]
     return records.with_columns(numbers).select(names(columns))

@@ -6,7 +6,7 @@ from functools import partial
 import msgspec
 
 from rara_assets.catalog import derived, raw_objects, runs
-from rara_assets.catalog.database import Connection, Row, lock, rows
+from rara_assets.catalog.database import Connection, Row, lock, raw_lock_group, rows, staging_lock_group
 from rara_assets.contracts import paths
 from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
 from rara_assets.contracts.states import Mode
@@ -108,7 +108,7 @@ def unknown_paths(home: Home, connection: Connection, source: str) -> list[str]:
     if not unknown:
         return []
     with connection.transaction():
-        lock(connection, f"raw/{source}")
+        lock(connection, raw_lock_group(source))
         still = sorted(set(unknown) - raw_objects.known_paths(connection, unknown))
         return [path for path in still if any((home.root / f).exists() for f in (path, paths.sidecar(path)))]
 
@@ -146,7 +146,7 @@ def staging_faults(home: Home, source: str, checked: Checked) -> Iterator[Fault]
             if found in (None, row["xxh3"]):
                 continue
             with connection.transaction():
-                lock(connection, f"~staging/{source}", [row["path"]])
+                lock(connection, staging_lock_group(source), [row["path"]])
                 (file,) = derived.staging_files(connection, "path = %s", [row["path"]])
                 is_sound = home.disk.xxh3(file.path) in (None, file.xxh3)
             if not is_sound:
