@@ -5,9 +5,7 @@ carry structure get control characters put around them, and the parser gives all
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable
-from itertools import count
 from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -16,6 +14,22 @@ from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize._decode import decode
 from rara_assets.datasets.normalize._filing_text import fixed_width_blocks
 from rara_assets.datasets.normalize._filings import has_cover_page, is_heading, with_headings
+from rara_assets.datasets.normalize._html_blocks import (
+    CONTENTS_LINK,
+    FINISHED,
+    HEADING,
+    ITEM,
+    LIST_END,
+    MARKER,
+    ORDERED_LIST,
+    PREFORMATTED,
+    RULE,
+    TABLE,
+    UNORDERED_LIST,
+    Finished,
+    blocks_of,
+    command,
+)
 from rara_assets.datasets.normalize._html_source import (
     BLOCK,
     COMMAND,
@@ -30,7 +44,7 @@ from rara_assets.datasets.normalize._html_source import (
 from rara_assets.datasets.normalize._html_tables import read_rows
 from rara_assets.datasets.normalize._limits import MAX_NESTING, check_limit
 from rara_assets.datasets.normalize._reader import Draft, Options
-from rara_assets.datasets.normalize._syntax import escape, fenced, heading, one_line, without_controls
+from rara_assets.datasets.normalize._syntax import fenced, heading, one_line
 from rara_assets.datasets.normalize._tables import (
     Budget,
     Cell,
@@ -38,7 +52,6 @@ from rara_assets.datasets.normalize._tables import (
     spans_to_markdown,
 )
 
-_ITEM, _LIST_END, _RULE = (BLOCK + COMMAND + letter + BLOCK for letter in "ier")
 _ANY_COMMAND = re.compile(COMMAND + r"([a-z])(\d*)")
 _LINK_MARKS = re.compile(rf"{LINK_START}|{LINK_TARGET}[^)]*\)")
 _BLOCK_TAGS = frozenset(
@@ -48,12 +61,6 @@ _BLOCK_TAGS = frozenset(
 _UNSEEN_TAGS = frozenset(
     "script style template noscript iframe noembed noframes svg title datalist rp".split()  # noqa: SIM905
 )
-_BULLETS = "•●▪■◦·\uf0b7\uf0a7"
-# What stands before a list item or a footnote.
-_MARKER = re.compile(rf"[{_BULLETS}]|\(\w{{1,4}}\)|\*{{1,3}}")
-_SPACES = "\n\t\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000"
-_CONTENTS_LINK = "Table of Contents"
-_PAGE_NUMBER = re.compile(r"\d+(?=[ -]*$)")
 _LAYOUT_CELL_LENGTH = 1500
 
 
@@ -93,8 +100,7 @@ class _Page:
         self.spans = spans
         self.title: str | None = None
         self.budget = Budget()
-        # Finished headings, code and tables: their blocks, and their text for use inside a table cell.
-        self.finished: list[tuple[list[str], str]] = []
+        self.finished: list[Finished] = []
 
     def convert(self, body: LexborNode) -> list[str]:
         marked = [node for node in body.traverse() if node.tag_id in _HANDLER_OF_ID]
@@ -105,7 +111,7 @@ class _Page:
             else:
                 node.insert_before(BLOCK)
                 node.insert_after(BLOCK)
-        return self._blocks(body.text())
+        return blocks_of(body.text(), self.finished, filing=self.filing)
 
     def unseen(self, node: LexborNode) -> None:
         node.decompose(recursive=False)
@@ -114,17 +120,17 @@ class _Page:
         node.insert_before(LINE)
 
     def rule(self, node: LexborNode) -> None:
-        node.insert_before(_RULE)
+        node.insert_before(command(RULE))
 
     def item(self, node: LexborNode) -> None:
-        node.insert_before(_ITEM)
+        node.insert_before(command(ITEM))
         node.insert_after(BLOCK)
 
     def list_(self, node: LexborNode) -> None:
         start = node.attrs.get("start") or ""
-        kind = f"o{start if start.isdecimal() and len(start) < 9 else 1}" if node.tag == "ol" else "u"
-        node.insert_before(BLOCK + COMMAND + kind + BLOCK)
-        node.insert_after(_LIST_END)
+        first = start if start.isdecimal() and len(start) < 9 else 1
+        node.insert_before(command(ORDERED_LIST, first) if node.tag == "ol" else command(UNORDERED_LIST))
+        node.insert_after(command(LIST_END))
 
     def superscript(self, node: LexborNode) -> None:
         # Otherwise 100 with footnote 1 would read as 1001.
@@ -147,18 +153,18 @@ class _Page:
     def heading(self, node: LexborNode) -> None:
         text = _LINK_MARKS.sub("", self._flat(node.text())).removesuffix("¶").rstrip()
         level = int((node.tag or "h1")[1])
-        if not text or (self.filing and (is_heading(text) or text == _CONTENTS_LINK)):
+        if not text or (self.filing and (is_heading(text) or text == CONTENTS_LINK)):
             node.replace_with(BLOCK + text + BLOCK)
             return
         self.title = text if level == 1 else self.title
         # A filing's own heading tags rank below its Parts and Items.
-        node.replace_with(self._finish([heading(min(level + 2 * self.filing, 6), text)], text, "h"))
+        node.replace_with(self._finish([heading(min(level + 2 * self.filing, 6), text)], text, HEADING))
 
     def preformatted(self, node: LexborNode) -> None:
         text = _LINK_MARKS.sub("", self._expand(node.text()))
         text = text.replace(BLOCK * 2, "\n").replace(BLOCK, "\n").replace(LINE, "\n").replace("\xa0", " ")
         blocks = fixed_width_blocks(text) if self.filing else [fenced(text)] if text.strip() else []
-        node.replace_with(self._finish(blocks, text, "p"))
+        node.replace_with(self._finish(blocks, text, PREFORMATTED))
 
     def table(self, node: LexborNode) -> None:
         depth, parent = 1, node.parent
@@ -179,12 +185,12 @@ class _Page:
         prose = [caption]
         while joined and self._is_prose(joined):
             prose.append(" ".join(cell[2] for cell in joined.pop(0)))
-        if all(len(row) == 2 and _MARKER.fullmatch(row[0][2]) for row in joined):
+        if all(len(row) == 2 and MARKER.fullmatch(row[0][2]) for row in joined):
             prose += [f"{row[0][2]} {row[1][2]}" for row in joined]
         elif joined:
             markdown = spans_to_markdown(joined, marked_headers - len(prose) + 1, financial, self.budget)
             summary = "; ".join([", ".join([cell[2] for cell in row]) for row in joined]) if depth > 1 else ""
-            prose.append(self._finish([markdown], summary or markdown, "t"))
+            prose.append(self._finish([markdown], summary or markdown, TABLE))
         node.replace_with(BLOCK.join(["", *prose, ""]))
 
     def _is_prose(self, rows: list[list[Cell]]) -> bool:
@@ -197,12 +203,12 @@ class _Page:
             sum(row[0][2][:4].lower() == "item" for row in rows) <= 1 and rows[0][0][2][:3].lower() != "sig"
         )
 
-    def _finish(self, blocks: list[str], text: str, kind: str) -> str:
+    def _finish(self, blocks: list[str], text: str, letter: str) -> str:
         self.finished.append((blocks, text))
-        return f"{BLOCK}{COMMAND}{kind}{len(self.finished) - 1}{BLOCK}"
+        return command(letter, len(self.finished) - 1)
 
     def _expand(self, text: str) -> str:
-        return _ANY_COMMAND.sub(lambda m: self.finished[int(m[2])][1] if m[1] in "hpt" else "", text)
+        return _ANY_COMMAND.sub(lambda m: self.finished[int(m[2])][1] if m[1] in FINISHED else "", text)
 
     def _flat(self, text: str) -> str:
         if text.isprintable() and "  " not in text:
@@ -210,74 +216,6 @@ class _Page:
         if COMMAND in text:
             text = self._expand(text)
         return " ".join(text.replace(BLOCK, " ").replace(LINE, " ").split())
-
-    def _blocks(self, text: str) -> list[str]:
-        blocks: list[str] = []
-        rules: list[int] = []
-        lists: list[count[int] | None] = []
-        bullet = ""
-        items: list[str] = []
-        marker = ""
-        for piece in _plain_spaces(text).split(BLOCK):
-            if not (piece := piece.strip()):
-                continue
-            if piece[0] != COMMAND:
-                if marker and _MARKER.fullmatch(piece) is None:
-                    piece = f"{marker} {piece}"
-                    blocks.pop()
-                if not (paragraph := _paragraph(piece)):
-                    marker = ""
-                    continue
-                # A footnote's number or a bullet is often a block of its own, set beside its text.
-                marker = piece if len(piece) < 7 and not lists and _MARKER.fullmatch(piece) else ""
-                if lists:
-                    indent = "  " * min(len(lists), MAX_NESTING)
-                    items.append(
-                        (indent[2:] + bullet if bullet else indent) + paragraph.replace("\n", "\n" + indent)
-                    )
-                else:
-                    blocks.append(bullet + paragraph)
-                bullet = ""
-                continue
-            command, marker = piece[1], ""
-            if command == "i":
-                numbers = lists[-1] if lists else None
-                bullet = f"{next(numbers)}. " if numbers else "- "
-            elif command in "ou":
-                lists.append(count(int(piece[2:])) if command == "o" else None)
-            elif command == "r":
-                rules.append(len(blocks))
-            else:
-                if command == "e":
-                    del lists[-1:]
-                if items and not (command == "e" and lists):
-                    blocks.append("\n".join(items))
-                    items = []
-                bullet = ""
-                if command != "e":
-                    blocks += self.finished[int(piece[2:])][0]
-        if items:
-            blocks.append("\n".join(items))
-        return _without_page_furniture(blocks, rules) if self.filing else blocks
-
-
-def _plain_spaces(text: str) -> str:
-    text = without_controls(text).replace("\u200b", "").replace("\xad", "")
-    for space in _SPACES:
-        text = text.replace(space, " ")
-    return text
-
-
-def _paragraph(text: str) -> str:
-    if "  " in text:
-        text = one_line(text)
-    if LINE in text:
-        text = "\n".join([line.strip() for line in text.split(LINE)]).strip()
-        while "\n\n\n" in text:
-            text = text.replace("\n\n\n", "\n\n")
-    if len(text) > 1 and text[0] in _BULLETS:
-        return "- " + escape(text[1:].lstrip())
-    return escape(text)
 
 
 def _is_layout(table: LexborNode, rows: list[list[Cell]]) -> bool:
@@ -289,24 +227,13 @@ def _is_layout(table: LexborNode, rows: list[list[Cell]]) -> bool:
         return False
     for row in rows:
         for _, _, text in row:
-            if COMMAND in text and (COMMAND + "h" in text or COMMAND + "p" in text or len(rows) == 1):
+            if COMMAND in text and (
+                COMMAND + HEADING in text or COMMAND + PREFORMATTED in text or len(rows) == 1
+            ):
                 return True
             if len(text) > _LAYOUT_CELL_LENGTH and len(rows) <= 3 and text.count(BLOCK) > 4:
                 return True
     return False
-
-
-def _without_page_furniture(blocks: list[str], rules: list[int]) -> list[str]:
-    """Drop the numbered footer before each page break and the link to the contents after it."""
-    footers = {
-        index - 1: _PAGE_NUMBER.sub("", blocks[index - 1])
-        for index in rules
-        if index and len(blocks[index - 1]) < 80 and _PAGE_NUMBER.search(blocks[index - 1])
-    }
-    repeats = Counter(footers.values())
-    dropped = {index for index, footer in footers.items() if repeats[footer] >= 3}
-    dropped.update(i for i in rules if i < len(blocks) and blocks[i] == _CONTENTS_LINK)
-    return [block for index, block in enumerate(blocks) if index not in dropped]
 
 
 _HANDLERS: dict[str, Callable[[_Page, LexborNode], None]] = {

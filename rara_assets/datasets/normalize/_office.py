@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from office_oxide import Document, OfficeOxideError
 
@@ -19,16 +20,13 @@ _CUT_SHORT = ("\u2014 document truncated]", "[output truncated: the document's t
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OfficeOxideError)
 
 
-def read_docx(content: bytes, options: Options) -> Draft:
-    with office_package(content, "docx"), Document.from_bytes(content, "docx") as document:
+def _read(kind: str, content: bytes, options: Options) -> Draft:
+    with office_package(content, kind), Document.from_bytes(content, kind) as document:
         page = document.to_html()
     return checked(html_to_markdown(page))
 
 
-def read_pptx(content: bytes, options: Options) -> Draft:
-    with office_package(content, "pptx"), Document.from_bytes(content, "pptx") as document:
-        page = document.to_html()
-    return checked(html_to_markdown(page))
+read_docx, read_pptx = partial(_read, "docx"), partial(_read, "pptx")
 
 
 @contextmanager

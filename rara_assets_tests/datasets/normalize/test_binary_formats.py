@@ -4,7 +4,7 @@ import pytest
 
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize import MAX_BYTES
-from rara_assets_tests.datasets.normalize.helpers import archive, docx, headings, pdf, text_of, xlsx
+from rara_assets_tests.datasets.normalize.documents import archive, docx, headings, pdf, text_of, xlsx
 
 PARAGRAPH = "<w:p><w:r><w:t># one</w:t></w:r></w:p>"
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"

@@ -1,7 +1,7 @@
 import pytest
 
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets_tests.datasets.normalize.helpers import headings, table, text_of
+from rara_assets_tests.datasets.normalize.documents import headings, table, text_of
 
 COVER = "<p>SECURITIES AND EXCHANGE COMMISSION<p>Washington, D.C. 20549<p>FORM 10-K"
 PROSE = "The company makes and sells things. " * 12

@@ -10,7 +10,7 @@ import unicodedata
 import pytest
 
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets_tests.datasets.normalize.helpers import docx, headings, pdf, text_of, xlsx
+from rara_assets_tests.datasets.normalize.documents import docx, headings, pdf, text_of, xlsx
 
 PIECES = [
     *("<table>", "</table>", "<tr>", "<td>", "<th>", "<td colspan=3>", "<td rowspan=2>", "<td rowspan=0>"),

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets_tests.datasets.normalize.helpers import headings, text_of
+from rara_assets_tests.datasets.normalize.documents import headings, text_of
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize import format_of, normalize
-from rara_assets_tests.datasets.normalize.helpers import headings, text_of
+from rara_assets_tests.datasets.normalize.documents import headings, text_of
 
 KOREAN = "오늘 회의에서는 내년 예산과 새 사무실의 위치를 논의하였다.\n똠양꿍은 점심으로 먹었다.\n"
 ENGLISH = "The committee met on Monday and agreed to publish the report next week.\n" * 40
