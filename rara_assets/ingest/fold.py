@@ -30,6 +30,9 @@ class Contents:
             *(pl.DataFrame(schema=frames.schema(each)) for each in (table.columns, table.history_columns))
         )
 
+    def is_empty(self) -> bool:
+        return self.current.is_empty() and self.history.is_empty()
+
     def without(self, partitions: pl.DataFrame) -> "Contents":
         both = (self.current, self.history)
         return Contents(*(each.join(partitions, on=partitions.columns, how="anti") for each in both))
@@ -54,9 +57,10 @@ class Versions:
 
         return Versions(later(self.rows), None if self.scopes is None else later(self.scopes))
 
-    def plus(self, other: "Versions") -> "Versions":
-        scopes = [each for each in (self.scopes, other.scopes) if each is not None]
-        return Versions(pl.concat([self.rows, other.rows]), pl.concat(scopes) if scopes else None)
+    def plus(self, *others: "Versions") -> "Versions":
+        parts = (self, *others)
+        scopes = [each.scopes for each in parts if each.scopes is not None]
+        return Versions(pl.concat(each.rows for each in parts), pl.concat(scopes) if scopes else None)
 
 
 def fold(table: Table, stored: Contents, versions: Versions) -> Contents:

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Self
 
 from rara_assets.catalog import checkpoints, derived, raw_objects
-from rara_assets.catalog.database import lock, staging_lock_group
+from rara_assets.catalog.database import Connection, lock, staging_lock_group
 from rara_assets.catalog.raw_objects import RawObject
 from rara_assets.contracts.errors import BadObjectError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar
@@ -19,6 +19,7 @@ from rara_assets.core.run import Run
 from rara_assets.ingest.batch import Batch
 from rara_assets.ingest.merge import Merge, inputs_by_partition, no_versions
 from rara_assets.ingest.parsing import Parsed, parse
+from rara_assets.ingest.replays import Replays
 from rara_assets.ingest.staging import stage
 from rara_assets.providers.port import Provider
 from rara_assets.storage.raw_files import DamagedRawError
@@ -53,7 +54,7 @@ class Loader:
         self._previous_has_locks = _HasLocks()
         self._previous_has_locks.set()
         self._has_failed = False
-        self._replayed: dict[Table, set[Partition]] = {}
+        self._replays = {table: Replays(table) for table in provider.spec.tables}
         self._rejected: list[tuple[Sidecar, BadObjectError]] = []
 
     def __enter__(self) -> Self:
@@ -107,14 +108,7 @@ class Loader:
         with run.home.database.connect() as connection:
             batch = Batch(run, self._provider, connection)
             objects = raw_objects.by_sequence(connection, run.source, sequences)
-            sidecars = {raw.sidecar.sequence: raw.sidecar for raw in objects}
-            parsed = parse(self._provider, run.home.disk, list(sidecars.values()))
-            # Rows that came from an object which was damaged since are still right, and stay.
-            for raw in objects:
-                error = parsed.rejected.get(raw.sidecar.sequence)
-                if isinstance(error, DamagedRawError) and raw.state is RawState.LOADED:
-                    run.fail(error, (raw.sidecar.logical_date,) * 2)
-                    del sidecars[raw.sidecar.sequence], parsed.rejected[raw.sidecar.sequence]
+            sidecars, parsed = self._parse(objects)
             touched = _touched(batch, parsed, [raw for raw in objects if raw.sidecar.sequence in sidecars])
 
             # Any order gives the same rows, but the order of fetching spares a replay.
@@ -133,6 +127,17 @@ class Loader:
                 self._write(batch, parsed, touched, sidecars)
         run.count(staging_duplicates=parsed.repeated_rows)
 
+    def _parse(self, objects: Sequence[RawObject]) -> tuple[dict[int, Sidecar], Parsed]:
+        """Leaves out a loaded object that was damaged since: its rows are still right, and stay."""
+        sidecars = {raw.sidecar.sequence: raw.sidecar for raw in objects}
+        parsed = parse(self._provider, self._run.home.disk, list(sidecars.values()))
+        for raw in objects:
+            error = parsed.rejected.get(raw.sidecar.sequence)
+            if isinstance(error, DamagedRawError) and raw.state is RawState.LOADED:
+                self._run.fail(error, (raw.sidecar.logical_date,) * 2)
+                del sidecars[raw.sidecar.sequence], parsed.rejected[raw.sidecar.sequence]
+        return sidecars, parsed
+
     def _write(
         self,
         batch: Batch,
@@ -148,7 +153,7 @@ class Loader:
 
         revised: Counter[str] = Counter()
         for table, incoming in touched.items():
-            merge = Merge(batch, table, sidecars, self._replayed.setdefault(table, set()))
+            merge = Merge(batch, table, sidecars, self._replays[table])
             merge.apply(
                 parsed.tables[table].versions if table in parsed.tables else no_versions(table), incoming
             )
@@ -157,7 +162,12 @@ class Loader:
         revised_rows = {sidecar.sequence: revised[sidecar.raw_path] for sidecar in loaded}
         raw_objects.mark(connection, source, revised_rows, RawState.LOADED, version)
         raw_objects.mark(connection, source, dict.fromkeys(parsed.rejected, 0), RawState.QUARANTINED, version)
-        # A version that is loaded late, or again, must not take a cursor back.
+        self._advance_checkpoints(connection, loaded)
+        quarantine.resolve(connection, source, loaded, [sidecar.object_key for sidecar in loaded])
+
+    def _advance_checkpoints(self, connection: Connection, loaded: Sequence[Sidecar]) -> None:
+        """A version that is loaded late, or again, must not take a cursor back."""
+        source = self._run.source
         with_cursors = [each.sequence for each in loaded if any(move.cursor for move in each.checkpoints)]
         outdated = raw_objects.outdated(connection, source, with_cursors) if with_cursors else ()
         reached = [
@@ -166,7 +176,6 @@ class Loader:
             for checkpoint in sidecar.checkpoints
         ]
         checkpoints.advance(connection, source, self._run.run_id, reached)
-        quarantine.resolve(connection, source, loaded, [sidecar.object_key for sidecar in loaded])
 
     def _quarantine(self, batch: Batch, sidecar: Sidecar, error: TerminalError) -> None:
         file = self._run.home.root / sidecar.raw_path

@@ -1,7 +1,7 @@
 """Folds a batch's records into a table's partitions, in every store that holds the table."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Set
 from datetime import date
 
 import polars as pl
@@ -15,7 +15,7 @@ from rara_assets.ingest import postgres_store
 from rara_assets.ingest.batch import Batch, bounded
 from rara_assets.ingest.fold import FILLS_ONLY, SEQUENCE, Contents, Versions, fold
 from rara_assets.ingest.parquet_store import ParquetPartitions
-from rara_assets.storage.raw_files import DamagedRawError
+from rara_assets.ingest.replays import Replays
 
 _ROWS_AT_ONCE = 150_000  # stored and incoming; a fold holds several copies of them
 _PARTITIONS_AT_ONCE = 2_000
@@ -38,11 +38,8 @@ def inputs_by_partition(table: Table, versions: Versions) -> dict[Partition, set
 class Merge:
     """One table of one batch. The caller holds the locks of `incoming`'s partitions."""
 
-    def __init__(
-        self, batch: Batch, table: Table, sidecars: Mapping[int, Sidecar], replayed: set[Partition]
-    ) -> None:
-        """`replayed` collects the partitions that this run has folded anew from all their inputs."""
-        self._replayed = replayed
+    def __init__(self, batch: Batch, table: Table, sidecars: Mapping[int, Sidecar], replays: Replays) -> None:
+        self._replays = replays
         self._batch = batch
         self._table = table
         self._sidecars = sidecars
@@ -54,7 +51,7 @@ class Merge:
         # Without this, a replay would fold a partition once for every batch that feeds it.
         settled = {
             each
-            for each in self._replayed.intersection(known)
+            for each in self._replays.done.intersection(known)
             if incoming[each] == self._sidecars.keys() & known[each].inputs
         }
         share = versions.rows.height // max(len(incoming), 1)
@@ -79,35 +76,16 @@ class Merge:
         else:
             before, unvouched = postgres_store.read(connection, table, incoming), set()
 
-        earlier = {each: set(known[each].inputs) if each in known else set() for each in incoming}
+        held = {each: known[each].inputs if each in known else [] for each in incoming}
+        inputs = {each: sorted({*held[each]} - self._sidecars.keys() | incoming[each]) for each in incoming}
         # Stored rows can only be carried forward. A version that belongs before them means starting from raw.
-        replayed = {
-            each for each, new in incoming.items() if min(new, default=0) <= max(earlier[each], default=-1)
+        replayed = unvouched | {
+            each for each, new in incoming.items() if min(new, default=0) <= max(held[each], default=-1)
         }
-        replayed |= unvouched
-        earlier = {each: inputs - self._sidecars.keys() for each, inputs in earlier.items()}
-        inputs = {each: sorted(earlier[each] | incoming[each]) for each in incoming}
-
-        offered = versions.rows.height
-        if (
-            before.current.is_empty()
-            and before.history.is_empty()
-            and all(len(n) <= 1 for n in inputs.values())
-            and not replayed
-        ):
+        if replayed:
+            after = self._replay(before, versions, {each: held[each] for each in replayed}, unvouched)
+        elif before.is_empty() and all(len(sequences) <= 1 for sequences in inputs.values()):
             after = Contents(versions.rows.select(names(table.columns)), before.history)
-        elif replayed:
-            sequences = {n for each in replayed for n in earlier[each]}
-            everything, damaged = self._with_earlier(
-                versions, sequences, frames.partition_frame(table, replayed)
-            )
-            # A replay that lacks an input would drop rows that are still right, so those are kept.
-            kept = {each for each in replayed if earlier[each] & damaged} - unvouched
-            if kept:
-                newest = {each: max(known[each].inputs) for each in kept}
-                everything = everything.after(table, newest)
-            after = fold(table, before.without(frames.partition_frame(table, replayed - kept)), everything)
-            self._replayed |= replayed - kept
         else:
             after = fold(table, before, versions)
 
@@ -116,21 +94,30 @@ class Merge:
         if files:
             files.write(before, after)
         self._record(inputs, after, known)
-        self._count(offered, before, after, is_replay=bool(replayed))
+        self._count(versions.rows.height, before, after, is_replay=bool(replayed))
 
-    def _with_earlier(
-        self, versions: Versions, sequences: Collection[int], partitions: pl.DataFrame
-    ) -> tuple[Versions, set[int]]:
-        """Also returns the objects that are damaged, each of which fails the run."""
-        damaged = set()
-        for parsed in self._batch.parse_again(self._batch.sidecars(sequences)):
-            for sequence, error in parsed.rejected.items():
-                if isinstance(error, DamagedRawError):
-                    damaged.add(sequence)
-                    self._batch.run.fail(error)
-            if self._table in parsed.tables:
-                versions = versions.plus(parsed.tables[self._table].versions.within(partitions))
-        return versions, damaged
+    def _replay(
+        self,
+        before: Contents,
+        versions: Versions,
+        held: Mapping[Partition, list[int]],
+        unvouched: Set[Partition],
+    ) -> Contents:
+        """Folds the partitions of `held` anew from those inputs and the batch's, and the others forward."""
+        table = self._table
+        sequences = {number for inputs in held.values() for number in inputs} - self._sidecars.keys()
+        earlier, damaged = self._replays.earlier_versions(
+            self._batch, sequences, frames.partition_frame(table, held)
+        )
+        everything = versions.plus(*earlier)
+        # A replay that lacks an input would drop rows that are still right, so those are kept.
+        kept = {each for each, inputs in held.items() if not damaged.isdisjoint(inputs)} - unvouched
+        if kept:
+            everything = everything.after(table, {each: max(held[each]) for each in kept})
+        anew = held.keys() - kept
+        after = fold(table, before.without(frames.partition_frame(table, anew)), everything)
+        self._replays.done |= anew
+        return after
 
     def _record(
         self,

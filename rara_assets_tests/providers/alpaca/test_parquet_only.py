@@ -1,7 +1,11 @@
 """A table with no copy in PostgreSQL: its history, late versions, and files ahead of the manifest."""
 
+from collections import Counter
+
 import pytest
 
+from rara_assets.ingest import merge
+from rara_assets.providers.alpaca.provider import Alpaca
 from rara_assets.storage.disk import Disk
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets_tests.providers.alpaca.test_bars import MON, TUE, WED, bar, reply
@@ -75,6 +79,29 @@ def test_a_damaged_file_is_made_again_from_raw(desk):
     state(desk, 2)
     assert (desk.read().height, desk.read("daily_history").height) == (2, 1)
     assert_manifest_holds(desk)
+
+
+@pytest.mark.parametrize("timeframe", ["1D", "1Hour"])
+def test_a_rebuild_parses_a_long_page_no_more_often_for_more_days(make_desk, monkeypatch, timeframe):
+    desk, parses, parse = make_desk(["AAA", "BBB", "CCC"], timeframes=[timeframe]), Counter(), Alpaca.parse
+    desk.backfill("2026-03-02", "2026-03-11")
+    desk.server.reply_next(reply("BBB", []), path="BBB")
+    desk.backfill(TUE, refetch=True)
+    expected = checksums(desk)
+    assert any("_history/" in path for path in expected)
+    for path in expected:
+        (desk.home.root / path).unlink()
+
+    def counted(provider, raw):
+        parses[raw.sidecar.raw_path] += 1
+        return parse(provider, raw)
+
+    monkeypatch.setattr(Alpaca, "parse", counted)
+    monkeypatch.setattr(Alpaca, "batch_bytes", 1)
+    monkeypatch.setattr(merge, "_PARTITIONS_AT_ONCE", 2)
+    desk.home.rara("rebuild")
+    assert checksums(desk) == expected
+    assert max(count for path, count in parses.items() if "corporate_actions" not in path) <= 2
 
 
 def test_a_crash_between_pages_is_finished_under_the_same_names(make_desk, monkeypatch):
