@@ -8,7 +8,9 @@ from datetime import date
 from typing import Any
 
 import msgspec
+from msgspec.structs import force_setattr
 
+from rara_assets.catalog import struct_rows
 from rara_assets.catalog.database import Connection
 from rara_assets.contracts.tables import Partition
 
@@ -27,9 +29,15 @@ class StagingWrite(msgspec.Struct, frozen=True):
     run_id: str
 
 
-class TablePartition(msgspec.Struct, frozen=True):
+class _OfPartition(msgspec.Struct, frozen=True):
     table_name: str
     partition: Partition
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "partition", tuple(self.partition))  # an array is read as a list
+
+
+class TablePartition(_OfPartition, frozen=True):
     source: str
     logical_date: date
     inputs: list[int]
@@ -37,10 +45,8 @@ class TablePartition(msgspec.Struct, frozen=True):
     run_id: str
 
 
-class ParquetFile(msgspec.Struct, frozen=True):
+class ParquetFile(_OfPartition, frozen=True):
     path: str
-    table_name: str
-    partition: Partition
     sha256: str
     bytes: int
     rows: int
@@ -48,34 +54,16 @@ class ParquetFile(msgspec.Struct, frozen=True):
     run_id: str
 
 
-def _save(connection: Connection, table: str, records: Sequence[msgspec.Struct], key: str | None) -> None:
-    if not records:
-        return
-    fields = records[0].__struct_fields__
-    listed, new = ", ".join(fields), ", ".join(f"excluded.{field}" for field in fields)
-    upsert = f"ON CONFLICT ({key}) DO UPDATE SET ({listed}, updated_at) = ({new}, now())" if key else ""
-    connection.execute(
-        f"""INSERT INTO {table} ({listed})
-            SELECT {listed} FROM json_populate_recordset(NULL::{table}, %s::json) {upsert}""",
-        [msgspec.json.encode(records).decode()],
-    )
-
-
-def _load(connection: Connection, kind: type[msgspec.Struct], clauses: str, parameters: list[Any]) -> Any:
-    found = connection.execute(f"SELECT {', '.join(kind.__struct_fields__)} {clauses}", parameters)
-    return [msgspec.convert(dict(zip(kind.__struct_fields__, row, strict=True)), kind) for row in found]
-
-
 def save_staging_writes(connection: Connection, writes: Sequence[StagingWrite]) -> None:
-    _save(connection, "staging_writes", writes, None)
+    struct_rows.save(connection, "staging_writes", writes)
 
 
 def save_partitions(connection: Connection, partitions: Sequence[TablePartition]) -> None:
-    _save(connection, "table_partitions", partitions, "table_name, partition")
+    struct_rows.save(connection, "table_partitions", partitions, "table_name, partition")
 
 
 def save_parquet_files(connection: Connection, files: Sequence[ParquetFile]) -> None:
-    _save(connection, "parquet_manifest", files, "path")
+    struct_rows.save(connection, "parquet_manifest", files, "path")
 
 
 def forget_parquet_files(connection: Connection, paths: Collection[str]) -> None:
@@ -86,24 +74,25 @@ def forget_parquet_files(connection: Connection, paths: Collection[str]) -> None
 def staging_files(connection: Connection, where: str, parameters: list[Any]) -> list[StagingWrite]:
     """The latest write of each file."""
     latest = f"SELECT DISTINCT ON (path) * FROM staging_writes WHERE {where} ORDER BY path, number DESC"
-    return list(_load(connection, StagingWrite, f"FROM ({latest}) latest", parameters))
+    return struct_rows.select(connection, StagingWrite, f"({latest}) latest", parameters)
 
 
 def partitions(connection: Connection, where: str, parameters: list[Any]) -> list[TablePartition]:
-    clauses = f"FROM table_partitions WHERE {where} ORDER BY table_name, partition"
-    return list(_load(connection, TablePartition, clauses, parameters))
+    clauses = f"table_partitions WHERE {where} ORDER BY table_name, partition"
+    return struct_rows.select(connection, TablePartition, clauses, parameters)
 
 
 def partitions_named(
     connection: Connection, table_name: str, wanted: Collection[Partition]
 ) -> dict[Partition, TablePartition]:
     # A lateral probe keeps to the index while the statistics of a growing table are stale.
-    clauses = """FROM json_to_recordset(%s::json) wanted (name text[]), LATERAL (
+    clauses = """json_to_recordset(%s::json) wanted (name text[]), LATERAL (
         SELECT * FROM table_partitions WHERE table_name = %s AND partition = name LIMIT 1) found"""
     listed = msgspec.json.encode([{"name": partition} for partition in wanted]).decode()
-    return {each.partition: each for each in _load(connection, TablePartition, clauses, [listed, table_name])}
+    found = struct_rows.select(connection, TablePartition, clauses, [listed, table_name])
+    return {each.partition: each for each in found}
 
 
 def parquet_files(connection: Connection, where: str, parameters: list[Any]) -> list[ParquetFile]:
-    clauses = f"FROM parquet_manifest WHERE {where} ORDER BY path"
-    return list(_load(connection, ParquetFile, clauses, parameters))
+    clauses = f"parquet_manifest WHERE {where} ORDER BY path"
+    return struct_rows.select(connection, ParquetFile, clauses, parameters)

@@ -81,7 +81,7 @@ class ParquetPartitions:
             rows, inputs = records.height(partition), records.inputs(partition)
             files.append(
                 derived.ParquetFile(
-                    path, self._table.name, partition, sha256, len(content), rows, inputs, run.run_id
+                    self._table.name, partition, path, sha256, len(content), rows, inputs, run.run_id
                 )
             )
         disk = run.home.disk
