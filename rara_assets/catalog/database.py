@@ -11,14 +11,13 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import dict_row
 
 from rara_assets.catalog import migrations
-from rara_assets.catalog.cluster import PrivateCluster
+from rara_assets.catalog.cluster import OLDEST_MAJOR, PrivateCluster
 from rara_assets.contracts.errors import UnavailableError, UsageError
 from rara_assets.contracts.secrets import conceal, mask
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 Row = dict[str, Any]
 
-_OLDEST_SERVER = 15
 _SESSION_SETTINGS = (
     "SET search_path = public; SET timezone = 'UTC'; SET datestyle = 'ISO, YMD'; SET extra_float_digits = 1;"
     "SET jit = off; SET idle_session_timeout = 0"
@@ -52,9 +51,9 @@ class Database:
             advice = "Try `rara db stop`, then again." if self.cluster else "Check RARA_DATABASE_URL."
             raise UnavailableError(mask(f"Cannot connect to PostgreSQL: {error}\n{advice}")) from None
         try:
-            if connection.info.server_version < _OLDEST_SERVER * 10_000:
+            if connection.info.server_version < OLDEST_MAJOR * 10_000:
                 raise UsageError(
-                    f"RARA_DATABASE_URL names too old a server. Use PostgreSQL {_OLDEST_SERVER} or later."
+                    f"RARA_DATABASE_URL names too old a server. Use PostgreSQL {OLDEST_MAJOR} or later."
                 )
             connection.execute(_SESSION_SETTINGS)
             if not self._is_migrated:

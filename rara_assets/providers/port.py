@@ -90,7 +90,8 @@ class UnrelatedFileError(BadObjectError):
 class Holdings(Protocol):
     """What the home holds of this source."""
 
-    def coverage(self, stream: str) -> Mapping[str, Coverage]: ...
+    def coverage(self, stream: str, entities: Collection[str] | None = None) -> Mapping[str, Coverage]:
+        """Of these entities, or of all."""
 
     def cursors(self, stream: str) -> Mapping[str, str]: ...
 
@@ -160,6 +161,15 @@ class Provider(ABC, Generic[SettingsT]):
 
     def start(self, holdings: Holdings) -> date:
         return max(self.settings.start or self.default_start(holdings), self.spec.first_date)
+
+    def start_checkpoint(self, holdings: Holdings) -> Checkpoint:
+        """Given with a fetch, it keeps a default start from moving with the clock."""
+        return Checkpoint("start", (self.spec.name,), cursor=str(self.start(holdings)))
+
+    def kept_start(self, holdings: Holdings) -> date | None:
+        """What `start_checkpoint` has recorded."""
+        cursor = holdings.cursors("start").get(self.spec.name)
+        return date.fromisoformat(cursor) if cursor else None
 
     @abstractmethod
     def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:

@@ -5,7 +5,6 @@ from functools import cached_property, partial
 from rara_assets.contracts import clock
 from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import UsageError
-from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
 from rara_assets.providers.alpaca import actions, symbols
 from rara_assets.providers.alpaca.actions import ActionQuery
@@ -63,8 +62,7 @@ class Alpaca(Provider[AlpacaSettings]):
         )
 
     def default_start(self, holdings: Holdings) -> date:
-        first_poll = holdings.cursors("start").get(self.spec.name)
-        return date.fromisoformat(first_poll) if first_poll else clock.today() - _DEFAULT_HISTORY
+        return self.kept_start(holdings) or clock.today() - _DEFAULT_HISTORY
 
     def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:
         unforced = Request(request.mode, request.first, request.last)
@@ -98,7 +96,7 @@ class Alpaca(Provider[AlpacaSettings]):
         fetcher = BarFetcher(session, plan.trading_days, refused, self._parsed)
         queries = plan.bars()
         plain = plan.plain_queries(queries)
-        start = Checkpoint("start", (self.spec.name,), cursor=str(self.start(session)))
+        start = self.start_checkpoint(session)
         unfinished = Fetched(
             not_yet="its bars are not final before 20:15 in New York. Sync again after that."
         )
@@ -120,19 +118,9 @@ class Alpaca(Provider[AlpacaSettings]):
         ]
         session.run("bars", tasks)
         _fetch_actions(session, plan, refused)
-
         if refused:
             session.run("set aside", [_note(request, Fetched(checkpoints=symbols.set_aside_today(refused)))])
-        if aside := refused | plan.set_aside:
-            session.warn(
-                f"Set aside as malformed: {symbols.listing(aside)}. Alpaca spells share classes with a dot, "
-                "as in BRK.B. Correct [alpaca] symbols."
-            )
-        if silent := fetcher.asked - fetcher.answered:
-            session.warn(
-                f"No bars came for {symbols.listing(silent)}. Check the spelling, and whether they were "
-                f"listed between {request.first} and {request.last}."
-            )
+        _warn_of_symbols(session, request, refused | plan.set_aside, fetcher.asked - fetcher.answered)
 
     def parse(self, raw: RawFile) -> Iterable[Records]:
         if raw.sidecar.object_type in BAR_TYPES:
@@ -143,6 +131,19 @@ class Alpaca(Provider[AlpacaSettings]):
 def _note(request: Request, fetched: Fetched) -> Task:
     """Records progress, and asks for nothing."""
     return Task(label="checkpoint", first=request.first, last=request.last, fetch=lambda: fetched)
+
+
+def _warn_of_symbols(session: Session, request: Request, set_aside: set[str], silent: set[str]) -> None:
+    if set_aside:
+        session.warn(
+            f"Set aside as malformed: {symbols.listing(set_aside)}. Alpaca spells share classes with a dot, "
+            "as in BRK.B. Correct [alpaca] symbols."
+        )
+    if silent:
+        session.warn(
+            f"No bars came for {symbols.listing(silent)}. Check the spelling, and whether they were "
+            f"listed between {request.first} and {request.last}."
+        )
 
 
 def _fetch_actions(session: Session, plan: Plan, refused: set[str]) -> None:

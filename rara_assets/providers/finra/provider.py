@@ -65,8 +65,7 @@ class Finra(Provider[FinraSettings]):
         )
 
     def default_start(self, holdings: Holdings) -> date:
-        first_poll = holdings.cursors("start").get(self.spec.name)
-        return date.fromisoformat(first_poll) if first_poll else clock.today() - _DEFAULT_HISTORY
+        return self.kept_start(holdings) or clock.today() - _DEFAULT_HISTORY
 
     def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:
         coverage = holdings.coverage(STREAM)
@@ -91,7 +90,7 @@ class Finra(Provider[FinraSettings]):
         return f"It has the file of {day}."
 
     def fetch(self, session: Session, request: Request) -> None:
-        start = Checkpoint("start", (self.spec.name,), cursor=str(self.start(session)))
+        start = self.start_checkpoint(session)
         tasks = [
             Task(
                 label=f"{facility} {day}",
