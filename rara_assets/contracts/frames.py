@@ -1,6 +1,6 @@
 """A table's records as polars frames."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 
@@ -47,10 +47,26 @@ def same_as_previous(columns: Iterable[str]) -> pl.Expr:
     return pl.all_horizontal(True, *(pl.col(name).eq_missing(pl.col(name).shift()) for name in columns))
 
 
-def in_order(frame: pl.DataFrame, columns: Iterable[str]) -> pl.DataFrame:
+def in_order(frame: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
     """A stable sort, nulls last, that copies nothing if the rows are in order already."""
-    order = frame.select(pl.arg_sort_by(list(columns), nulls_last=True, maintain_order=True)).to_series()
-    return frame if order.is_sorted() else frame[order]
+    if frame.height < 2 or _is_in_order(frame, columns):
+        return frame
+    return frame.sort(columns, nulls_last=True, maintain_order=True)
+
+
+def _is_in_order(frame: pl.DataFrame, columns: Sequence[str]) -> bool:
+    """Comparing neighbours costs a small part of a sort."""
+    tied = pl.Series([True])
+    for values in map(frame.get_column, columns):
+        before, after = values[:-1], values[1:]
+        falls = before > after
+        if values.has_nulls():
+            falls = falls.fill_null(False) | (before.is_null() & after.is_not_null())
+        if (falls & tied).any():
+            return False
+        if not (tied := before.eq_missing(after) & tied).any():
+            break
+    return True
 
 
 def partition_frame(table: Table, partitions: Iterable[Partition]) -> pl.DataFrame:
