@@ -6,7 +6,6 @@ from typing import Any
 import polars as pl
 from psycopg import sql
 
-from rara_assets.catalog import binary_copy
 from rara_assets.catalog.database import Connection
 from rara_assets.contracts import frames
 from rara_assets.contracts.tables import Column, Kind
@@ -38,6 +37,8 @@ def read(
 
 def insert(connection: Connection, table_name: str, columns: Sequence[Column], records: pl.DataFrame) -> int:
     """Returns the number of rows that the server stored, as do `update` and `delete`."""
+    from rara_assets.catalog import binary_copy  # its libraries would slow every look-up
+
     if records.is_empty():
         return 0
     statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT binary)").format(

@@ -45,10 +45,14 @@ def _with_rows(ask: Ask, found: dict[str, Any], rows: "pl.DataFrame") -> dict[st
     columns = rows.columns
     listed = [dict(zip(columns, row, strict=True)) for row in own]
     latest = next((row for row in reversed(listed) if row["value"] is not None), None)
-    # The file and the time of the last update are today's.
     is_current = ask.reading.clocks == Clocks()
-    hidden = {} if is_current and listed else {"file": None} | ({} if is_current else {"last_updated": None})
-    return found | hidden | {"latest": latest, "rows": listed}
+    return found | {
+        # These two are today's.
+        "file": found["file"] if is_current and listed else None,
+        "last_updated": found["last_updated"] if is_current else None,
+        "latest": latest,
+        "rows": listed,
+    }
 
 
 def _print(found: dict[str, Any]) -> None:

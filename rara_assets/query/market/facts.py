@@ -1,11 +1,12 @@
 """XBRL facts: for each period, the value in the latest filing that was known."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
 import polars as pl
 
 from rara_assets.contracts.errors import suggest
-from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, Column, Kind
+from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, LINEAGE_FIELDS, Column, Kind
 from rara_assets.providers.sec.spec import FACTS
 from rara_assets.query.market.clocks import Days
 from rara_assets.query.market.companies import ciks_of, labelled
@@ -16,6 +17,12 @@ PERIODS = ("instant", "quarter", "year_to_date", "year", "other")
 PERIOD = Column("period", Kind.TEXT, "One of PERIODS, by the dates.")
 _COLUMNS = (*FACTS.fields, PERIOD, AVAILABLE_AT, *LINEAGE)
 _ORDER = ("cik", "taxonomy", "concept", "unit", "period_end", "period_start")
+_OF_FILING = (
+    *("cik", "taxonomy", "accession", "fy", "fp", "form", "filed"),
+    *("available_at", "available_until", "released_at", *LINEAGE_FIELDS),
+)
+_COMPANIES_AT_ONCE = 10
+_CONCEPTS_AT_ONCE = 250  # counting each company's apart
 # The index goes by company, taxonomy and concept. This hops through it for the first two, and with those
 # named, a concept is probed for. A second index would slow every load.
 _GROUPS = """
@@ -53,7 +60,7 @@ def read_facts(
         period=period and chosen(period, PERIODS, "period"),
         unit=unit,
         **vars(days),
-    ).sort(_ORDER)
+    )
     if ciks is None:
         return found
     lacking = (
@@ -73,26 +80,27 @@ def select_facts(
     reading: Reading,
     columns: Sequence[Column],
     relation: str,
-    ciks: Collection[str] | None,
+    ciks: list[str] | None,
     concepts: Sequence[str] | None,
     condition: str,
     **parameters: object,
 ) -> pl.DataFrame:
-    """Concepts that find nothing are reported."""
-    wanted = {} if ciks is None else {"cik": list(ciks)}
+    """By company, concept and period. Concepts that find nothing are reported."""
+    tests = "cik = ANY(%(ciks)s)"
+    taxonomies = _taxonomies(reading, ciks) if ciks is None or concepts is not None else {}
+    companies, step = sorted(set(taxonomies or ciks or ())), _COMPANIES_AT_ONCE
     if concepts is not None:
-        groups = [
-            group
-            for table in (FACTS.name, FACTS.history_name)
-            for group in reading.connection.execute(_GROUPS.format(table), {"ciks": wanted.get("cik")})
-        ]
-        wanted = {
-            "cik": sorted({cik for cik, _ in groups}),
-            "taxonomy": sorted({taxonomy for _, taxonomy in groups}),
-            "concept": [each.rpartition(":")[2] for each in concepts],
-        }
-    tests = " AND ".join([*(f"{name} = ANY(%({name})s)" for name in wanted), condition])
-    found = reading.select(columns, f"{relation} WHERE {tests}", **wanted, **parameters)
+        tests += " AND taxonomy = ANY(%(taxonomies)s) AND concept = ANY(%(concepts)s)"
+        parameters["taxonomies"] = sorted(set().union(*taxonomies.values()))
+        parameters["concepts"] = [each.rpartition(":")[2] for each in concepts]
+        step = max(step, _CONCEPTS_AT_ONCE // max(len(concepts), 1))
+    found = reading.select_in_parts(
+        columns,
+        f"{relation} WHERE {tests} AND {condition}",
+        [parameters | {"ciks": companies[first : first + step]} for first in range(0, len(companies), step)],
+        shared=_OF_FILING,
+        order=_ORDER,
+    )
     if not concepts:
         return found
     held = found.select("taxonomy", "concept").unique()
@@ -102,7 +110,16 @@ def select_facts(
     return found.filter(pl.any_horizontal(map(is_concept, concepts)))
 
 
-def _nearest(reading: Reading, concept: str, ciks: Collection[str] | None) -> str:
+def _taxonomies(reading: Reading, ciks: list[str] | None) -> dict[str, set[str]]:
+    """Those in which each company has, or had, facts."""
+    found = defaultdict(set)
+    for table in (FACTS.name, FACTS.history_name):
+        for cik, taxonomy in reading.connection.execute(_GROUPS.format(table), {"ciks": ciks}):
+            found[cik].add(taxonomy)
+    return found
+
+
+def _nearest(reading: Reading, concept: str, ciks: list[str] | None) -> str:
     query = "SELECT DISTINCT concept FROM xbrl_facts WHERE cik = %s"
     known = [name for (name,) in reading.connection.execute(query, [min(ciks or [""])])]
     offer = "" if concept in known else suggest(concept, known)

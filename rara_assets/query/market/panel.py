@@ -1,16 +1,13 @@
 """One row for each trading day and symbol, with everything but the bar as it was known at the close."""
 
-from collections.abc import Sequence
+from collections.abc import Container
 from datetime import date, timedelta
 from typing import cast
 
-import numpy as np
 import polars as pl
 
-from rara_assets.catalog import calendar
-from rara_assets.contracts import frames
 from rara_assets.contracts.errors import UsageError
-from rara_assets.contracts.tables import LINEAGE_FIELDS, Column, Kind
+from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE_FIELDS, Column, Kind
 from rara_assets.providers.alpaca.timeframes import DAILY
 from rara_assets.providers.finra.spec import CONSOLIDATED, SHORT_VOLUME
 from rara_assets.providers.fred.spec import OBSERVATIONS
@@ -21,12 +18,13 @@ from rara_assets.query.market.bars import bars_of
 from rara_assets.query.market.clocks import Days
 from rara_assets.query.market.companies import ciks_of, tickers_of
 from rara_assets.query.market.facts import PERIOD, is_concept, select_facts
+from rara_assets.query.market.grid import Grid, closed_sessions
 from rara_assets.query.market.reading import SPANS, Reading, some_of
 from rara_assets.query.market.series import held_series
 from rara_assets.query.market.short_volume import held_days
 from rara_assets.query.market.spellings import Names, chosen, listed, spellings
 
-_SPAN = ("available_at", "available_until")
+_SPAN = (AVAILABLE_AT, Column("available_until", Kind.INSTANT, "Null while it holds.", nullable=True))
 _BAR = ("open", "high", "low", "close", "volume", "trade_count", "vwap")
 _RELEASED_AT = Column("released_at", Kind.INSTANT, "The filing's release, if it is held.", nullable=True)
 _OLDEST_SHORT_RATIO = timedelta(days=10)
@@ -46,14 +44,9 @@ def read_panel(
     tickers = tickers_of(reading, listed(names))
     bars = bars_of(reading, tickers, days, DAILY, adjust, feed)
     looked_up_on = renames.lookup_days(bars)
-    # Each symbol in Alpaca's spelling, with the name that finds its company.
-    asked: dict[str, str] = {}
-    for name in listed(names):
-        for ticker in tickers.get(name, [name]):
-            options = spellings(ticker).alpaca
-            symbol = next((each for each in options if each in looked_up_on), options[0])
-            asked[symbol] = name if as_cik(name) or symbol not in asked else asked[symbol]
-    grid = _Grid(_sessions(reading, days, bars), sorted(asked))
+    asked = _symbols_asked(listed(names), tickers, looked_up_on)
+    first = days.first if days.first > date.min else cast(date, bars["trading_date"].min() or date.max)
+    grid = Grid(closed_sessions(reading, Days(first, days.last)), sorted(asked))
 
     own = bars.select("trading_date", "symbol", *_BAR, pl.col("^.*_factor$"), *LINEAGE_FIELDS)
     rows = grid.rows().join(own, on=["trading_date", "symbol"], how="left", maintain_order="left")
@@ -71,56 +64,24 @@ def read_panel(
     return pl.DataFrame(columns)
 
 
-def _sessions(reading: Reading, days: Days, bars: pl.DataFrame) -> pl.DataFrame:
-    """Without a start, from the first bar. A day that has not closed has no row."""
-    first = days.first if days.first > date.min else cast(date, bars["trading_date"].min() or date.max)
-    with reading.home.database.connect() as connection:  # the calendar may have to be written
-        sessions = calendar.trading_days(connection, first, days.last)
-    present = reading.clocks.present
-    closed = [(each.trading_date, each.closes_at) for each in sessions if each.closes_at <= present]
-    return pl.DataFrame(closed, {"trading_date": pl.Date, "closes_at": frames.INSTANT}, orient="row")
+def _symbols_asked(names: list[str], tickers: dict[str, list[str]], held: Container[str]) -> dict[str, str]:
+    """Each symbol in Alpaca's spelling, with the name that finds its company."""
+    asked: dict[str, str] = {}
+    for name in names:
+        for ticker in tickers.get(name, [name]):
+            options = spellings(ticker).alpaca
+            symbol = next((each for each in options if each in held), options[0])
+            if as_cik(name) or symbol not in asked:
+                asked[symbol] = name
+    return asked
 
 
-class _Grid:
-    def __init__(self, sessions: pl.DataFrame, symbols: Sequence[str]) -> None:
-        self.sessions = sessions
-        self.symbols = pl.Series("symbol", symbols, pl.String).to_frame()
-        dates = sessions["trading_date"]
-        self.days = Days(dates[0], dates[-1]) if sessions.height else Days(date.max, date.min)
-
-    def rows(self) -> pl.DataFrame:
-        rows = self.sessions.join(self.symbols, how="cross", maintain_order="left_right")
-        return rows.select("trading_date", "symbol", "closes_at")
-
-    def at_each_close(self, spans: pl.DataFrame, *columns: pl.Expr) -> pl.DataFrame:
-        """For each row, the last of `spans` that holds at its close. Spans without a symbol are for all."""
-        closes, is_shared = self.sessions["closes_at"], "symbol" not in spans.columns
-        lanes = (
-            np.zeros(spans.height, int)
-            if is_shared
-            else self.symbols["symbol"].search_sorted(spans["symbol"]).to_numpy()
-        )
-        first = closes.search_sorted(spans["available_at"], "left").to_numpy()
-        stop = closes.search_sorted(spans["available_until"], "left").to_numpy()
-        is_open = spans["available_until"].is_null().to_numpy() | (stop == len(closes))
-
-        # Most spans never end, and for those a running maximum does.
-        best = np.full((len(closes) + 1, 1 if is_shared else self.symbols.height), -1, np.int32)
-        np.maximum.at(best, (first[is_open], lanes[is_open]), np.flatnonzero(is_open).astype(np.int32))
-        np.maximum.accumulate(best, axis=0, out=best)
-        for span in np.flatnonzero(~is_open & (first < stop)):
-            held = best[first[span] : stop[span], lanes[span]]
-            held[held < span] = span
-        picks = pl.Series(np.broadcast_to(best[:-1], (len(closes), self.symbols.height)).ravel())
-        return spans.select(columns).select(pl.all().gather(picks.replace(-1, None)))
-
-
-def _short_ratios(reading: Reading, grid: _Grid, looked_up_on: dict[str, date | None]) -> pl.DataFrame:
+def _short_ratios(reading: Reading, grid: Grid, looked_up_on: dict[str, date | None]) -> pl.DataFrame:
     reading.check_settled("finra")
     eras = renames.eras(reading, looked_up_on)
     in_finra = [spellings(ticker).finra[0] for ticker in eras["ticker"]]
     spans = reading.select(
-        [SHORT_VOLUME.column(name) for name in ("trade_date", "symbol", "short_volume_ratio", *_SPAN)],
+        [*map(SHORT_VOLUME.column, ("trade_date", "symbol", "short_volume_ratio")), *_SPAN],
         f"""short_sale_volume_daily_spans{SPANS}
             WHERE trade_date = ANY(%(days)s) AND symbol = ANY(%(symbols)s) AND facility = %(facility)s""",
         days=held_days(reading, Days(grid.days.first - _OLDEST_SHORT_RATIO, grid.days.last)),
@@ -139,12 +100,12 @@ def _short_ratios(reading: Reading, grid: _Grid, looked_up_on: dict[str, date | 
     return latest.select(pl.when(is_recent).then(pl.all()).name.keep())
 
 
-def _series(reading: Reading, grid: _Grid, ids: list[str]) -> list[pl.DataFrame]:
+def _series(reading: Reading, grid: Grid, ids: list[str]) -> list[pl.DataFrame]:
     if not ids:
         return []
     ids = held_series(reading, ids)
     spans = reading.select(
-        [OBSERVATIONS.column(name) for name in ("series_id", "observation_date", "value", *_SPAN)],
+        [*map(OBSERVATIONS.column, ("series_id", "observation_date", "value")), *_SPAN],
         f"series_spans{SPANS} WHERE series_id = ANY(%(ids)s) AND value IS NOT NULL",
         ids=ids,
     ).sort("observation_date", "available_at")
@@ -160,7 +121,7 @@ def _series(reading: Reading, grid: _Grid, ids: list[str]) -> list[pl.DataFrame]
 
 
 def _facts(
-    reading: Reading, grid: _Grid, asked: dict[str, str], concepts: list[str], period: str | None
+    reading: Reading, grid: Grid, asked: dict[str, str], concepts: list[str], period: str | None
 ) -> list[pl.DataFrame]:
     if not concepts:
         return []
@@ -169,7 +130,7 @@ def _facts(
     fields = ("cik", "taxonomy", "concept", "unit", "period_start", "period_end", "accession", "value")
     spans = select_facts(
         reading,
-        [*map(FACTS.column, (*fields, "filed", *_SPAN)), PERIOD, _RELEASED_AT],
+        [*map(FACTS.column, (*fields, "filed")), *_SPAN, PERIOD, _RELEASED_AT],
         f"facts_spans{SPANS}",
         list(ciks.values()),
         concepts,

@@ -1,16 +1,16 @@
 """One read: its clocks, its view of the database, and what it has to tell besides its rows."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import Any, Self
 
 import polars as pl
 from psycopg import sql
 
-from rara_assets.catalog import records
+from rara_assets.catalog import packed_rows, records, snapshots
 from rara_assets.catalog.database import Connection, value
-from rara_assets.contracts import clock
+from rara_assets.contracts import clock, frames
 from rara_assets.contracts.errors import did_you_mean
 from rara_assets.contracts.tables import Column, Kind
 from rara_assets.home import Home
@@ -40,15 +40,37 @@ class Reading:
     @cached_property
     def connection(self) -> Connection:
         """All its queries see one state of the database, whatever a sync commits meanwhile."""
-        connection = self.home.database.connect()
-        self._open.callback(connection.close)
-        connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL work_mem = '128MB'")
-        return connection
+        return self._open.enter_context(closing(snapshots.begin(self.home.database)))
 
     def select(self, columns: Sequence[Column], relation: str, **parameters: Any) -> pl.DataFrame:
         """`relation` is all that follows FROM, and may use AS_OF and SPANS."""
-        self.numbers |= {column.name for column in columns if column.kind is Kind.NUMBER}
+        self._note_numbers(columns)
         return records.read(self.connection, columns, sql.SQL(relation), vars(self.clocks) | parameters)
+
+    def select_in_parts(
+        self,
+        columns: Sequence[Column],
+        relation: str,
+        parts: Sequence[dict[str, Any]],
+        *,
+        shared: Collection[str],
+        order: Sequence[str],
+    ) -> pl.DataFrame:
+        """`select` in bulk: once for each part's parameters, and each part sorted by `order`.
+
+        Many rows agree on the `shared` columns.
+        """
+
+        def read(connection: Connection, parameters: dict[str, Any]) -> pl.DataFrame:
+            rows = packed_rows.read(connection, columns, shared, relation, vars(self.clocks) | parameters)
+            return rows.sort(order)
+
+        self._note_numbers(columns)
+        found = snapshots.read_in_parallel(self.home.database, self.connection, read, parts)
+        return pl.concat([pl.DataFrame(schema=frames.schema(columns)), *found])
+
+    def _note_numbers(self, columns: Sequence[Column]) -> None:
+        self.numbers |= {column.name for column in columns if column.kind is Kind.NUMBER}
 
     @property
     def notes(self) -> dict[str, Any]:
