@@ -1,7 +1,7 @@
 """Connectors whose source has a change feed, with a full listing for when the cursor expires."""
 
 from abc import abstractmethod
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
 
 from msgspec import Struct
@@ -13,9 +13,12 @@ from rara_assets.connectors.port import (
     Held,
     LoadHeld,
     Page,
+    Record,
     SettingsT,
+    SourceChange,
     SourceCursor,
     SyncRequest,
+    held_after,
     remember,
 )
 from rara_assets.contracts.errors import RetriableError
@@ -34,6 +37,8 @@ class Event(Struct, frozen=True):
 class FeedConnector(ListingConnector[SettingsT]):
     """A listing's cursor must be the feed's position from before the listing began."""
 
+    _has_feed = True
+
     @abstractmethod
     def events(self, cursor: SourceCursor) -> Iterator[Event]:
         """What happened after the cursor, in order. The empty cursor asks for all that ever happened.
@@ -48,17 +53,20 @@ class FeedConnector(ListingConnector[SettingsT]):
             return True
 
     def pages(self, request: SyncRequest) -> Generator[Page, None, None]:
-        held = dict(request.held())
-        request = replace(request, held=lambda: held)
+        given: list[Record] = []
         try:
-            steps = self._feed_steps(self._feed_cursor(request.cursor, request.held), dict(held))
-            for page in paginate(steps, request):
+            cursor = self._feed_cursor(request.cursor, request.held)
+            # From the start of the feed nothing is held, which is quicker loaded than looked up.
+            held_for = (cursor != SourceCursor() and request.held_for) or dict(request.held()).get
+            for page in paginate(self._feed_steps(cursor, held_for), request):
                 yield self._stamped(page)
-                # The cursor can expire midway. The listing then goes on from the pages already given.
-                for record in page.records:
-                    remember(held, record)
+                given += map(_without_content, page.records)
         except CursorExpiredError:
-            yield from map(self._stamped, super().pages(request))
+            # The cursor can expire midway. The listing then goes on from the pages already given.
+            held = dict(request.held())
+            for record in given:
+                remember(held, record)
+            yield from map(self._stamped, self._listing_pages(replace(request, held=lambda: held)))
 
     def _stamped(self, page: Page) -> Page:
         """No feed reports a change of our own settings, so a cursor lasts only as long as they do."""
@@ -77,12 +85,18 @@ class FeedConnector(ListingConnector[SettingsT]):
             raise CursorExpiredError("The settings changed, or a listing was cut short.")
         return cursor
 
-    def _feed_steps(self, cursor: SourceCursor, held: dict[str, Held]) -> Iterator[Step]:
+    def _feed_steps(self, cursor: SourceCursor, held_for: Callable[[str], Held | None]) -> Iterator[Step]:
+        touched: dict[str, Held | None] = {}  # their records may not be durable yet
         for event in self.events(cursor):
-            entries = [event.entry] if event.entry else []
-            gone = [event.key] if not entries and event.key in held else []
-            records = list(self._records(self._compare(entries, gone, held, event.cursor.revision), held))
-            for record in records:
-                remember(held, record)
-            yield from records
+            known = touched[event.key] if event.key in touched else held_for(event.key)
+            held = {event.key: known} if known else {}
+            entries, gone = ([event.entry], []) if event.entry else ([], list(held))
+            for record in self._records(self._compare(entries, gone, held, event.cursor.revision), held):
+                known = held_after(known, record)
+                yield record
+            touched[event.key] = known
             yield event.cursor
+
+
+def _without_content(record: Record) -> Record:
+    return replace(record, content=None, metadata={}) if isinstance(record, SourceChange) else record

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from stat import S_ISREG
 from typing import Annotated
@@ -13,7 +14,7 @@ from msgspec import Meta
 from rara_assets.connectors.acl import PUBLIC
 from rara_assets.connectors.folder_walk import EXTENDED, FolderWalk, cannot_read, fingerprint_of
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ShutOutError
-from rara_assets.connectors.port import Held
+from rara_assets.connectors.port import Held, SourceCursor
 from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
 from rara_assets.connectors.selection import Selection, TreeSettings, key_of
 from rara_assets.contracts.errors import BadObjectError, UnavailableError, UsageError
@@ -35,15 +36,32 @@ class FolderConnector(ListingConnector[FolderSettings]):
 
     _root: Path
     _listed_at: float
+    _unused_walk: FolderWalk | None = None  # from `is_current`, for the listing that follows
+
+    def is_current(self, cursor: SourceCursor) -> bool:
+        self._unused_walk = None
+        if not cursor.state:
+            return False
+        try:
+            walk = self._walk()
+        except UnavailableError:
+            return False  # the listing deals with it
+        if cursor == self._cursor(walk):
+            return True
+        self._unused_walk = walk
+        return False
 
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
-        self._root = Path(os.path.realpath(self.context.home / Path(self.settings.path).expanduser()))
-        entries = self._walk(held)
+        walk, self._unused_walk = self._unused_walk or self._walk(), None
+        entries, cursor = walk.entries(held), self._cursor(walk)
         # A walk can miss a file that is being saved by renaming, so a deletion has to be seen twice.
         if any(os.path.lexists(f"{self._root}/{key}") for key in held.keys() - entries.keys()):
-            entries |= self._walk(held)
+            walk = self._walk()
+            later = walk.entries(held)
+            cursor = self._cursor(walk) if entries.keys() <= later.keys() else SourceCursor()
+            entries |= later
         self._listed_at = time.monotonic()
-        return Listing(list(entries.values()))
+        return Listing(list(entries.values()), cursor)
 
     def read(self, entry: Entry) -> Content | None:
         try:
@@ -59,11 +77,15 @@ class FolderConnector(ListingConnector[FolderSettings]):
             raise BadObjectError(cannot_read(error)) from None
         raise BadObjectError("It kept changing while it was read. The next sync tries again.")
 
-    def _walk(self, held: Mapping[str, Held]) -> dict[str, Entry]:
-        walk = FolderWalk(self._root, Selection(self.settings), self._off_limits(), held)
+    def _cursor(self, walk: FolderWalk) -> SourceCursor:
+        return SourceCursor(state=f"{self.settings.digest()} {walk.digest}")
+
+    def _walk(self) -> FolderWalk:
+        self._root = Path(os.path.realpath(self.context.home / Path(self.settings.path).expanduser()))
+        off_limits = self._off_limits()
         try:
             above = PosixAcls().of_folders(self._root.parents) if self.settings.acl_above_root else PUBLIC
-            return walk.entries(above)
+            return FolderWalk(self._root, Selection(self.settings), off_limits, above)
         except OSError as error:
             kind = ShutOutError if isinstance(error, PermissionError) else UnavailableError
             raise kind(
@@ -114,7 +136,7 @@ class FolderConnector(ListingConnector[FolderSettings]):
             key_of(entry.locator) != entry.key
             or os.path.realpath(path) != str(path)
             or not S_ISREG(stat.st_mode)
-            or stat.st_size > self.settings.max_document_mb * 1e6
+            or stat.st_size > self.settings.max_document_bytes
         ):
             return None
         acls = PosixAcls()
@@ -132,6 +154,11 @@ class FolderConnector(ListingConnector[FolderSettings]):
 
 def _metadata(stat: os.stat_result) -> dict[str, str]:
     try:
-        return {"modified_at": datetime.fromtimestamp(int(stat.st_mtime), UTC).isoformat()}
+        return {"modified_at": _as_instant(int(stat.st_mtime))}
     except (OverflowError, ValueError):  # a time past the year 9999
         return {}
+
+
+@lru_cache(256)  # neighbours were often written in the same second
+def _as_instant(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat()

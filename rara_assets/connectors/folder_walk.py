@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Collection, Mapping
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from stat import S_ISREG
 
+import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rara_assets.connectors.acl import Acl, all_of
 from rara_assets.connectors.listing import Entry
 from rara_assets.connectors.port import Held
-from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
+from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl, only_owner
 from rara_assets.connectors.selection import Selection, key_of
 
 MAX_DEPTH = 200
@@ -24,27 +28,39 @@ def fingerprint_of(stat: os.stat_result) -> str:
     return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
 
 
+class _Link(Struct, frozen=True):
+    key: str
+    parents: Acl
+    target: str = ""  # a key
+    problem: str | None = None
+
+
 class FolderWalk:
     """An entry's locator is the path, below the root, of the regular file that holds its content."""
 
     def __init__(
-        self, root: Path, selection: Selection, off_limits: Collection[str], held: Mapping[str, Held]
+        self, root: Path, selection: Selection, off_limits: Collection[str], above_root: Acl
     ) -> None:
+        """Raises OSError if the root itself cannot be listed."""
         self._root = os.path.join(root, "")  # noqa: PTH118 - exactly one trailing slash
         self._selection = selection
         self._off_limits = off_limits
-        self._held = held
         self._acls = PosixAcls()
-        self._entries: dict[str, Entry] = {}
-        self._links: list[tuple[str, Acl]] = []
+        self._files: dict[str, Entry] = {}  # as if none had an extended ACL
+        self._links: list[_Link] = []
         self._unlisted: dict[str, str] = {}
-
-    def entries(self, above_root: Acl) -> dict[str, Entry]:
-        """Raises OSError if the root itself cannot be listed."""
         self._walk(self._root, None, "", above_root)
-        self._add_links()
-        self._add_unlisted()
-        return self._entries
+
+    @cached_property
+    def digest(self) -> str:
+        """Two walks with the same digest give the same entries."""
+        files = [(each.key, each.fingerprint, each.acl, each.problem) for each in self._files.values()]
+        return sha256(msgspec.msgpack.encode([files, self._links, self._unlisted])).hexdigest()
+
+    def entries(self, held: Mapping[str, Held]) -> dict[str, Entry]:
+        entries = self._files | self._extended(held)
+        entries |= self._linked(entries, held)
+        return entries | self._not_listed(entries, held)
 
     def _walk(self, name: str, parent: int | None, folder: str, parents: Acl) -> None:
         # Opened through its parent, so that a folder swapped for a link cannot lead the walk outside.
@@ -70,13 +86,8 @@ class FolderWalk:
     def _scan(self, descriptor: int, folder: str, acl: Acl) -> list[str]:
         """Add the folder's files, and return the names of its folders. This loop is the hot path."""
         folders = []
-        entries, held, takes, off_limits = (
-            self._entries,
-            self._held,
-            self._selection.takes_in,
-            self._off_limits,
-        )
-        file_acls: dict[tuple[int, int, int, bool], Acl] = {}
+        entries, takes, off_limits = self._files, self._selection.takes_in, self._off_limits
+        file_acls: dict[tuple[int, int, int], Acl] = {}
         with os.scandir(descriptor) as children:
             for child in children:
                 name = child.name
@@ -96,52 +107,60 @@ class FolderWalk:
                     continue
                 if not S_ISREG(mode := stat.st_mode):
                     if child.is_symlink():
-                        self._links.append((path, acl))
+                        self._add_link(path, acl)
                     continue
-                fingerprint = fingerprint_of(stat)
-                known = held.get(key)
-                extended = (known is None or known.fingerprint != fingerprint) and has_extended_acl(
-                    self._root + path
-                )
-                if extended:
-                    fingerprint += EXTENDED
-                rights = (mode, stat.st_uid, stat.st_gid, extended)
+                rights = (mode, stat.st_uid, stat.st_gid)
                 if (file_acl := file_acls.get(rights)) is None:
-                    file_acl = file_acls[rights] = self._acls.of_file(acl, stat, extended)
-                entries[key] = Entry(key, fingerprint, file_acl, stat.st_size, path)
+                    file_acl = file_acls[rights] = self._acls.of_file(acl, stat, extended=False)
+                entries[key] = Entry(key, fingerprint_of(stat), file_acl, stat.st_size, path)
         return folders
 
-    def _add_links(self) -> None:
-        """A link counts only if it ends at a file that is a document in its own right."""
-        linked = {}
-        for path, parents in self._links:
-            key = key_of(path)
-            try:
-                real = os.path.realpath(self._root + path, strict=True)
-            except PermissionError as error:
-                if key in self._held:
-                    linked[key] = Entry(key, "", problem=cannot_read(error))
-                continue
-            except OSError:
-                continue
-            if real.startswith(self._root) and (
-                target := self._entries.get(key_of(real.removeprefix(self._root)))
-            ):
-                linked[key] = replace(target, key=key, acl=all_of(parents, target.acl))
-        self._entries |= linked
+    def _add_link(self, path: str, parents: Acl) -> None:
+        try:
+            real = os.path.realpath(self._root + path, strict=True)
+        except PermissionError as error:
+            self._links.append(_Link(key_of(path), parents, problem=cannot_read(error)))
+        except OSError:
+            return
+        else:
+            if real.startswith(self._root):
+                self._links.append(_Link(key_of(path), parents, key_of(real.removeprefix(self._root))))
 
-    def _add_unlisted(self) -> None:
+    def _extended(self, held: Mapping[str, Held]) -> dict[str, Entry]:
+        """The files with an extended ACL. One that is held with its plain fingerprint still has none."""
+        found = {}
+        for key, entry in self._files.items():
+            known = held.get(key)
+            if (known is None or known.fingerprint != entry.fingerprint) and not entry.problem:
+                path = self._root + entry.locator
+                if has_extended_acl(path):
+                    acl = all_of(entry.acl, only_owner(path))
+                    found[key] = replace(entry, fingerprint=entry.fingerprint + EXTENDED, acl=acl)
+        return found
+
+    def _linked(self, files: Mapping[str, Entry], held: Mapping[str, Held]) -> dict[str, Entry]:
+        """A link counts only if it ends at a file that is a document in its own right."""
+        found = {}
+        for link in self._links:
+            if target := files.get(link.target):
+                found[link.key] = replace(target, key=link.key, acl=all_of(link.parents, target.acl))
+            elif link.problem and link.key in held:
+                found[link.key] = Entry(link.key, "", problem=link.problem)
+        return found
+
+    def _not_listed(self, listed: Mapping[str, Entry], held: Mapping[str, Held]) -> dict[str, Entry]:
         """What is held below a folder that cannot be listed stays, stale and readable by nobody."""
         if not self._unlisted:
-            return
-        for folder, cause in self._unlisted.items():
-            problem = f"The folder cannot be listed: {cause}. Make it readable or exclude it."
-            self._entries[folder] = Entry(folder, "", problem=problem)
+            return {}
+        problems = {
+            folder: f"The folder cannot be listed: {cause}. Make it readable or exclude it."
+            for folder, cause in self._unlisted.items()
+        }
         folders = tuple(self._unlisted)
-        for key in self._held.keys() - self._entries.keys():
+        for key in held.keys() - listed.keys() - problems.keys():
             if key.startswith(folders):
-                problem = "A folder above it cannot be listed. Make that readable or exclude it."
-                self._entries[key] = Entry(key, "", problem=problem)
+                problems[key] = "A folder above it cannot be listed. Make that readable or exclude it."
+        return {key: Entry(key, "", problem=problem) for key, problem in problems.items()}
 
 
 def cannot_read(error: OSError) -> str:

@@ -83,10 +83,13 @@ class _Plan:
     deletes: list[Record] = field(default_factory=list)
     notes: list[Record] = field(default_factory=list)
     to_read: list[Entry] = field(default_factory=list)
+    source_moved: bool = False  # a read found a document gone, or not as it was listed
 
 
 class ListingConnector(Connector[SettingsT]):
     """A connector that can list its source and read a document. The rest is done here."""
+
+    _has_feed = False  # which would tell of whatever changed after a listing began
 
     @abstractmethod
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
@@ -127,6 +130,11 @@ class ListingConnector(Connector[SettingsT]):
         )
 
     def pages(self, request: SyncRequest) -> Generator[Page, None, None]:
+        # A document that could not be read is tried again even if the source is as it was.
+        if not self.is_current(request.cursor) or request.may_hold_problems:
+            yield from self._listing_pages(request)
+
+    def _listing_pages(self, request: SyncRequest) -> Generator[Page, None, None]:
         held = dict(request.held())
         try:
             listing = self.list_documents(held)
@@ -157,7 +165,8 @@ class ListingConnector(Connector[SettingsT]):
     def _listing_steps(self, plan: _Plan, held: Mapping[str, Held], end: SourceCursor) -> Iterator[Step]:
         yield SourceCursor()
         yield from self._records(plan, held)
-        yield end
+        # `is_current` may trust a cursor only if what is now held is what was listed.
+        yield SourceCursor() if plan.source_moved and not self._has_feed else end
 
     def _compare_listing(self, listing: Listing, held: Mapping[str, Held]) -> _Plan:
         gone = held.keys() - {entry.key for entry in listing.entries}
@@ -169,7 +178,7 @@ class ListingConnector(Connector[SettingsT]):
         plan = _Plan()
         now = datetime.now(UTC)
         fixed_acl = self.settings.fixed_acl()
-        max_bytes = int(self.settings.max_document_mb * 1e6)
+        max_bytes = self.settings.max_document_bytes
         for entry in entries:
             known = held.get(entry.key)
             if known is not None:
@@ -202,10 +211,11 @@ class ListingConnector(Connector[SettingsT]):
         if not plan.to_read:
             return
         fixed_acl = self.settings.fixed_acl()
-        max_bytes = int(self.settings.max_document_mb * 1e6)
+        max_bytes = self.settings.max_document_bytes
         plan.to_read.sort(key=lambda entry: entry.key)
         for listed, result in zip(plan.to_read, self.read_many(plan.to_read), strict=True):
             if result is None:
+                plan.source_moved = True
                 continue
             key = listed.key
             known = held.get(key)
@@ -214,33 +224,41 @@ class ListingConnector(Connector[SettingsT]):
                 if known is None or (known.fingerprint, known.problem) != (listed.fingerprint, problem):
                     yield Note(key, listed.fingerprint, problem)
                 continue
-            entry = result.entry or listed
-            now = datetime.now(UTC)
-            acl = in_force = entry.acl if fixed_acl is None else fixed_acl
-            if known and known.revision is not None:
-                as_listed = _narrowed(known.acl, listed.acl if fixed_acl is None else fixed_acl)
-                if (in_force := _narrowed(as_listed, acl)) != as_listed:
-                    yield _acl_change(key, in_force, now)
-            revision = result.revision or sha256(result.data).hexdigest()
-            if known is not None and known.revision == revision:
-                yield Note(key, entry.fingerprint)
-            else:
-                yield SourceChange(
-                    key,
-                    Operation.UPSERT,
-                    revision,
-                    now,
-                    in_force,
-                    result.data,
-                    result.media_type or media_type_of(key),
-                    result.metadata,
-                    entry.fingerprint,
-                )
-            if in_force != acl:
-                yield _acl_change(key, acl, now)
+            if result.entry is not None and result.entry != listed:
+                plan.source_moved = True
+            yield from _records_of_content(listed, result, known, fixed_acl)
 
     def _too_large(self) -> str:
         return f"It is larger than {self.settings.max_document_mb:g} MB. Raise max_document_mb or exclude it."
+
+
+def _records_of_content(
+    listed: Entry, content: Content, known: Held | None, fixed_acl: Acl | None
+) -> Iterator[Record]:
+    """Who lost access, then the content, then who gained it."""
+    key, entry, now = listed.key, content.entry or listed, datetime.now(UTC)
+    acl = in_force = entry.acl if fixed_acl is None else fixed_acl
+    if known and known.revision is not None:
+        as_listed = _narrowed(known.acl, listed.acl if fixed_acl is None else fixed_acl)
+        if (in_force := _narrowed(as_listed, acl)) != as_listed:
+            yield _acl_change(key, in_force, now)
+    revision = content.revision or sha256(content.data).hexdigest()
+    if known is not None and known.revision == revision:
+        yield Note(key, entry.fingerprint)
+    else:
+        yield SourceChange(
+            key,
+            Operation.UPSERT,
+            revision,
+            now,
+            in_force,
+            content.data,
+            content.media_type or media_type_of(key),
+            content.metadata,
+            entry.fingerprint,
+        )
+    if in_force != acl:
+        yield _acl_change(key, acl, now)
 
 
 def _narrowed(held: Acl, listed: Acl) -> Acl:

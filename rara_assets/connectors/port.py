@@ -71,10 +71,6 @@ class Page(Struct, frozen=True):
     def changes(self) -> list[SourceChange]:
         return [record for record in self.records if isinstance(record, SourceChange)]
 
-    @property
-    def notes(self) -> list[Note]:
-        return [record for record in self.records if isinstance(record, Note)]
-
 
 class Held(Struct, frozen=True, gc=False):
     """What the lane keeps about a key. `revision` is None if there is a problem and no content."""
@@ -85,7 +81,7 @@ class Held(Struct, frozen=True, gc=False):
     problem: str | None = None
 
 
-# Loads what is held as of the last durable page. It is called only when needed, and before the first page.
+# Loads all that is held as of the last durable page. It is called only when needed.
 LoadHeld: TypeAlias = Callable[[], Mapping[str, Held]]
 
 
@@ -112,6 +108,8 @@ def remember(held: dict[str, Held], record: Record) -> None:
 class SyncRequest(Struct, frozen=True, kw_only=True):
     cursor: SourceCursor
     held: LoadHeld
+    held_for: Callable[[str], Held | None] | None = None  # looks one key up, without loading the rest
+    may_hold_problems: bool = True
     max_records: int = 2_000
     max_bytes: int = 32 << 20  # of content; a larger document has a page to itself
     allow_deletes: bool = False
@@ -133,6 +131,10 @@ class ConnectorSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields
 
     def __post_init__(self) -> None:
         self.fixed_acl()
+
+    @property
+    def max_document_bytes(self) -> int:
+        return int(self.max_document_mb * 1e6)
 
     def fixed_acl(self) -> Acl | None:
         """The ACL that the settings give every document, if they give one."""

@@ -103,7 +103,7 @@ class S3Connector(ListingConnector[S3Settings]):
                 ) from None
             raise
         with closing(reply["Body"]) as body:
-            if reply["ContentLength"] > self.settings.max_document_mb * 1e6:
+            if reply["ContentLength"] > self.settings.max_document_bytes:
                 return None  # it grew after the listing
             data = body.read()
         metadata = {"modified_at": reply["LastModified"].astimezone(UTC).isoformat()}
@@ -120,7 +120,7 @@ class S3Connector(ListingConnector[S3Settings]):
         same = entry.fingerprint.rpartition(" ")[0] == fingerprint.rpartition(" ")[0]
         newer = None if same else Entry(entry.key, fingerprint)
         if reply.get("ContentEncoding", "").lower() == "gzip" and not entry.key.lower().endswith("gz"):
-            data = _unpacked(data, int(self.settings.max_document_mb * 1e6))
+            data = _unpacked(data, self.settings.max_document_bytes)
         if not trusted:
             return Content(data, metadata, media_type=by_suffix, entry=newer)
         # The same bytes under another type give other text.

@@ -1,63 +1,26 @@
 """Makes a connector's pages durable: first a raw pack, then the changes and the cursor in one transaction."""
 
-from collections.abc import Sequence
-from hashlib import sha256
-
 import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
 
 from rara_assets.catalog import document_pages, document_sources, raw_objects
 from rara_assets.catalog.database import Connection, lock, raw_lock_group
-from rara_assets.catalog.document_pages import Change, Document
-from rara_assets.connectors import Held, Note, Operation, Page, Record, SourceChange, SourceCursor, held_after
+from rara_assets.catalog.document_pages import Document
+from rara_assets.connectors import Page, SourceCursor
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.documents import document_id
-from rara_assets.contracts.errors import ContractError, TerminalError
+from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import QuarantineState, RawState
 from rara_assets.core import quarantine, recovery
 from rara_assets.core.raw_store import RawStore
 from rara_assets.core.run import Run
-from rara_assets.datasets import acls
 from rara_assets.datasets.lease import Lease
+from rara_assets.datasets.page_fold import fold
+from rara_assets.datasets.page_header import FORMAT_VERSION, Header, member_of
 from rara_assets.storage import packs, raw_files
 from rara_assets.storage.drafts import Draft, Payload
 
 OBJECT_TYPE = "document_page"
-_FORMAT_VERSION = 1
-
-
-class Member(Struct, frozen=True, omit_defaults=True, gc=False):
-    """One record. An upsert's content follows the header, in the order of the records."""
-
-    change: SourceChange | None = None
-    note: Note | None = None
-    sha256: str = ""
-    size: int = 0
-
-
-class Header(Struct, frozen=True):
-    """A raw pack's first line. With it, the page can be committed again from disk alone."""
-
-    format_version: int
-    connector: str
-    page: int
-    previous_sha256: str | None
-    cursor: SourceCursor
-    records: list[Member]
-
-
-def load_held(connection: Connection, source: str) -> dict[str, Held]:
-    found = connection.execute(
-        "SELECT key, revision, acl::text, fingerprint, problem FROM source_documents WHERE source = %s",
-        [source],
-    )
-    decode = acls.decode
-    return {
-        key: Held(revision, decode(acl), fingerprint, problem)
-        for key, revision, acl, fingerprint, problem in found.fetchall()
-    }
 
 
 class PageLog:
@@ -87,11 +50,11 @@ class PageLog:
             with self._lease.commit():
                 self._move_cursor(self._connector, page.cursor, self.last_page)
             return []
-        members = [_member(record) for record in page.records]
+        members = [member_of(record) for record in page.records]
         header = Header(
-            _FORMAT_VERSION, self._connector, self.last_page + 1, self._last_sha256, page.cursor, members
+            FORMAT_VERSION, self._connector, self.last_page + 1, self._last_sha256, page.cursor, members
         )
-        line = self._encode(header)
+        line = header.encode()
         contents = [each.content for each in page.changes if each.content]
         spooled, now = self._run.scratch.spool("raw", packs.pieces(line, contents)), clock.now()
         draft = Draft(
@@ -106,18 +69,6 @@ class PageLog:
         with self._lease.commit():
             (saved,) = self._store.commit([draft])
             return self._apply(saved.raw.sidecar, header, line)
-
-    def _encode(self, header: Header) -> bytes:
-        try:
-            line = msgspec.json.encode(header)
-            if b"\\u0000" not in line or not any(map(_has_nul, header.records)):
-                return line
-        except UnicodeEncodeError:
-            pass
-        raise TerminalError(
-            f"The {self._connector} connector gave text with a NUL or a lone surrogate, "
-            "which cannot be stored. The connector has to escape them."
-        )
 
     def _set_aside_overtaken(self, connection: Connection) -> None:
         """A worker that lost its lease inside a commit may have written a pack under a number now taken."""
@@ -151,20 +102,20 @@ class PageLog:
             state=QuarantineState.LEFTOVER,
         )
         raw_objects.mark(
-            connection, sidecar.source, {sidecar.sequence: 0}, RawState.QUARANTINED, _FORMAT_VERSION
+            connection, sidecar.source, {sidecar.sequence: 0}, RawState.QUARANTINED, FORMAT_VERSION
         )
         self._run.warn(f"{sidecar.raw_path}: {reason}")
 
     def _apply(self, sidecar: Sidecar, header: Header, line: bytes) -> list[Document]:
         connection, source = self._lease.connection, self._lease.source
-        ids = [document_id(_record(member).key) for member in header.records]
+        ids = [document_id(member.record.key) for member in header.records]
         documents = document_pages.documents(connection, source, set(ids))
         replaced = list(documents)
         offsets = packs.offsets(line, [member.size for member in header.records])
-        changes = _fold(documents, header, ids, offsets)
+        changes = fold(documents, header, ids, offsets)
         document_pages.add_page(connection, sidecar, header.page, len(ids), changes)
         document_pages.replace_documents(connection, source, replaced, documents.values())
-        raw_objects.mark(connection, source, {sidecar.sequence: 0}, RawState.LOADED, _FORMAT_VERSION)
+        raw_objects.mark(connection, source, {sidecar.sequence: 0}, RawState.LOADED, FORMAT_VERSION)
         self._move_cursor(header.connector, header.cursor, header.page)
         self.last_page, self._last_sha256 = header.page, sidecar.sha256
         return [document for document in documents.values() if document.page == header.page]
@@ -179,77 +130,3 @@ def make_private(run: Run) -> None:
     """Whoever may not read a document in its source must not read RARA's copies of it."""
     for folder in (paths.raw_folder, paths.artifact_folder, paths.quarantine_folder):
         run.home.disk.make_private_folder(folder(run.source))
-
-
-def _member(record: Record) -> Member:
-    if isinstance(record, Note):
-        return Member(note=record)
-    if record.operation is not Operation.UPSERT:
-        return Member(record)
-    content = record.content or b""
-    return Member(replace(record, content=None), None, sha256(content).hexdigest(), len(content))
-
-
-def _record(member: Member) -> Record:
-    record = member.change or member.note
-    assert record is not None
-    return record
-
-
-def _has_nul(member: Member) -> bool:
-    return any(isinstance(field, str) and "\0" in field for field in msgspec.structs.astuple(_record(member)))
-
-
-def _fold(
-    documents: dict[str, Document], header: Header, ids: Sequence[str], offsets: Sequence[int]
-) -> list[Change]:
-    """Bring `documents` past the page's records, and return those that can matter to a version."""
-    changes, page = [], header.page
-    for position, (member, identity, offset) in enumerate(zip(header.records, ids, offsets, strict=True)):
-        record, document = _record(member), documents.get(identity)
-        before = None
-        if document is not None:
-            before = Held(
-                document.revision, acls.decode(document.acl), document.fingerprint, document.problem
-            )
-        after = held_after(before, record)
-        if isinstance(record, SourceChange):
-            changes.append(
-                Change(
-                    identity,
-                    page,
-                    position,
-                    record.key,
-                    record.operation.value,
-                    record.revision,
-                    record.observed_at,
-                    acls.encode(record.acl),
-                    record.media_type,
-                    msgspec.json.encode(record.metadata).decode(),
-                    member.sha256,
-                    offset,
-                    member.size,
-                )
-            )
-        elif record.problem != (before.problem if before else None):
-            changes.append(Change(identity, page, position, record.key, "note", problem=record.problem))
-        if after is None:
-            documents.pop(identity, None)
-            continue
-        if document is None:
-            document = documents[identity] = Document(identity, record.key)
-        if isinstance(record, SourceChange):
-            is_new = document.revision is None
-            if is_new or record.operation is Operation.ACL_CHANGE or (before and before.acl != after.acl):
-                document.acl_page, document.acl_position = page, position
-            if record.operation is Operation.UPSERT:
-                document.born_page = page if is_new else document.born_page
-                document.page, document.position, document.media_type = page, position, record.media_type
-                document.raw_sha256, document.raw_offset, document.raw_bytes = (
-                    member.sha256,
-                    offset,
-                    member.size,
-                )
-        document.revision, document.acl = after.revision, acls.encode(after.acl)
-        document.fingerprint, document.problem = after.fingerprint, after.problem
-    return changes

@@ -2,16 +2,17 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from rara_assets.catalog import document_sources
 from rara_assets.catalog.database import Connection
 from rara_assets.catalog.document_sources import Source
-from rara_assets.connectors import Connector, ConnectorContext, Held, Page, SourceCursor, SyncRequest
+from rara_assets.connectors import Connector, ConnectorContext, Page, SourceCursor, SyncRequest
 from rara_assets.connectors.registry import open_connector
 from rara_assets.contracts.documents import SourceState
 from rara_assets.core import recovery
-from rara_assets.datasets.pages import load_held
+from rara_assets.datasets.held import held_for, holds_problems, load_held
 from rara_assets.datasets.recipe import recipe_of
 from rara_assets.home import Home
 from rara_assets.home.documents import DocumentSource
@@ -42,7 +43,7 @@ def ask_source(home: Home, source: str) -> bool:
 
 def _ask(home: Home, connection: Connection, source: DocumentSource, state: Source) -> bool:
     with _open(home, source) as connector:
-        return connector.has_changes(_cursor(source, state), lambda: load_held(connection, source.name))
+        return connector.has_changes(_cursor(source, state), partial(load_held, connection, source.name))
 
 
 def is_behind(home: Home, connection: Connection, source: DocumentSource, state: Source) -> bool:
@@ -90,18 +91,17 @@ class Poll:
 def _pages(
     home: Home, source: DocumentSource, state: Source, allow_deletes: bool
 ) -> Generator[Page, None, None]:
-    def held() -> dict[str, Held]:
-        with home.database.connect() as connection:
-            return load_held(connection, source.name)
-
-    request = SyncRequest(
-        cursor=_cursor(source, state),
-        held=held,
-        max_records=source.lane.page_size,
-        allow_deletes=allow_deletes,
-    )
-    with _open(home, source) as connector, closing(connector.pages(request)) as pages:
-        yield from pages
+    with home.database.connect() as connection, _open(home, source) as connector:
+        request = SyncRequest(
+            cursor=_cursor(source, state),
+            held=partial(load_held, connection, source.name),
+            held_for=partial(held_for, connection, source.name),
+            may_hold_problems=holds_problems(connection, source.name),
+            max_records=source.lane.page_size,
+            allow_deletes=allow_deletes,
+        )
+        with closing(connector.pages(request)) as pages:
+            yield from pages
 
 
 def _cursor(source: DocumentSource, state: Source) -> SourceCursor:

@@ -79,7 +79,13 @@ class MemoryLane:
     contents: dict[str, bytes] = field(default_factory=dict)
 
     def request(self, **bounds: Any) -> SyncRequest:
-        return SyncRequest(cursor=self.cursor, held=lambda: MappingProxyType(self.held), **bounds)
+        return SyncRequest(
+            cursor=self.cursor,
+            held=lambda: MappingProxyType(self.held),
+            held_for=self.held.get,
+            may_hold_problems=bool(self.problems()),
+            **bounds,
+        )
 
     def commit_pages(self, connector: Connector[Any], **bounds: Any) -> Generator[Page, None, None]:
         request = self.request(**bounds)

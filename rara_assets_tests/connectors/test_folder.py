@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from rara_assets.connectors import (
     NOBODY,
@@ -19,7 +20,7 @@ from rara_assets.connectors import (
     folder_walk,
 )
 from rara_assets.connectors.folder_walk import FolderWalk
-from rara_assets.contracts.errors import UnavailableError, UsageError
+from rara_assets.contracts.errors import BadObjectError, UnavailableError, UsageError
 from rara_assets.testing.conformance import ConnectorConformance
 from rara_assets_tests.connectors.harnesses import ME, FolderHarness
 
@@ -286,8 +287,8 @@ def test_a_file_that_arrives_or_is_being_saved_during_the_walk(harness, lane, sy
     backup = path.rename(harness.root / ".a.txt.swp")
     entries = FolderWalk.entries
 
-    def interrupted(walk, above_root):
-        found = entries(walk, above_root)
+    def interrupted(walk, held):
+        found = entries(walk, held)
         if backup.exists():
             backup.rename(path)
             harness.put("late.txt")
@@ -295,6 +296,51 @@ def test_a_file_that_arrives_or_is_being_saved_during_the_walk(harness, lane, sy
 
     monkeypatch.setattr(FolderWalk, "entries", interrupted)
     assert sync() + sync() == [("late.txt", Operation.UPSERT)]
+
+
+def test_an_unchanged_folder_is_not_compared_with_what_is_held(harness, lane, sync):
+    harness.put("team/a.txt")
+    (harness.root / "link.txt").symlink_to("team/a.txt")
+    sync()
+    harness.put("empty/.hidden")
+
+    def held():
+        raise AssertionError("all that is held was loaded")
+
+    assert not harness.connector().has_changes(lane.cursor, held)
+    assert list(harness.connector().pages(replace(lane.request(), held=held))) == []
+
+
+def test_a_link_that_is_pointed_elsewhere_is_a_change(harness, lane, sync):
+    harness.put("a.txt", b"a")
+    harness.put("b.txt", b"b")
+    (link := harness.root / "link.txt").symlink_to("a.txt")
+    sync()
+    link.unlink()
+    link.symlink_to("b.txt")
+    assert sync() == [("link.txt", Operation.UPSERT)]
+    assert lane.contents["link.txt"] == b"b"
+
+
+def test_a_file_that_was_away_only_while_it_was_read_comes_with_the_next_sync(harness, lane, sync):
+    team, away = harness.put("team/a.txt").parent, harness.home / "away"
+    assert sync_with(harness, lane, lambda: team.rename(away)) == []
+    away.rename(team)
+    assert lane.has_changes(harness.connector())
+    assert sync() == [("team/a.txt", Operation.UPSERT)]
+
+
+def test_a_file_that_could_not_be_read_is_tried_again_though_nothing_changed(harness, lane, sync):
+    harness.put("a.txt")
+    connector = harness.connector()
+
+    def failing(entry):
+        raise BadObjectError("The disk failed.")
+
+    connector.read = failing
+    lane.sync(connector)
+    assert lane.problems() == {"a.txt": "The disk failed."}
+    assert sync() == [("a.txt", Operation.UPSERT)]
 
 
 def test_a_new_exclusion_deletes(harness, sync):

@@ -9,7 +9,8 @@ import pytest
 
 from rara_assets.connectors import MassDeletionError, connector_names
 from rara_assets.connectors.folder import FolderConnector
-from rara_assets.contracts.errors import ContractError, UnavailableError
+from rara_assets.contracts.errors import BadObjectError, ContractError, UnavailableError
+from rara_assets.datasets import polling
 from rara_assets.datasets.polling import has_changes
 from rara_assets_tests.connectors import test_edgar, test_fake, test_folder, test_git, test_s3
 from rara_assets_tests.datasets.lane.lanes import Lane, flip
@@ -233,6 +234,32 @@ def test_a_document_arrives_during_a_listing(folder, monkeypatch):
     assert has_changes(folder.home.open(), "notes")
     folder.sync()
     assert folder.texts() == {"a.md": "late", "b.md": "first"}
+
+
+def test_a_sync_of_a_feed_looks_up_only_the_keys_that_changed(fake, monkeypatch):
+    for key in "abc":
+        fake.source.upsert(f"{key}.txt", key)
+    fake.sync()
+    fake.source.upsert("a.txt", "edited")
+    fake.source.set_acl("a.txt", ["user:alice"])
+    fake.source.delete("b.txt")
+    fake.source.upsert("d.txt", "d")
+    monkeypatch.setattr(polling, "load_held", lambda *_: pytest.fail("all that is held was loaded"))
+    fake.sync()
+    assert fake.texts() == {"a.txt": "edited", "c.txt": "c", "d.txt": "d"}
+    assert fake.texts(principals=[]) == {"c.txt": "c", "d.txt": "d"}
+
+
+def test_every_sync_reads_again_what_could_not_be_read(folder, monkeypatch):
+    def failing(*_):
+        raise BadObjectError("The disk failed.")
+
+    folder.write("a.txt", "a")
+    with monkeypatch.context() as patch:
+        patch.setattr(FolderConnector, "read", failing)
+        folder.sync()
+    folder.sync()
+    assert folder.texts() == {"a.txt": "a"}
 
 
 def test_only_the_acl_changes(folder):
