@@ -17,6 +17,7 @@ import click
 from rara_assets.cli.options import json_option
 from rara_assets.cli.output import as_text, print_json_rows, print_table
 from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.text import FORMULA
 
 if TYPE_CHECKING:
     import polars as pl
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 _FORMATS = ("table", "json", "csv", "parquet")
 _SUFFIXES = {".json": "json", ".csv": "csv", ".parquet": "parquet", ".pq": "parquet", ".txt": "table"}
 _ROWS_AT_ONCE = 50_000
-_FORMULA = r"^(\s*[=+\-@\x{FF1D}\x{FF0B}\x{FF0D}\x{FF20}]|[\t\r\n])"
 _NEGATIVE_NUMBER = r"^-[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$"
 
 
@@ -127,7 +127,7 @@ def _print_csv(columns: Sequence[str], parts: "Iterable[pl.DataFrame]") -> None:
     import polars as pl
 
     text = pl.col(pl.String)
-    is_formula = text.str.contains(_FORMULA) & ~text.str.contains(_NEGATIVE_NUMBER)
+    is_formula = text.str.contains(FORMULA) & ~text.str.contains(_NEGATIVE_NUMBER)
     header = pl.DataFrame([list(columns)], orient="row")
     for part in itertools.chain([header], parts):
         guarded = part.with_columns(pl.when(is_formula).then("'" + text).otherwise(text).name.keep())

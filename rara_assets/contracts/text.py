@@ -4,6 +4,9 @@ import io
 
 from rara_assets.contracts.errors import BadObjectError
 
+# The start of a cell that a spreadsheet would take for a formula.
+FORMULA = "^(\\s*[=+\\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])"
+
 
 def decode_text(content: bytes) -> str:
     """A text file as someone saved it, with LF line ends."""

@@ -4,7 +4,6 @@ import os
 import resource
 import signal
 import sys
-from collections import Counter
 from contextlib import suppress
 from hashlib import sha256
 from multiprocessing.connection import Connection
@@ -14,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from rara_assets.contracts.errors import BadObjectError
+from rara_assets.datasets.chunk_list import list_chunks
 from rara_assets.datasets.chunker import Chunker
 from rara_assets.datasets.normalize import normalize
 from rara_assets.datasets.recipe import Recipe
@@ -33,15 +33,6 @@ class Job(Struct, frozen=True, array_like=True, gc=False):
     raw_sha256: str
     media_type: str | None
     key: str
-
-
-class ListedChunk(Struct, frozen=True, array_like=True, gc=False):
-    """`digest` covers its text and headings and not its place, so an edit elsewhere leaves it alone."""
-
-    digest: str
-    start: int
-    end: int
-    heading_path: tuple[str, ...]
 
 
 class Parsed(Struct, frozen=True, array_like=True, gc=False, tag=True):
@@ -68,16 +59,7 @@ def parse(content: bytes, job: Job, recipe: Recipe, chunker: Chunker) -> Parsed:
     document = normalize(
         content, media_type=job.media_type, name=job.key, charset=recipe.charset, filing=recipe.filing
     )
-    listed, chunk_bytes = [], 0
-    seen: Counter[str] = Counter()
-    for start, end, heading_path in chunker.split(document.text):
-        text = document.text[start:end].encode()
-        chunk_bytes += len(text)
-        digest = first = sha256(msgspec.json.encode(heading_path) + text).hexdigest()[:20]
-        if first in seen:
-            digest = sha256(f"{first} {seen[first]}".encode()).hexdigest()[:20]
-        seen[first] += 1
-        listed.append(ListedChunk(digest, start, end, heading_path))
+    listed, chunk_bytes = list_chunks(document.text, chunker.split(document.text))
     text, chunk_list = document.text.encode(), msgspec.json.encode(listed)
     return Parsed(
         text,

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import msgspec
 
 from rara_assets.catalog import dataset_versions, document_sources
-from rara_assets.catalog.database import Connection
+from rara_assets.catalog.database import Connection, Row
 from rara_assets.connectors.acl import allows
 from rara_assets.contracts.documents import artifact_id, chunk_prefix
 from rara_assets.contracts.errors import TerminalError, UsageError, suggest
 from rara_assets.datasets import acls
-from rara_assets.datasets.worker import ListedChunk
+from rara_assets.datasets.chunk_list import ListedChunk
 from rara_assets.home import Home
 from rara_assets.query import dataset_members
 from rara_assets.query.dataset_members import Current, Member, Stored
-from rara_assets.query.dataset_rows import Group, Row, Rows
+from rara_assets.query.dataset_rows import Group, Rows
 from rara_assets.storage.packs import PackReader
 
 if TYPE_CHECKING:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import tempfile
 from collections.abc import Callable
 from datetime import datetime
@@ -10,9 +11,10 @@ from typing import IO
 
 import msgspec
 
+from rara_assets.contracts.text import FORMULA
 from rara_assets.query.dataset_rows import Rows
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_FORMULA = re.compile(FORMULA)
 
 
 def write_jsonl(rows: Rows, file: IO[bytes]) -> None:
@@ -74,8 +76,6 @@ def _cell(value: object) -> object:
         return msgspec.json.encode(value).decode()
     if isinstance(value, datetime):
         return value.isoformat()
-    if isinstance(value, str) and (
-        value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
-    ):
+    if isinstance(value, str) and _FORMULA.match(value):
         return "'" + value
     return value

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from rara_assets.catalog.database import Connection
-from rara_assets.datasets.worker import ListedChunk
+from rara_assets.datasets.chunk_list import ListedChunk
 from rara_assets.storage.packs import PackReader
 
 _CHUNK_LIST = msgspec.json.Decoder(list[ListedChunk])

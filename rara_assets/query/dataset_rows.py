@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from rara_assets.catalog.database import Row
+
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-Row = dict[str, Any]
 # What the rows of one document share, and each row's own fields.
 Group = tuple[Row, list[Row]]
 

@@ -12,8 +12,8 @@ from rara_assets.catalog.document_pages import Change
 from rara_assets.contracts.documents import artifact_id, chunk_prefix, document_id, member_path
 from rara_assets.contracts.errors import TerminalError
 from rara_assets.datasets import acls
+from rara_assets.datasets.chunk_list import ListedChunk
 from rara_assets.datasets.recipe import Recipe
-from rara_assets.datasets.worker import ListedChunk
 from rara_assets.home import Home
 from rara_assets.query.dataset_members import Stored
 from rara_assets.query.lineage import trace_raw

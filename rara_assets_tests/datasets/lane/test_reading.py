@@ -107,6 +107,16 @@ def test_an_edit_keeps_the_ids_of_the_chunks_that_it_leaves_alone(fake):
     assert [row["change"] for row in fake.home.json("dataset", "diff", "notes@1", "notes@2")] == ["updated"]
 
 
+def test_csv_disarms_every_start_of_a_formula(fake):
+    keys = sorted(f"{start}a.txt" for start in ("=", " +", "@", "\uff1d", "\uff20", "\t", "\n"))
+    for key in keys:
+        fake.source.upsert(key, "a = b")
+    fake.sync()
+    exported = fake.home.rara("dataset", "export", "notes", "--format", "csv").stdout
+    rows = csv.DictReader(io.StringIO(exported, newline=""))
+    assert [(row["key"], row["text"]) for row in rows] == [(f"'{key}", "a = b") for key in keys]
+
+
 def test_every_export_carries_the_digest_the_acl_and_the_lineage(fake, tmp_path):
     fake.source.upsert("=a.txt", "=SUM(A1)", acl=["group:staff"], metadata={"k": "v"})
     fake.source.upsert("b.md", "# B\n\ntext\n\n# C\n\nmore")
