@@ -25,7 +25,7 @@ from rara_assets.storage.disk import Spooled
 _PACK_DOCUMENTS = 5000
 _PACK_BYTES = 32 << 20
 
-Stored = Document | Change  # either says where a document's raw bytes are
+Revision = Document | Change  # either says where a document's raw bytes are
 _Made = Sequence[tuple[Job, Parsed]]
 
 
@@ -43,8 +43,8 @@ class Artifacts:
         self._unstored_bytes = 0
         self._advance = lease.run.reporter.progress(f"{lease.source}: parsing", 0)
 
-    def key_of(self, stored: Stored) -> str:
-        return self.recipe.artifact_key(stored.raw_sha256, format_of(stored.media_type, stored.key))
+    def key_of(self, revision: Revision) -> str:
+        return self.recipe.artifact_key(revision.raw_sha256, format_of(revision.media_type, revision.key))
 
     def set_aside_orphans(self) -> None:
         """Packs that reached the disk and not the catalog."""
@@ -59,7 +59,7 @@ class Artifacts:
                     lease.run, connection, path, "These artifacts were never committed."
                 )
 
-    def request(self, wanted: dict[str, Stored]) -> None:
+    def request(self, wanted: dict[str, Revision]) -> None:
         """`wanted` is by artifact key."""
         connection, source = self._lease.connection, self._lease.source
         new = [key for key in wanted if key not in self._requested]
@@ -73,7 +73,7 @@ class Artifacts:
         for done in self._parsers.finished(wait=False):
             self._collect(done)
 
-    def obtain(self, wanted: dict[str, Stored]) -> dict[str, Artifact]:
+    def obtain(self, wanted: dict[str, Revision]) -> dict[str, Artifact]:
         """Those that are left out are in `failures`."""
         self.request(wanted)
         finished = self._parsers.finished(wait=True)
@@ -178,7 +178,7 @@ def regenerate(run: Run, connection: Connection, number: int, pack: Pack, settin
     run.warn(f"{pack.path} was damaged, and has been made again from raw.")
 
 
-def _jobs(connection: Connection, source: str, inputs: Iterable[tuple[str, Stored]]) -> list[Job]:
+def _jobs(connection: Connection, source: str, inputs: Iterable[tuple[str, Revision]]) -> list[Job]:
     if not (listed := list(inputs)):
         return []
     raw_paths = document_pages.page_paths(connection, source, {each.page for _, each in listed})

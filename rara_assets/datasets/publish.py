@@ -15,7 +15,7 @@ from rara_assets.contracts.documents import document_id, member_path
 from rara_assets.contracts.errors import BadObjectError, ContractError
 from rara_assets.core import quarantine
 from rara_assets.datasets import acls
-from rara_assets.datasets.artifacts import Artifacts, Stored
+from rara_assets.datasets.artifacts import Artifacts, Revision
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.tally import Tally
 from rara_assets.storage.packs import PackReader
@@ -183,7 +183,7 @@ class Publication:
         change = document_pages.change_at(self._connection, self._name, *place)
         assert change is not None
         key = self._artifacts.key_of(change)
-        wanted: dict[str, Stored] = {key: change}
+        wanted: dict[str, Revision] = {key: change}
         return self._artifacts.obtain(wanted).get(key), place
 
     def _review_quarantine(

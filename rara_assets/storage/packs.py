@@ -2,13 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
 from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError
+
+_MEMBERS_JOINED = 32
 
 
 class DamagedPackError(ContractError):
@@ -22,8 +24,11 @@ class DamagedPackError(ContractError):
         super().__init__(f"{path} {fault}. {advice}")
 
 
-def pieces(header: bytes, members: Sequence[bytes]) -> list[bytes]:
-    return [header, b"\n", *members]
+def pieces(header: bytes, members: Sequence[bytes]) -> Iterator[bytes]:
+    """Members are joined in runs, since hashing and writing each alone costs more than copying it."""
+    yield header + b"\n"
+    for start in range(0, len(members), _MEMBERS_JOINED):
+        yield b"".join(members[start : start + _MEMBERS_JOINED])
 
 
 def offsets(header: bytes, sizes: Sequence[int]) -> list[int]:
