@@ -1,6 +1,6 @@
 """`source_checkpoints`: per stream and entity, the days that are complete and the live cursor."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date, timedelta
 
 import msgspec
@@ -51,11 +51,14 @@ def advance(
     return moved.rowcount > 0
 
 
-def coverage(connection: Connection, source: str, stream: str) -> dict[str, Coverage]:
-    found = connection.execute(
-        "SELECT entity, complete_dates FROM source_checkpoints WHERE source = %s AND stream = %s",
-        [source, stream],
-    )
+def coverage(
+    connection: Connection, source: str, stream: str, entities: Collection[str] | None = None
+) -> dict[str, Coverage]:
+    query = "SELECT entity, complete_dates FROM source_checkpoints WHERE source = %s AND stream = %s"
+    if entities is None:
+        found = connection.execute(query, [source, stream])
+    else:
+        found = connection.execute(f"{query} AND entity = ANY(%s)", [source, stream, list(entities)])
     spans: dict[str, list[tuple[date, date]]] = {
         entity: [(span.lower, span.upper - _ONE_DAY) for span in dates] for entity, dates in found
     }

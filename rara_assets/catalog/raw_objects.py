@@ -11,6 +11,8 @@ from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
 from rara_assets.contracts.states import RawState
 
+_MOST_PARTS = 5000
+
 
 @dataclass(frozen=True)
 class RawObject:
@@ -41,12 +43,13 @@ def by_path(connection: Connection, raw_path: str) -> RawObject | None:
 
 
 def owner_of(connection: Connection, part: Sidecar) -> RawObject | None:
-    """The first object that is parsed together with this one."""
+    """The first object that is parsed together with this one. It is numbered right after its parts."""
     where = """source = %s AND sequence = (
-        SELECT sequence FROM raw_objects
-        WHERE source = %s AND sequence > %s AND sidecar -> 'parts' -> %s::text ->> 'raw_path' = %s
-        ORDER BY sequence LIMIT 1)"""
-    parameters = [part.source, part.source, part.sequence, part.object_key, part.raw_path]
+        SELECT sequence FROM (
+            SELECT sequence, sidecar FROM raw_objects WHERE source = %s AND sequence > %s
+            ORDER BY sequence LIMIT %s) following
+        WHERE sidecar -> 'parts' -> %s::text ->> 'raw_path' = %s ORDER BY sequence LIMIT 1)"""
+    parameters = [part.source, part.source, part.sequence, _MOST_PARTS, part.object_key, part.raw_path]
     return next(iter(select(connection, where, parameters)), None)
 
 
@@ -102,6 +105,11 @@ def newest(connection: Connection, source: str) -> tuple[int, str] | None:
         "SELECT sequence, raw_path FROM raw_objects WHERE source = %s ORDER BY sequence DESC LIMIT 1",
         [source],
     ).fetchone()
+
+
+def last_sequence(connection: Connection, source: str) -> int:
+    """0 if the source has no object."""
+    return (newest(connection, source) or (0,))[0]
 
 
 def first_logical_date(connection: Connection, source: str) -> date | None:

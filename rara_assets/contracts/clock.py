@@ -1,6 +1,6 @@
 """Market days are New York days; instants are UTC."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 NEW_YORK = ZoneInfo("America/New_York")
@@ -20,3 +20,8 @@ def new_york_instant(day: date, wall_time: time) -> datetime:
 
 def end_of_day(day: date) -> datetime:
     return new_york_instant(day, time.max)
+
+
+def days_between(first: date, last: date) -> list[date]:
+    """Both ends included."""
+    return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]

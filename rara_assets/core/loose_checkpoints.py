@@ -27,14 +27,14 @@ def advance(run: Run, connection: Connection, reached: Sequence[Checkpoint]) -> 
     held = _read(run.home.disk, run.source).checkpoints
     new = [each if run.mode is Mode.POLL else replace(each, cursor=None) for each in reached]
     if (merged := _merged([*held, *new])) != held:
-        content = msgspec.json.encode(_Record(_newest(connection, run.source), merged))
+        content = msgspec.json.encode(_Record(raw_objects.last_sequence(connection, run.source), merged))
         run.home.disk.publish({run.scratch.write("raw", [content]): paths.loose_checkpoints(run.source)})
 
 
 def restore(run: Run, connection: Connection) -> None:
     """Bring them back into a database that was behind raw. It moves no cursor that is set."""
     record = _read(run.home.disk, run.source)
-    if record.sequence > _newest(connection, run.source):
+    if record.sequence > raw_objects.last_sequence(connection, run.source):
         return
     streams = {each.stream for each in record.checkpoints if each.cursor is not None}
     held = {stream: checkpoints.cursors(connection, run.source, stream) for stream in streams}
@@ -43,13 +43,9 @@ def restore(run: Run, connection: Connection) -> None:
     checkpoints.advance(connection, run.source, run.run_id, [(each, Mode.POLL) for each in wanted])
 
 
-def _newest(connection: Connection, source: str) -> int:
-    return (raw_objects.newest(connection, source) or (0,))[0]
-
-
 def _read(disk: Disk, source: str) -> _Record:
     try:
-        return msgspec.json.decode((disk.root / paths.loose_checkpoints(source)).read_bytes(), type=_Record)
+        return msgspec.json.decode(disk.read(paths.loose_checkpoints(source)), type=_Record)
     except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
         return _Record()  # the cost is some requests
 

@@ -51,26 +51,37 @@ class RawStore:
             if recovery.mark_disagrees(run.home.disk, connection, run.source):
                 recovery.catch_up(run, connection)
             plan = _Plan(run, connection, drafts, replace=self._replace)
-            new = [each for each in plan.saved if each.is_new]
-            if new:
-                raw_files.write_sequence_mark(run.scratch, run.source, new[-1].raw.sidecar.sequence)
-                raw_files.write_objects(run.scratch, [(each.raw.sidecar, _content(each)) for each in new])
-                raw_objects.insert(connection, [each.raw.sidecar for each in new])
-            for each in plan.saved:
-                copy = each.raw.sidecar.raw_path if each.is_new else _content(each).path
-                for twin in plan.with_same_bytes(each):
-                    mend(run, twin, copy)
-                if not each.is_new:
-                    run.home.disk.remove(copy)
+            if new := [each for each in plan.saved if each.is_new]:
+                self._write(new)
+            self._mend_twins(plan)
             if then:
                 then(plan.saved)
-        for sidecar in (each.raw.sidecar for each in new):
+        self._report(plan.saved)
+        return plan.saved
+
+    def _write(self, new: Sequence[Saved]) -> None:
+        scratch = self._run.scratch
+        raw_files.write_sequence_mark(scratch, self._run.source, new[-1].raw.sidecar.sequence)
+        raw_files.write_objects(scratch, [(each.raw.sidecar, _content(each)) for each in new])
+        raw_objects.insert(self._connection, [each.raw.sidecar for each in new])
+
+    def _mend_twins(self, plan: "_Plan") -> None:
+        """Bytes that turn up again restore a damaged copy. A duplicate has then served its turn."""
+        for each in plan.saved:
+            copy = each.raw.sidecar.raw_path if each.is_new else _content(each).path
+            for twin in plan.with_same_bytes(each):
+                mend(self._run, twin, copy)
+            if not each.is_new:
+                self._run.home.disk.remove(copy)
+
+    def _report(self, saved: Sequence[Saved]) -> None:
+        new = [each.raw.sidecar for each in saved if each.is_new]
+        for sidecar in new:
             if sidecar.previous_sha256 not in (None, sidecar.sha256):
-                run.warn(
+                self._run.warn(
                     f"{sidecar.object_key} has changed. Version {sidecar.version} is {sidecar.raw_path}."
                 )
-        run.count(raw_saved=len(new), raw_duplicates=len(plan.saved) - len(new))
-        return plan.saved
+        self._run.count(raw_saved=len(new), raw_duplicates=len(saved) - len(new))
 
     def _lock(self) -> None:
         lock(self._connection, raw_lock_group(self._run.source))
@@ -83,7 +94,7 @@ def mend(run: Run, sidecar: Sidecar, copy: str | None) -> None:
         disk.publish({run.scratch.write("raw", file_pieces(disk.root / copy)): sidecar.raw_path})
         is_mended = True
     if not _sidecar_is_intact(disk, sidecar):
-        raw_files.write_sidecars(run.scratch, [sidecar])
+        raw_files.write_sidecar(run.scratch, sidecar)
         is_mended = True
     if is_mended:
         run.count(raw_restored=1)
@@ -96,7 +107,7 @@ def _content(saved: Saved) -> Spooled:
 
 def _sidecar_is_intact(disk: Disk, sidecar: Sidecar) -> bool:
     try:
-        return (disk.root / paths.sidecar(sidecar.raw_path)).read_bytes() == sidecar.encode()
+        return disk.read(paths.sidecar(sidecar.raw_path)) == sidecar.encode()
     except FileNotFoundError:
         return False
 
@@ -115,8 +126,6 @@ def parser_hint(draft: Draft) -> dict[str, object]:
 
 def find_duplicate(draft: Draft, versions: Sequence[RawObject], *, fills_only: bool) -> RawObject | None:
     """The stored version that makes this draft a no-op."""
-    parts = {part.key: part.payload.content.sha256 for part in draft.parts}
-    parts |= {key: part.sha256 for key, part in draft.stored_parts.items()}
 
     def has_same_bytes(raw: RawObject) -> bool:
         return raw.sidecar.sha256 == draft.payload.content.sha256
@@ -129,6 +138,8 @@ def find_duplicate(draft: Draft, versions: Sequence[RawObject], *, fills_only: b
     was_overruled = current.sidecar.fills_only and any(
         raw.state is not RawState.QUARANTINED for raw in versions[:-1]
     )
+    parts = {part.key: part.payload.content.sha256 for part in draft.parts}
+    parts |= {key: part.sha256 for key, part in draft.stored_parts.items()}
     is_same = current.sidecar.parser_hint == parser_hint(draft) and parts == {
         key: part.sha256 for key, part in current.sidecar.parts.items()
     }
@@ -144,8 +155,7 @@ class _Plan:
         self._replace = replace
         keys = {each.key for draft in drafts for each in draft.flattened()}
         self._versions = raw_objects.versions(connection, run.source, keys)
-        newest = raw_objects.newest(connection, run.source)
-        self._sequence = self._last_stored = newest[0] if newest else 0
+        self._sequence = self._last_stored = raw_objects.last_sequence(connection, run.source)
         self.saved: list[Saved] = []
         for draft in drafts:
             self._add_with_parts(draft)
@@ -200,7 +210,7 @@ class _Plan:
         day = draft.payload.fetched_at.astimezone(UTC).date()
         path = paths.raw(self._run.source, day, draft.key)
         taken = {raw.sidecar.raw_path for raw in self._versions.get(draft.key, ())}
-        if path in taken or (self._run.home.disk.root / path).exists():
+        if path in taken or self._run.home.disk.exists(path):
             return paths.raw(self._run.source, day, draft.key, version=self._next_version(draft))
         return path
 

@@ -22,17 +22,17 @@ _PATHS_PER_QUERY = 5000
 
 def mark_disagrees(disk: Disk, connection: Connection, source: str) -> bool:
     """True after a crash between disk and catalog, and when either was restored alone."""
-    mark, newest = raw_files.read_sequence_mark(disk, source), raw_objects.newest(connection, source)
-    if mark is None and newest is None:
+    mark, last = raw_files.read_sequence_mark(disk, source), raw_objects.last_sequence(connection, source)
+    if mark is None and not last:
         return next(raw_files.list_raw_paths(disk, source), None) is not None
-    return mark != (newest[0] if newest else 0)
+    return mark != last
 
 
 def unknown_paths(disk: Disk, connection: Connection, source: str, *, everywhere: bool = False) -> list[str]:
     """Raw paths that the catalog lacks. While the mark agrees, only the latest folders can hold one."""
-    newest = raw_objects.newest(connection, source)
-    everywhere = everywhere or newest is None or mark_disagrees(disk, connection, source)
-    since = date.min if everywhere or newest is None else paths.parse_raw(newest[1]).ingestion_date
+    newest, since = raw_objects.newest(connection, source), date.min
+    if newest and not everywhere and raw_files.read_sequence_mark(disk, source) == newest[0]:
+        since = paths.parse_raw(newest[1]).ingestion_date
     listing, unknown = raw_files.list_raw_paths(disk, source, since), []
     while found := list(islice(listing, _PATHS_PER_QUERY)):
         known = raw_objects.known_paths(connection, found)
@@ -60,23 +60,23 @@ def catch_up(run: Run, connection: Connection, *, everywhere: bool = False) -> N
         loose_checkpoints.restore(run, connection)
         run.warn(f"Adopted {adopted} raw objects that the database did not know.")
     if mark_disagrees(disk, connection, run.source):
-        newest = raw_objects.newest(connection, run.source)
-        raw_files.write_sequence_mark(run.scratch, run.source, newest[0] if newest else 0)
+        last = raw_objects.last_sequence(connection, run.source)
+        raw_files.write_sequence_mark(run.scratch, run.source, last)
 
 
 def _committed(run: Run, connection: Connection, raw_path: str) -> Sidecar | None:
-    root = run.home.disk.root
-    if not (root / paths.sidecar(raw_path)).exists():
+    disk = run.home.disk
+    if not disk.exists(paths.sidecar(raw_path)):
         set_aside_leftover(
             run, connection, raw_path, "The payload has no sidecar, so it was never committed."
         )
         return None
     try:
-        sidecar = raw_files.read_sidecar(run.home.disk, raw_path)
+        sidecar = raw_files.read_sidecar(disk, raw_path)
     except ContractError as error:
         set_aside_leftover(run, connection, raw_path, str(error), QuarantineState.OPEN)
         return None
-    if sidecar.parent and not (root / paths.sidecar(sidecar.parent.raw_path)).exists():
+    if sidecar.parent and not disk.exists(paths.sidecar(sidecar.parent.raw_path)):
         set_aside_leftover(run, connection, raw_path, "The object that it was cut from was never committed.")
         return None
     return msgspec.structs.replace(sidecar, raw_path=raw_path)
@@ -91,7 +91,7 @@ def set_aside_leftover(
 ) -> None:
     disk = run.home.disk
     for path in (paths.sidecar(raw_path), raw_path):
-        if (disk.root / path).exists():
+        if disk.exists(path):
             quarantine.set_aside(run, connection, disk.root / path, origin=path, reason=reason, state=state)
             disk.remove(path)
     run.warn(f"Moved {raw_path} to quarantine. {reason}")

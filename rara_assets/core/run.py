@@ -120,10 +120,10 @@ class Run:
             status = RunStatus.FAILED_RETRIABLE
         else:
             status = RunStatus.FAILED_TERMINAL
-        is_new = storable(str(error)) not in self._causes
-        self._causes.add(storable(str(error)))
-        self.problems.append(Problem(status, storable(str(error)), dates))
-        if is_new:
+        message = storable(str(error))
+        self.problems.append(Problem(status, message, dates))
+        if message not in self._causes:
+            self._causes.add(message)
             self._log("error", str(error))
 
     def _log(self, level: str, message: str) -> None:

@@ -17,8 +17,8 @@ class CatalogHoldings:
         self._connection = connection
         self._source = source
 
-    def coverage(self, stream: str) -> Mapping[str, Coverage]:
-        return checkpoints.coverage(self._connection, self._source, stream)
+    def coverage(self, stream: str, entities: Collection[str] | None = None) -> Mapping[str, Coverage]:
+        return checkpoints.coverage(self._connection, self._source, stream, entities)
 
     def cursors(self, stream: str) -> Mapping[str, str]:
         return checkpoints.cursors(self._connection, self._source, stream)

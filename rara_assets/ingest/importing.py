@@ -20,11 +20,13 @@ from rara_assets.core.raw_store import find_duplicate, is_intact
 from rara_assets.core.run import NO_DATES, Run
 from rara_assets.ingest.intake import Intake
 from rara_assets.ingest.local_files import LocalFile, LocalFiles
+from rara_assets.ingest.read_ahead import read_ahead
 from rara_assets.providers.port import Provider, UnrelatedFileError
 from rara_assets.storage.disk import Disk, Scratch, Spooled
 from rara_assets.storage.drafts import Draft, Payload
 
 _NAMES_SHOWN = 5
+_FILES_AHEAD = 500  # copied and identified while those before them are flushed
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,12 @@ class ImportRequest:
     options: Mapping[str, str] = field(default_factory=dict)  # the provider's own, such as a facility
 
 
+_Identified = Iterator[tuple[LocalFile, Draft | BadObjectError]]
+
+
 def _identified(
     provider: Provider[Any], scratch: Scratch, request: ImportRequest, *, only_looking: bool = False
-) -> Iterator[tuple[LocalFile, Draft | BadObjectError]]:
+) -> _Identified:
     files = LocalFiles(scratch, provider.largest_import_bytes, only_looking=only_looking)
     for file in files.walk(request.paths):
         if isinstance(file.content, BadObjectError):
@@ -50,6 +55,19 @@ def _identified(
             yield file, error
 
 
+def _without_rivals(identified: _Identified) -> _Identified:
+    """Of two versions of one object, nothing tells which is meant to replace the other."""
+    first: dict[str, tuple[str, str]] = {}
+    for file, found in identified:
+        if isinstance(found, Draft):
+            rival, sha256 = first.setdefault(found.key, (file.name, found.payload.content.sha256))
+            if sha256 != found.payload.content.sha256:
+                found = BadObjectError(
+                    f"{rival} is another version of it. Replace with one of them at a time."
+                )
+        yield file, found
+
+
 def _is_passed_over(file: LocalFile, found: Draft | BadObjectError) -> bool:
     return isinstance(found, UnrelatedFileError) and not file.was_named
 
@@ -61,10 +79,8 @@ def holds_all(disk: Disk, connection: Connection, provider: Provider[Any], reque
         scratch = Scratch(Disk(Path(folder)), "survey")
         for file, found in _identified(provider, scratch, request, only_looking=True):
             if isinstance(found, Draft):
-                versions = raw_objects.versions(connection, provider.spec.name, [found.key]).get(
-                    found.key, ()
-                )
-                held = find_duplicate(found, versions, fills_only=not request.replace)
+                versions = raw_objects.versions(connection, provider.spec.name, [found.key])
+                held = find_duplicate(found, versions.get(found.key, ()), fills_only=not request.replace)
                 if not (held and held.state is RawState.LOADED):
                     return False
                 intact.append(pool.submit(is_intact, disk, held.sidecar))
@@ -79,23 +95,18 @@ def import_files(
 ) -> None:
     advance = run.reporter.progress(f"{run.source}: import", None)
     passed_over: list[str] = []
-    replacing: dict[str, tuple[str, str]] = {}
-    for file, found in _identified(provider, run.scratch, request):
-        if isinstance(found, Draft) and request.replace:
-            rival, sha256 = replacing.setdefault(found.key, (file.name, found.payload.content.sha256))
-            if sha256 != found.payload.content.sha256:
-                found = BadObjectError(
-                    f"{rival} is another version of it. Replace with one of them at a time."
-                )
-        if isinstance(found, Draft):
-            intake.add([found])
-        elif _is_passed_over(file, found):
-            passed_over.append(file.name)
-        else:
-            _refuse(run, connection, file, found, request)
-        if not isinstance(found, Draft) and isinstance(file.content, Spooled):
-            run.home.disk.remove(file.content.path)
-        advance(1)
+    identified = _identified(provider, run.scratch, request)
+    with read_ahead(_without_rivals(identified) if request.replace else identified, _FILES_AHEAD) as files:
+        for file, found in files:
+            if isinstance(found, Draft):
+                intake.add([found])
+            elif _is_passed_over(file, found):
+                passed_over.append(file.name)
+            else:
+                _refuse(run, connection, file, found, request)
+            if not isinstance(found, Draft) and isinstance(file.content, Spooled):
+                run.home.disk.remove(file.content.path)
+            advance(1)
     intake.commit()
     if passed_over:
         shown = ", ".join(passed_over[:_NAMES_SHOWN]) + (", ..." if len(passed_over) > _NAMES_SHOWN else "")

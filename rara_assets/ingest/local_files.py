@@ -20,6 +20,7 @@ from rara_assets.storage.disk import Pieces, Scratch, Spooled
 
 MOST_MEMBERS = 2_000_000
 DEEPEST_ARCHIVE = 2
+_PIECE_BYTES = 256 * 1024  # still in the processor's cache when it is hashed and written
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 # RuntimeError is what zipfile raises for a password, and NotImplementedError for an unknown method.
 _UNREADABLE = (
@@ -107,11 +108,11 @@ class LocalFiles:
         digest = hashlib.sha256()
         for piece in self._pieces(stream):
             digest.update(piece)
-        return Spooled("", Path(stream.name), digest.hexdigest(), stream.tell())
+        return Spooled("", os.fspath(stream.name), digest.hexdigest(), stream.tell())
 
     def _pieces(self, stream: IO[bytes]) -> Pieces:
         size = 0
-        for piece in iter(partial(stream.read, 1 << 20), b""):
+        for piece in iter(partial(stream.read, _PIECE_BYTES), b""):
             size += len(piece)
             if size > self._largest_bytes:
                 limit = self._largest_bytes >> 20

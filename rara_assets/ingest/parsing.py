@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import groupby
 from typing import Any
 
@@ -11,7 +12,7 @@ import polars as pl
 from rara_assets.contracts import frames, paths
 from rara_assets.contracts.errors import BadObjectError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar
-from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, Kind, Table, names
+from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, Column, Kind, Table, names
 from rara_assets.ingest.fold import FILLS_ONLY, SEQUENCE, Versions
 from rara_assets.providers.port import PART, Provider, Records, Rows
 from rara_assets.storage.disk import Disk
@@ -100,10 +101,11 @@ def _gather(table: Table, units: Sequence[Unit]) -> pl.DataFrame:
     dtypes = frames.schema((*table.fields, AVAILABLE_AT))
     rows = _stacked(table, parts)
     rows = rows.select(*dtypes, *([PART] if PART in rows.columns else [])).cast(dtypes)
-    return rows.with_columns(
+    rows = rows.with_columns(
         _repeated(range(len(units)), parts).alias(_UNIT),
         _repeated([unit.sidecar.sequence for unit in units], parts).alias(SEQUENCE),
-    ).sort(*table.key, SEQUENCE, nulls_last=True)
+    )
+    return frames.in_order(rows.rechunk(), (*table.key, SEQUENCE))
 
 
 def _faults(table: Table, rows: pl.DataFrame, repeats: pl.Series) -> Iterator[tuple[int, str]]:
@@ -112,24 +114,9 @@ def _faults(table: Table, rows: pl.DataFrame, repeats: pl.Series) -> Iterator[tu
     if repeats.any():
         checks["two different rows"] = pl.lit(repeats) & ~frames.same_as_previous(names(table.values))
     for column in (*table.fields, AVAILABLE_AT):
-        value = pl.col(column.name)
         if not column.nullable and rows[column.name].null_count():
-            checks[f"no {column.name}"] = value.is_null()
-        if column.kind is Kind.TEXT:
-            checks[f"a NUL character in {column.name}"] = value.str.contains("\0", literal=True)
-            if column.name in table.key:
-                checks[f"an overlong {column.name}"] = value.str.len_bytes() > _LONGEST_KEY_BYTES
-        elif column.kind is Kind.FLOAT:
-            checks[f"a {column.name} that is no finite number"] = ~value.is_finite()
-        elif column.kind is Kind.DATE:
-            checks[f"a {column.name} outside the years 1 to 9999"] = ~value.to_physical().is_between(
-                -719_162, 2_932_896
-            )
-        elif column.kind is Kind.NUMBER:
-            whole, fraction = (20, 18) if table.parquet_dataset else (200, 200)
-            checks[
-                f"a {column.name} that is no number of at most {whole}+{fraction} digits"
-            ] = ~value.str.contains(rf"^-?[0-9]{{1,{whole}}}(\.[0-9]{{1,{fraction}}})?$")
+            checks[f"no {column.name}"] = pl.col(column.name).is_null()
+        checks.update(_value_checks(table, column))
     for fault, flags in rows.select(**checks).to_dict().items():
         if flags.any():
             for sequence, *key in rows.filter(flags).unique(SEQUENCE).select(SEQUENCE, *table.key).rows():
@@ -137,6 +124,24 @@ def _faults(table: Table, rows: pl.DataFrame, repeats: pl.Series) -> Iterator[tu
                     f"{name} {str(each)[:60]}" for name, each in zip(table.key, key, strict=True)
                 )
                 yield sequence, f"It has {fault} for {described}."
+
+
+def _value_checks(table: Table, column: Column) -> Iterator[tuple[str, pl.Expr]]:
+    """Each fault that a value of this kind can have, in words and as a test."""
+    name, value = column.name, pl.col(column.name)
+    match column.kind:
+        case Kind.TEXT:
+            yield f"a NUL character in {name}", value.str.contains("\0", literal=True)
+            if name in table.key:
+                yield f"an overlong {name}", value.str.len_bytes() > _LONGEST_KEY_BYTES
+        case Kind.FLOAT:
+            yield f"a {name} that is no finite number", ~value.is_finite()
+        case Kind.DATE:
+            yield f"a {name} outside the years 1 to 9999", ~value.is_between(date.min, date.max)
+        case Kind.NUMBER:
+            whole, fraction = (20, 18) if table.parquet_dataset else (200, 200)
+            is_number = value.str.contains(rf"^-?[0-9]{{1,{whole}}}(\.[0-9]{{1,{fraction}}})?$")
+            yield f"a {name} that is no number of at most {whole}+{fraction} digits", ~is_number
 
 
 def _with_lineage(table: Table, units: Sequence[Unit], rows: pl.DataFrame) -> ParsedTable:

@@ -22,13 +22,14 @@ def logical_dates(connection: Connection, spec: ProviderSpec, first: date, last:
     """The source's partitions."""
     if spec.trading_days_only:
         return [day.trading_date for day in calendar.trading_days(connection, first, last)]
-    return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
+    return clock.days_between(first, last)
 
 
 def has_unfinished_work(disk: Disk, connection: Connection, spec: ProviderSpec) -> bool:
+    """A writer moves the mark before its first file, so no folder has to be listed."""
     return bool(
         raw_objects.pending(connection, spec.name, spec.parser_version)
-        or recovery.unknown_paths(disk, connection, spec.name)
+        or recovery.mark_disagrees(disk, connection, spec.name)
     )
 
 

@@ -1,7 +1,7 @@
 """Asks a provider without storing anything."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,7 @@ from rara_assets.contracts.errors import RaraError
 from rara_assets.ingest.holdings import CatalogHoldings
 from rara_assets.providers.port import Provider
 from rara_assets.storage.disk import Disk, Scratch
-from rara_assets.storage.drafts import Payload
 from rara_assets.transport.client import HttpClient
-from rara_assets.transport.endpoint import Judge
 from rara_assets.transport.pacer import Pacer
 
 
@@ -25,19 +23,10 @@ class ProviderProbe(CatalogHoldings):
         rate = provider.settings.requests_per_second or endpoint.requests_per_second
         self._pacer = Pacer(connection, provider.spec.name, rate)
         self._client = HttpClient(endpoint, provider.settings, self._pacer, scratch)
+        self.get = self._client.get
 
     def close(self) -> None:
         self._client.close()
-
-    def get(
-        self,
-        path: str,
-        query: Mapping[str, str] | None = None,
-        *,
-        host: str | None = None,
-        judge: Judge | None = None,
-    ) -> Payload:
-        return self._client.get(path, query, host=host, judge=judge)
 
 
 @contextmanager

@@ -34,8 +34,7 @@ class DailyProvider(Provider[SettingsT]):
         """None if it is not published."""
 
     def default_start(self, holdings: Holdings) -> date:
-        first_poll = holdings.cursors("start").get(self.spec.name)
-        return date.fromisoformat(first_poll) if first_poll else clock.today() - _DEFAULT_HISTORY
+        return self.kept_start(holdings) or clock.today() - _DEFAULT_HISTORY
 
     def gaps(self, holdings: Holdings, request: Request) -> list[date]:
         return holdings.coverage(_TYPE).get(self.spec.name, Coverage()).missing(self._days(holdings, request))
@@ -49,7 +48,7 @@ class DailyProvider(Provider[SettingsT]):
         return sorted({*gaps, *(days[-1 - self.spec.publication.look_back_days :] if has_new_day else ())})
 
     def fetch(self, session: Session, request: Request) -> None:
-        start = Checkpoint("start", (self.spec.name,), cursor=str(self.start(session)))
+        start = self.start_checkpoint(session)
         tasks = [
             Task(label=str(day), first=day, last=day, fetch=partial(self._fetch, session, day, start))
             for day in self.due(session, request)
@@ -64,9 +63,8 @@ class DailyProvider(Provider[SettingsT]):
         return f"It has the file of {day}."
 
     def _days(self, holdings: Holdings, request: Request) -> list[date]:
-        days = [request.first + timedelta(days=n) for n in range((request.last - request.first).days + 1)]
-        if self.spec.trading_days_only:
-            days = holdings.trading_days(request.first, request.last)
+        list_days = holdings.trading_days if self.spec.trading_days_only else clock.days_between
+        days = list_days(request.first, request.last)
         is_poll, publication = request.mode is Mode.POLL, self.spec.publication
         return [day for day in days if not is_poll or publication.instant(day) <= clock.now()]
 

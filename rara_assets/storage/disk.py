@@ -1,16 +1,18 @@
 """The one door to the disk: every write, flush and rename below `data/` passes through here."""
 
-# ruff: noqa: PTH103, PTH105, PTH112, PTH118, PTH123
+# ruff: noqa: PTH103, PTH105, PTH110, PTH112, PTH118, PTH123
 
 import hashlib
+import itertools
 import os
 import shutil
 import uuid
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from posixpath import dirname
+from typing import Any
 
 import xxhash
 
@@ -20,6 +22,7 @@ from rara_assets.storage import volumes
 Pieces = Iterable[bytes | memoryview]
 
 _BUFFER_BYTES = 8192  # naming a size spares each file the system call that tests for a terminal
+_TEMPORARY_SUFFIX = ".tmp"
 _FLUSH_THREADS = 8  # flushes that wait together share a trip to the device
 _FLUSH_VOLUME_FROM = 64  # files; for fewer, it does not pay to wait for what others have written
 
@@ -29,10 +32,18 @@ class Disk:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._prefix = os.path.join(root, "")
 
     def full(self, path: str) -> str:
         """As text, since making a Path takes longer than most system calls."""
-        return os.path.join(self.root, path)
+        return self._prefix + path
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(self.full(path))
+
+    def read(self, path: str) -> bytes:
+        with open(self.full(path), "rb", buffering=0) as file:
+            return file.readall()
 
     def write(self, path: str, pieces: Pieces) -> None:
         with open(self.full(path), "wb", buffering=_BUFFER_BYTES) as file:
@@ -46,7 +57,9 @@ class Disk:
 
     def flush_at_once(self, targets: Collection[str]) -> bool:
         """If true, each is as safe as after `flush`."""
-        return volumes.flush([*map(self.full, targets)])
+        # Only the volumes matter, and a temporary file lies on that of its folder.
+        places = {dirname(path) if path.endswith(_TEMPORARY_SUFFIX) else path for path in targets}
+        return volumes.flush([*map(self.full, places)])
 
     def make_folder(self, path: str, mode: int = 0o777) -> None:
         os.makedirs(self.full(path), mode, exist_ok=True)
@@ -83,30 +96,35 @@ class Disk:
 
     def place(self, moves: Mapping[str, str]) -> None:
         """Give finished temporary files their names, each atomically."""
-        for folder in sorted({dirname(path) for path in moves.values()}):
-            self.make_folder(folder)
+        self._make_folders_of(moves.values())
         for temporary, path in moves.items():
             self.rename(temporary, path)
 
-    def publish(self, moves: Mapping[str, str]) -> None:
-        """Like `place`, and all of it survives a power cut once this returns."""
-        self.flush_all(moves.keys())
-        self.place(moves)
-        self.flush_folders_of(moves.values())
+    def publish(self, *steps: Mapping[str, str]) -> None:
+        """Like `place`, and each step's files survive a power cut before the next step's get their names."""
+        self.flush_all([temporary for moves in steps for temporary in moves])
+        self._make_folders_of(path for moves in steps for path in moves.values())
+        for moves in steps:
+            for temporary, path in moves.items():
+                self.rename(temporary, path)
+            self.flush_folders_of(moves.values())
+
+    def _make_folders_of(self, files: Iterable[str]) -> None:
+        for folder in sorted(set(map(dirname, files))):
+            self.make_folder(folder)
 
     def sha256(self, path: str) -> str | None:
         """None for a file that is not there."""
-        try:
-            with open(self.full(path), "rb", buffering=0) as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-        except FileNotFoundError:
-            return None
+        return self._digest(path, hashlib.sha256)
 
     def xxh3(self, path: str) -> str | None:
         """A quick checksum, for files that are large and derived."""
+        return self._digest(path, xxhash.xxh3_64)
+
+    def _digest(self, path: str, algorithm: Callable[[], Any]) -> str | None:
         try:
-            with (self.root / path).open("rb") as file:
-                return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()
+            with open(self.full(path), "rb", buffering=0) as file:
+                return str(hashlib.file_digest(file, algorithm).hexdigest())
         except FileNotFoundError:
             return None
 
@@ -116,12 +134,16 @@ class Spooled:
     """A finished temporary file."""
 
     path: str
-    file: Path
+    full_path: str
     sha256: str
     size: int
 
+    @property
+    def file(self) -> Path:
+        return Path(self.full_path)
+
     def read(self, most: int = -1) -> bytes:
-        with self.file.open("rb") as file:
+        with open(self.full_path, "rb", buffering=_BUFFER_BYTES) as file:
             return file.read(most)
 
 
@@ -131,13 +153,14 @@ class Scratch:
     def __init__(self, disk: Disk, owner: str) -> None:
         self.disk = disk
         self._owner = owner
+        self._names = map(f".{uuid.uuid4().hex}-{{}}{_TEMPORARY_SUFFIX}".format, itertools.count())
 
     def write(self, area: paths.Area, pieces: Pieces) -> str:
         folder = f"{paths.scratch(area)}/{self._owner}"
         if not os.path.isdir(self.disk.full(folder)):
             self.disk.make_folder(folder, 0o700)
             volumes.watch(self.disk.full(folder))
-        path = f"{folder}/.{uuid.uuid4().hex}.tmp"
+        path = f"{folder}/{next(self._names)}"
         try:
             self.disk.write(path, pieces)
         except BaseException:
@@ -156,7 +179,7 @@ class Scratch:
                 yield piece
 
         path = self.write(area, counted())
-        return Spooled(path, self.disk.root / path, digest.hexdigest(), size)
+        return Spooled(path, self.disk.full(path), digest.hexdigest(), size)
 
     def clear(self) -> None:
         for area in paths.AREAS:

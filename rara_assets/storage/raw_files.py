@@ -25,7 +25,7 @@ class DamagedRawError(ContractError):
 
 def read_checked(disk: Disk, raw_path: str, sha256: str) -> bytes:
     try:
-        content = (disk.root / raw_path).read_bytes()
+        content = disk.read(raw_path)
     except FileNotFoundError:
         raise DamagedRawError(raw_path, "is missing") from None
     if hashlib.sha256(content).hexdigest() != sha256:
@@ -41,7 +41,7 @@ def check_payload(disk: Disk, raw_path: str, sha256: str) -> None:
 
 def read_sidecar(disk: Disk, raw_path: str) -> Sidecar:
     try:
-        return decode_sidecar((disk.root / paths.sidecar(raw_path)).read_bytes(), raw_path)
+        return decode_sidecar(disk.read(paths.sidecar(raw_path)), raw_path)
     except FileNotFoundError:
         raise DamagedRawError(raw_path, "has no sidecar") from None
 
@@ -67,26 +67,34 @@ class RawFile:
         if not self.sidecar.payload_bytes:
             yield b""
             return
-        with (self.disk.root / self.sidecar.raw_path).open("rb") as file:
-            yield mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        with (
+            (self.disk.root / self.sidecar.raw_path).open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+        ):
+            yield data
 
 
 def write_objects(scratch: Scratch, objects: Sequence[tuple[Sidecar, Spooled]]) -> None:
     """Payloads first, then sidecars; an object with parts commits only after them."""
-    scratch.disk.publish({payload.path: sidecar.raw_path for sidecar, payload in objects})
-    write_sidecars(scratch, [sidecar for sidecar, _ in objects if not sidecar.parts])
-    write_sidecars(scratch, [sidecar for sidecar, _ in objects if sidecar.parts])
+    scratch.disk.publish(
+        {payload.path: sidecar.raw_path for sidecar, payload in objects},
+        _sidecar_moves(scratch, [sidecar for sidecar, _ in objects if not sidecar.parts]),
+        _sidecar_moves(scratch, [sidecar for sidecar, _ in objects if sidecar.parts]),
+    )
 
 
-def write_sidecars(scratch: Scratch, sidecars: Sequence[Sidecar]) -> None:
-    moves = {scratch.write("raw", [each.encode()]): paths.sidecar(each.raw_path) for each in sidecars}
-    scratch.disk.publish(moves)
+def write_sidecar(scratch: Scratch, sidecar: Sidecar) -> None:
+    scratch.disk.publish(_sidecar_moves(scratch, [sidecar]))
+
+
+def _sidecar_moves(scratch: Scratch, sidecars: Sequence[Sidecar]) -> dict[str, str]:
+    return {scratch.write("raw", [each.encode()]): paths.sidecar(each.raw_path) for each in sidecars}
 
 
 def read_sequence_mark(disk: Disk, source: str) -> int | None:
     """The highest sequence number that a writer set out to use."""
     try:
-        return int((disk.root / paths.sequence_mark(source)).read_bytes())
+        return int(disk.read(paths.sequence_mark(source)))
     except (FileNotFoundError, ValueError):
         return None
 

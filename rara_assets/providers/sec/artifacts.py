@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from rara_assets.providers.sec.splitter import Document, Submission
@@ -40,7 +41,7 @@ def list_artifacts(submission: Submission) -> list[Artifact]:
     counts = Counter(short for short, _ in spellings)
     artifacts: list[Artifact] = []
     for document, (short, kind) in zip(submission.documents, spellings, strict=True):
-        role: Role = "primary" if not artifacts else "exhibit" if _is_exhibit(document) else "other"
+        role: Role = "primary" if not artifacts else "exhibit" if _is_exhibit(document.type) else "other"
         stem = kind if kind.startswith("exhibit_") else f"attachment_{kind}"
         if counts[short] > 1:
             short, stem = f"{short}:{document.sequence}", f"{stem}-{document.sequence}"
@@ -60,11 +61,12 @@ def has_xbrl(submission: Submission) -> bool:
     )
 
 
-def _is_exhibit(document: Document) -> bool:
-    filed_type = document.type.upper()
-    return filed_type not in _NO_EXHIBITS and not _XBRL_PART.fullmatch(filed_type)
+def _is_exhibit(filed_type: str) -> bool:
+    upper = filed_type.upper()
+    return upper not in _NO_EXHIBITS and not _XBRL_PART.fullmatch(upper)
 
 
+@lru_cache(1024)
 def _spellings(filed_type: str) -> tuple[str, str]:
     """EX-99.1 is ex99_1 in an id, and exhibit_99_1 as a type."""
     slug = "_".join(re.findall(r"[a-z0-9]+", filed_type.lower()[:_LONGEST_SLUG])) or "untyped"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 import polars as pl
 
@@ -27,6 +27,7 @@ _AWAITED = "awaited_facts"  # the days on which a file lacked a report
 _STALE_AFTER = timedelta(days=7)
 _USUAL_LAG = timedelta(days=3)
 _REPORTS = {"10-K", "10-Q", "20-F", "40-F"}  # their facts are sure to follow
+_EARLIEST_FILED, _LATEST_FILED = date(1901, 1, 1), date(9998, 12, 31)
 _HEAD_BYTES = 1024
 _OWNER = re.compile(rb'\W*\{\s*"cik"\s*:\s*"?([0-9]{1,10})\b')
 _MARK = re.compile(rb'\W*\{.*"facts"\s*:\s*\{', re.DOTALL)
@@ -69,7 +70,7 @@ def fact_records(raw: RawFile) -> list[Records]:
     if rows["cik"][0] != cik:
         raise BadObjectError(f"It was asked for as CIK {cik}, but holds {rows['cik'][0]}. Sync again.")
     days = rows["filed"].unique()
-    if not all(1900 < day.year < 9999 for day in days):
+    if not days.is_between(_EARLIEST_FILED, _LATEST_FILED).all():
         raise BadObjectError("A fact has an impossible filing date. Download the file again from EDGAR.")
     day_ends = pl.Series([clock.end_of_day(day) for day in days], dtype=INSTANT)
     rows = rows.with_columns(available_at=rows["filed"].replace_strict(days, day_ends))

@@ -4,7 +4,7 @@ It is judged on accessions and counts alone. EDGAR flips the zone of its listed 
 pages, and neither is news.
 """
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -36,16 +36,17 @@ class Wanted:
     first: date
     last: date
     forms: frozenset[str]  # none means all
-    held: Container[str]
+    held_among: Callable[[set[str]], Container[str]] | None  # of accessions; None asks for them again
 
-    def among(self, filings: Iterable[ListedFiling]) -> Iterator[ListedFiling]:
-        return (
+    def among(self, filings: Iterable[ListedFiling]) -> list[ListedFiling]:
+        fitting = [
             each
             for each in filings
-            if each.accession not in self.held
-            and self.first <= each.filing_date <= self.last
+            if self.first <= each.filing_date <= self.last
             and (not self.forms or each.form.upper() in self.forms)
-        )
+        ]
+        held = self.held_among({each.accession for each in fitting}) if self.held_among and fitting else ()
+        return [each for each in fitting if each.accession not in held]
 
     def pages(self, listed: Submissions) -> list[OlderPage]:
         return [
@@ -89,10 +90,10 @@ class CompanyList:
         stored, arrivals = self._stored, self.arrivals(listed)
         if stored is None or listed.filing_count != stored.filing_count + len(arrivals):
             return True
-        if any(map(may_bring_facts, arrivals)) or any(self._wanted.among([*listed.recent, *stored.recent])):
+        if any(map(may_bring_facts, arrivals)) or self._wanted.among([*listed.recent, *stored.recent]):
             return True
         pages = map(self.stored_page, self._wanted.pages(stored))
-        return any(rows is None or any(self._wanted.among(rows)) for rows in pages)
+        return any(rows is None or self._wanted.among(rows) for rows in pages)
 
     def page_key(self, page: OlderPage) -> str:
         return f"cik_{self._cik}/{page.name.lower().removeprefix(f'cik{self._cik}-')}"

@@ -7,11 +7,10 @@ import numpy as np
 import polars as pl
 
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets.providers.sec.listings import decode_json, padded_cik
+from rara_assets.providers.sec.json_files import AGAIN, decode_json, padded_cik
 
 MAX_VALUE_DIGITS = 1000
 _PLAIN_NUMBER = r"^(?:0|-?(?:[1-9][0-9]*|(?:0|[1-9][0-9]*)\.[0-9]*[1-9]))$"
-_AGAIN = "Download the file again from EDGAR."
 
 
 class _Fact(msgspec.Struct, gc=False, kw_only=True):
@@ -53,7 +52,7 @@ def read_facts(body: bytes, cik: str | None = None) -> pl.DataFrame:
     """One row per fact, in file order. `cik` serves for a file that names none, as some bulk files do."""
     company = decode_json(_DECODER, body, "company facts file")
     if company.facts is None and company.entity_name is None and b"".join(body[:64].split()) != b"{}":
-        raise BadObjectError(f"This is not a company facts file: it has no `facts`. {_AGAIN}")
+        raise BadObjectError(f"This is not a company facts file: it has no `facts`. {AGAIN}")
     facts: list[_Fact] = []
     groups, sizes = [], []
     for taxonomy, concepts in (company.facts or {}).items():
@@ -81,7 +80,7 @@ def read_facts(body: bytes, cik: str | None = None) -> pl.DataFrame:
         )
     except (pl.exceptions.PolarsError, TypeError, OverflowError) as error:
         cause = str(error).partition("\n")[0]
-        raise BadObjectError(f"A fact has an impossible date or fiscal year ({cause}). {_AGAIN}") from None
+        raise BadObjectError(f"A fact has an impossible date or fiscal year ({cause}). {AGAIN}") from None
 
 
 def _dates(texts: list[str | None]) -> pl.Series:
@@ -101,10 +100,10 @@ def _plain(text: str) -> str:
     try:
         number = Decimal(text)
     except ArithmeticError:
-        raise BadObjectError(f"A fact's value is not a number: {text[:40]}. {_AGAIN}") from None
+        raise BadObjectError(f"A fact's value is not a number: {text[:40]}. {AGAIN}") from None
     if not number:
         return "0"
     if max(len(text), abs(number.adjusted())) > MAX_VALUE_DIGITS:
-        raise BadObjectError(f"A fact's value has over {MAX_VALUE_DIGITS} digits: {text[:40]}. {_AGAIN}")
+        raise BadObjectError(f"A fact's value has over {MAX_VALUE_DIGITS} digits: {text[:40]}. {AGAIN}")
     plain = f"{number:f}"
     return plain.rstrip("0").rstrip(".") if "." in plain else plain

@@ -4,9 +4,7 @@ Both follow from the bytes alone, so a filing is one object whether it was impor
 party's list led to it. Only one that has no header rests on its list too.
 """
 
-import hashlib
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 
@@ -16,11 +14,11 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.providers.port import PART, Records, Row
-from rara_assets.providers.sec.artifacts import Artifact, has_xbrl, list_artifacts
+from rara_assets.providers.sec.artifacts import Artifact
 from rara_assets.providers.sec.header import LISTED, Header, listed_header
-from rara_assets.providers.sec.media_types import UNDECODED
+from rara_assets.providers.sec.inventory import Digest, RecentInventories, digest_of, take_inventory
 from rara_assets.providers.sec.spec import ARTIFACTS, DOCUMENTS, PARTIES
-from rara_assets.providers.sec.splitter import DamagedBinaryError, open_submission, split_submission
+from rara_assets.providers.sec.splitter import open_submission, split_submission
 from rara_assets.storage.disk import Pieces, Spooled
 from rara_assets.storage.drafts import Draft, Payload
 from rara_assets.storage.raw_files import RawFile
@@ -44,26 +42,41 @@ def bare_filing(payload: Payload, cik: str, accession: str, filing_date: date) -
     )
 
 
-def cut_filing(payload: Payload, spool: Callable[[Pieces], Spooled], listed: Header | None = None) -> Draft:
+def cut_filing(
+    payload: Payload,
+    spool: Callable[[Pieces], Spooled],
+    inventories: RecentInventories,
+    listed: Header | None = None,
+) -> Draft:
     """With its primary document and exhibits as parts. Raises BadObjectError."""
+    parts = []
+
+    def cut_out(artifact: Artifact) -> Digest:
+        if artifact.role == "other":
+            return digest_of(artifact)
+        content = spool(artifact.document.pieces())
+        parts.append(_part(filing, artifact, content))
+        return content.sha256, content.size
+
     with open_submission(payload.content.file, listed) as submission:
-        header, parts = submission.header, []
-        for artifact in list_artifacts(submission):
-            if artifact.role != "other":
-                with suppress(DamagedBinaryError):  # it stays in the filing, as it was filed
-                    parts.append(_part(header, artifact, payload, spool(artifact.document.pieces())))
-    hint = {LISTED: msgspec.to_builtins(listed)} if header is listed else {}
-    filing = bare_filing(payload, header.cik, header.accession, header.filing_date)
-    return replace(filing, parts=parts, hint=hint)
+        header = submission.header
+        filing = bare_filing(payload, header.cik, header.accession, header.filing_date)
+        stand_in = listed if header is listed else None
+        inventories.keep((payload.content.sha256, stand_in), take_inventory(submission, cut_out))
+    return replace(filing, parts=parts, hint={LISTED: msgspec.to_builtins(stand_in)} if stand_in else {})
 
 
-def _part(header: Header, artifact: Artifact, filing: Payload, content: Spooled) -> Draft:
+def _part_key(filing_key: str, file_name: str) -> str:
+    return f"{filing_key.rpartition('/')[0]}/{file_name}"
+
+
+def _part(filing: Draft, artifact: Artifact, content: Spooled) -> Draft:
     return Draft(
-        key=f"{filing_folder(header.cik, header.accession)}/{artifact.file_name}",
+        key=_part_key(filing.key, artifact.file_name),
         object_type=f"sec_{artifact.role}",
-        logical_date=header.filing_date,
-        payload=replace(filing, content=content, content_type=artifact.media_type),
-        identifier={"cik": header.cik, "accession": header.accession, "artifact_id": artifact.id},
+        logical_date=filing.logical_date,
+        payload=replace(filing.payload, content=content, content_type=artifact.media_type),
+        identifier={**filing.identifier, "artifact_id": artifact.id},
         is_cut=True,
     )
 
@@ -73,14 +86,18 @@ def released_at(header: Header) -> datetime:
     day = max(header.filing_date, header.release_date or header.filing_date)
     if header.accepted_at and header.accepted_at.astimezone(clock.NEW_YORK).date() >= day:
         return header.accepted_at
+    if day == date.max:  # its end in UTC lies beyond the calendar
+        raise BadObjectError(f"The filing's header has the date {day}. Download the filing again from EDGAR.")
     return clock.end_of_day(day)
 
 
-def filing_records(raw: RawFile) -> list[Records]:
-    with raw.mapped() as data:
-        submission = split_submission(data, listed_header(raw.sidecar.parser_hint))
-        artifacts = [_artifact_row(each, raw.sidecar) for each in list_artifacts(submission)]
-    header, asked_for = submission.header, raw.sidecar.source_identifier["accession"]
+def filing_records(raw: RawFile, inventories: RecentInventories) -> list[Records]:
+    listed = listed_header(raw.sidecar.parser_hint)
+    inventory = inventories.get((raw.sidecar.sha256, listed))
+    if inventory is None:
+        with raw.mapped() as data:
+            inventory = take_inventory(split_submission(data, listed))
+    header, asked_for = inventory.header, raw.sidecar.source_identifier["accession"]
     if header.accession != asked_for:
         raise BadObjectError(f"It was asked for as {asked_for}, but holds {header.accession}. Sync again.")
     accession, document_id = header.accession, f"sec:{header.accession}"
@@ -92,44 +109,22 @@ def filing_records(raw: RawFile) -> list[Records]:
         "filing_date": header.filing_date,
         "report_date": header.report_date,
         "acceptance_datetime": header.accepted_at,
-        "primary_document": submission.documents[0].filename,
-        "has_xbrl": has_xbrl(submission),
+        "primary_document": inventory.primary_document,
+        "has_xbrl": inventory.has_xbrl,
     }
     parties = [shared | {"cik": each.cik, "role": each.role, "name": each.name} for each in header.parties]
+    artifacts = [
+        {**shared, **row, PART: _part_holding(row, file_name, raw.sidecar)}
+        for file_name, row in inventory.rows.items()
+    ]
     return [
         Records(DOCUMENTS, [document], ("filing_headers", f"cik_{header.cik}")),
         Records(PARTIES, parties, ("filing_parties", accession), [{"accession": accession}]),
-        Records(
-            ARTIFACTS,
-            [{**shared, **row} for row in artifacts],
-            ("exhibit_inventory", accession),
-            [{"document_id": document_id}],
-        ),
+        Records(ARTIFACTS, artifacts, ("exhibit_inventory", accession), [{"document_id": document_id}]),
     ]
 
 
-def _artifact_row(artifact: Artifact, sidecar: Sidecar) -> Row:
-    document, digest, size = artifact.document, hashlib.sha256(), 0
-    try:
-        for piece in document.pieces():
-            digest.update(piece)
-            size += len(piece)
-    except DamagedBinaryError:
-        return _artifact_row(replace(artifact, document=document.undecoded(), media_type=UNDECODED), sidecar)
-    key = f"{sidecar.object_key.rpartition('/')[0]}/{artifact.file_name}"
-    # An earlier parser may have cut the file differently. The filing itself always holds the bytes.
-    is_file = key in sidecar.parts and sidecar.parts[key].sha256 == digest.hexdigest()
-    return {
-        "artifact_id": artifact.id,
-        "sequence": document.sequence,
-        "artifact_name": document.filename or artifact.file_name,
-        "artifact_type": artifact.type,
-        "role": artifact.role,
-        "filed_type": document.type,
-        "filed_name": document.filename,
-        "description": document.description,
-        "mime_type": artifact.media_type,
-        "content_sha256": digest.hexdigest(),
-        "content_bytes": size,
-        PART: key if is_file else None,
-    }
+def _part_holding(row: Row, file_name: str, filing: Sidecar) -> str | None:
+    """An earlier parser may have cut the file differently. The filing itself always holds the bytes."""
+    key = _part_key(filing.object_key, file_name)
+    return key if key in filing.parts and filing.parts[key].sha256 == row["content_sha256"] else None

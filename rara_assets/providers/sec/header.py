@@ -4,15 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from zoneinfo import ZoneInfo
 
 import msgspec
 
+from rara_assets.contracts.clock import NEW_YORK
 from rara_assets.contracts.errors import BadObjectError
 
 LISTED = "listed_header"
 
-_NEW_YORK = ZoneInfo("America/New_York")
 _RELEASE = re.compile(r"-DOCUMENT>[^\n:]*: *(\d{8})")
 _ACCEPTANCE = re.compile(r"<ACCEPTANCE-DATETIME> *(\d{14})")
 _ACCESSION = re.compile(r"\nACCESSION NUMBER:[ \t]*(\d{10}-\d\d-\d{6})")
@@ -105,7 +104,7 @@ def _accepted_at(text: str) -> datetime | None:
         return None
     try:
         wall_time = datetime.fromisoformat(f"{match[1][:8]}T{match[1][8:]}")
-        return wall_time.replace(tzinfo=_NEW_YORK).astimezone(UTC)
+        return wall_time.replace(tzinfo=NEW_YORK).astimezone(UTC)
     except (ValueError, OverflowError):
         raise _lacks("ACCEPTANCE-DATETIME") from None
 

@@ -1,17 +1,14 @@
 """EDGAR's lists: a company's filings with their older pages, and the ticker map."""
 
-import re
 from datetime import date
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 
 from rara_assets.contracts.errors import BadObjectError
+from rara_assets.providers.sec.json_files import AGAIN, decode_json, padded_cik
 
 DATA_HOST = "https://data.sec.gov"
-
-_T = TypeVar("_T")
-_AGAIN = "Download it again from EDGAR."
 
 
 class ListedFiling(msgspec.Struct, frozen=True):
@@ -96,25 +93,10 @@ def read_tickers(body: bytes) -> list[Ticker]:
     return [Ticker(row.ticker, padded_cik(row.cik_str), row.title) for row in rows]
 
 
-def padded_cik(cik: int | str) -> str:
-    if not re.fullmatch(r"[0-9]{1,10}", str(cik)):
-        raise BadObjectError(
-            f"The file's CIK is {str(cik)[:40]!r}, not a number of up to 10 digits. {_AGAIN}"
-        )
-    return str(cik).zfill(10)
-
-
-def decode_json(decoder: msgspec.json.Decoder[_T], body: bytes, what: str) -> _T:
-    try:
-        return decoder.decode(body.removeprefix(b"\xef\xbb\xbf"))
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BadObjectError(f"The {what} cannot be read: {error}. {_AGAIN}") from None
-
-
 def _rows(columns: dict[str, list[Any]]) -> list[ListedFiling]:
     if "accessionNumber" not in columns or len({len(column) for column in columns.values()}) > 1:
         raise BadObjectError(
-            f"The list of filings lacks accessions, or its columns differ in length. {_AGAIN}"
+            f"The list of filings lacks accessions, or its columns differ in length. {AGAIN}"
         )
     entries = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
     rows = [
@@ -133,4 +115,4 @@ def _rows(columns: dict[str, list[Any]]) -> list[ListedFiling]:
     try:
         return msgspec.convert(rows, list[ListedFiling])
     except msgspec.ValidationError as error:
-        raise BadObjectError(f"The list of filings has a bad row: {error}. {_AGAIN}") from None
+        raise BadObjectError(f"The list of filings has a bad row: {error}. {AGAIN}") from None

@@ -1,16 +1,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property, partial
 
+from rara_assets.contracts import clock
 from rara_assets.contracts.coverage import Coverage
-from rara_assets.contracts.errors import (
-    RetriableError,
-    TerminalError,
-    UnavailableError,
-    UsageError,
-    did_you_mean,
-)
+from rara_assets.contracts.errors import RetriableError, UnavailableError, UsageError
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
 from rara_assets.providers.name_lists import read_names
@@ -30,6 +25,7 @@ from rara_assets.providers.sec.company_facts import COMPANY_FACTS, FactsWatch, f
 from rara_assets.providers.sec.company_lists import COMPANY_LIST, OLDER_PAGE, CompanyList, Wanted
 from rara_assets.providers.sec.crawl import COMPLETE, Crawl, entity
 from rara_assets.providers.sec.filings import FILING, SEEN, cut_filing, filing_records
+from rara_assets.providers.sec.inventory import RecentInventories
 from rara_assets.providers.sec.listings import read_older_page, read_submissions
 from rara_assets.providers.sec.names import as_cik
 from rara_assets.providers.sec.replies import judge_json
@@ -50,6 +46,10 @@ class Sec(Provider[SecSettings]):
     parsed_types = (FILING, COMPANY_FACTS, tickers.TICKER_MAP, COMPANY_LIST, OLDER_PAGE)
     batch_bytes = 16 << 20  # about 100,000 facts
     largest_import_bytes = 4 << 30  # the largest filings have several hundred megabytes
+
+    @cached_property
+    def _inventories(self) -> RecentInventories:
+        return RecentInventories()
 
     @cached_property
     def _companies(self) -> list[str]:
@@ -96,17 +96,17 @@ class Sec(Provider[SecSettings]):
         for each in covered:
             is_watched = request.mode is Mode.POLL and each.spans
             last = min(request.last, each.spans[-1][1]) if is_watched else request.last
-            missing.update(each.missing(_days(request.first, last)))
+            missing.update(each.missing(clock.days_between(request.first, last)))
         return sorted(missing)
 
     def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
         """A filing can turn up under any old date, so no day is ever closed. A poll covers them all."""
         if request.mode is Mode.POLL:
             return [request.last] if request.first <= request.last else []
-        return _days(request.first, request.last)
+        return clock.days_between(request.first, request.last)
 
     def news_checks(self, probe: Probe) -> Sequence[Callable[[], bool]]:
-        wanted = Wanted(self.start(probe), date.max, self._forms, probe.coverage(SEEN))
+        wanted = Wanted(self.start(probe), date.max, self._forms, partial(probe.coverage, SEEN))
         facts = FactsWatch(probe)
 
         def has_news(cik: str) -> bool:
@@ -126,9 +126,10 @@ class Sec(Provider[SecSettings]):
     def fetch(self, session: Session, request: Request) -> None:
         is_poll = request.mode is Mode.POLL
         first, last = (self.start(session), date.max) if is_poll else (request.first, request.last)
-        wanted = Wanted(first, last, self._forms, () if request.refetch else session.coverage(SEEN))
+        held = None if request.refetch else partial(session.coverage, SEEN)
+        wanted = Wanted(first, last, self._forms, held)
         ciks = self._identify_companies(session, request)
-        Crawl(session, request, wanted, with_facts=self.settings.facts).run(ciks)
+        Crawl(session, request, wanted, self._inventories, with_facts=self.settings.facts).run(ciks)
 
     def _ciks(self, holdings: Holdings) -> dict[str, str]:
         known = {} if all(map(as_cik, self._companies)) else tickers.stored_map(holdings)
@@ -144,20 +145,7 @@ class Sec(Provider[SecSettings]):
         ciks = tickers.resolve(self._companies, known, followed)
         names = [name for name in self._companies if not as_cik(name)]
         for name in names if known else ():
-            if name not in ciks:
-                session.fail(
-                    TerminalError(
-                        f"The SEC's ticker map has no {name[:40]!r}. It lists only current stocks: correct "
-                        "the ticker or give the company's CIK in companies under [sec]."
-                        + did_you_mean(tickers.sec_spelling(name[:40]), known)
-                    )
-                )
-            elif tickers.sec_spelling(name) not in known:
-                session.warn(f"{name} has left the ticker map. Name its company as {ciks[name]} from now on.")
-            elif followed.get(name, ciks[name]) != ciks[name]:
-                session.warn(
-                    f"{name} now stands for CIK {ciks[name]}. To keep {followed[name]}, name that too."
-                )
+            tickers.report_change(session, name, known, followed.get(name))
         moves = [
             Checkpoint(tickers.FOLLOWED, (name,), cursor=ciks[name])
             for name in names
@@ -180,7 +168,7 @@ class Sec(Provider[SecSettings]):
     def parse(self, raw: RawFile) -> Iterable[Records]:
         kind = raw.sidecar.object_type
         if kind == FILING:
-            return filing_records(raw)
+            return filing_records(raw, self._inventories)
         if kind == COMPANY_FACTS:
             return fact_records(raw)
         if kind == tickers.TICKER_MAP:
@@ -193,17 +181,13 @@ class Sec(Provider[SecSettings]):
         self, name: str, payload: Payload, options: Mapping[str, str], spool: Callable[[Pieces], Spooled]
     ) -> Draft:
         if _OPENING.match(payload.content.read(_HEAD_BYTES)) or _FILING_NAME.fullmatch(name):
-            return cut_filing(payload, spool)
+            return cut_filing(payload, spool, self._inventories)
         if facts := identify_facts(name, payload):
             return facts
         raise UnrelatedFileError(
             "It is neither a filing's complete submission text file ({accession}.txt) nor a company facts "
             "file (CIK##########.json). Download one of those from EDGAR."
         )
-
-
-def _days(first: date, last: date) -> list[date]:
-    return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
 
 
 def _fetch_map(session: Session, *, is_needed: bool) -> Fetched:

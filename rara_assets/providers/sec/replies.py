@@ -4,7 +4,8 @@ import re
 
 import msgspec
 
-from rara_assets.contracts.errors import RefusedError, RetriableError, ThrottledError
+from rara_assets.contracts.errors import BadObjectError, RefusedError, RetriableError, ThrottledError
+from rara_assets.providers.sec.json_files import decode_json
 from rara_assets.storage.drafts import Payload
 from rara_assets.transport.endpoint import judge_status, retry_after
 
@@ -24,8 +25,8 @@ def judge_json(reply: Payload) -> None:
         return
     _judge_refusal(reply)
     try:
-        _ANY_JSON.decode(reply.content.read().removeprefix(b"\xef\xbb\xbf"))
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        decode_json(_ANY_JSON, reply.content.read(), "reply")
+    except BadObjectError:
         raise RetriableError(f"The reply of {reply.url} is empty, cut short or not JSON.") from None
 
 

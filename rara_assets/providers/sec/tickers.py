@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.errors import RetriableError
+from rara_assets.contracts.errors import RetriableError, TerminalError, did_you_mean
 from rara_assets.contracts.frames import INSTANT
 from rara_assets.contracts.sidecar import Checkpoint
-from rara_assets.providers.port import Holdings, Probe, Records
+from rara_assets.providers.port import Holdings, Probe, Records, Session
 from rara_assets.providers.sec.listings import Ticker, read_tickers
 from rara_assets.providers.sec.names import as_cik
 from rara_assets.providers.sec.replies import is_absent
@@ -44,6 +44,23 @@ def resolve(
         if cik := as_cik(name) or (listed.cik if listed else followed.get(name)):
             ciks[name] = cik
     return ciks
+
+
+def report_change(session: Session, name: str, tickers: Mapping[str, Ticker], followed: str | None) -> None:
+    """Tell of a ticker that the map lacks, or that no longer stands for the CIK that was followed."""
+    listed = tickers.get(sec_spelling(name))
+    if not listed and not followed:
+        session.fail(
+            TerminalError(
+                f"The SEC's ticker map has no {name[:40]!r}. It lists only current stocks: correct "
+                "the ticker or give the company's CIK in companies under [sec]."
+                + did_you_mean(sec_spelling(name[:40]), tickers)
+            )
+        )
+    elif not listed:
+        session.warn(f"{name} has left the ticker map. Name its company as {followed} from now on.")
+    elif followed not in (None, listed.cik):
+        session.warn(f"{name} now stands for CIK {listed.cik}. To keep {followed}, name that too.")
 
 
 def has_todays_snapshot(holdings: Holdings) -> bool:

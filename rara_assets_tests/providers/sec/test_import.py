@@ -2,15 +2,18 @@
 
 import json
 import random
+import re
 import zipfile
 from datetime import UTC, date, datetime, time
 
 import pytest
 
 from rara_assets.contracts import clock
+from rara_assets.providers.sec import inventory
 from rara_assets.providers.sec.artifacts import list_artifacts
 from rara_assets.providers.sec.filings import released_at
 from rara_assets.providers.sec.splitter import split_submission
+from rara_assets.storage.raw_files import RawFile
 from rara_assets.testing.synthetic.sec import FiledDocument, synthetic_company
 from rara_assets_tests.providers.sec.helpers import accessions, filing, row_versions
 
@@ -117,3 +120,33 @@ def test_a_damaged_binary_is_kept_as_filed_and_the_rest_loads(home, tmp_path, ol
     for each in damaged:
         filed = home.rara("cat", each["artifact_id"]).stdout_bytes
         assert filed.startswith(b"begin 644 a.pdf\n") and filed + b"</" in body
+
+
+def test_a_filing_is_split_once_and_gives_the_same_rows_as_when_read_back(home, tmp_path, monkeypatch):
+    pdf = FiledDocument("EX-1", "a.pdf", b"%PDF-" + b"x" * 99, binary=True)
+    more = [pdf, FiledDocument("XML", "R1.htm", b"<html></html>\n")]
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/whole.txt").write_bytes(filing(1, more=more))
+    (tmp_path / "in/damaged.txt").write_bytes(filing(2, more=more).replace(b"\nM", b"\nM~~~~"))
+    read_back, mapped = [], RawFile.mapped
+    monkeypatch.setattr(RawFile, "mapped", lambda raw: read_back.append(raw) or mapped(raw))
+    home.load_files("sec", tmp_path / "in")
+    rows = row_versions(home)
+    assert (len(rows[2]), len(read_back)) == (6, 0)
+    home.execute("UPDATE raw_objects SET state = 'saved'")
+    monkeypatch.setattr(inventory, "_MOST_ROWS_KEPT", 2)
+    assert home.load_files("sec", tmp_path / "in").status == "completed"
+    assert (row_versions(home), len(read_back)) == (rows, 2)
+
+
+@pytest.mark.parametrize("day", ["0000-01-01", "0001-01-01", "9999-12-31"])
+def test_a_date_at_the_calendars_edge_holds_up_no_other_file(home, tmp_path, day):
+    (tmp_path / "in").mkdir()
+    digits = day.replace("-", "").encode()
+    (tmp_path / "in/filed.txt").write_bytes(filing(2).replace(b"DATE:\t\t20250602", b"DATE:\t\t" + digits))
+    (tmp_path / "in/released.txt").write_bytes(filing(3).replace(b" : 20250602", b" : " + digits))
+    facts = re.sub(rb'"filed": ?"[^"]*"', b'"filed":"%b"' % day.encode(), synthetic_company().facts, count=1)
+    (tmp_path / "in/facts.json").write_bytes(facts)
+    (tmp_path / "in/good.txt").write_bytes(filing(1))
+    assert home.load_files("sec", tmp_path / "in").status == "quarantined"
+    assert "0001234567-25-000001" in accessions(home)
