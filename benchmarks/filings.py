@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
-from benchmarks.floors import file_floor, note_files
 from benchmarks.harness import PEERS, Bench, Contender, Timing, Trial, query, rara_home
 from rara_assets.providers.sec.splitter import split_submission
 from rara_assets.testing.synthetic.sec import FiledDocument, full_submission
@@ -95,13 +94,44 @@ def _summary(headers: Iterable[tuple[object, ...]], raw: Path) -> str:
     return f"{len(contents)} files; headers and contents {', '.join(digests)}"
 
 
+def _note_work(bench: Bench, home: Path, url: str, files: Path) -> None:
+    """What RARA hashed and wrote, for the floor, whose trial comes later."""
+    filings = query(
+        url,
+        """SELECT accession, json_build_array(documents.raw_path, payload_bytes), (
+               SELECT json_agg(json_build_array(nullif(raw_path, documents.raw_path), content_bytes))
+               FROM document_artifacts WHERE document_id = documents.document_id)
+           FROM documents JOIN raw_objects USING (raw_path) ORDER BY accession""",
+    )
+
+    def sizes(pattern: str) -> list[tuple[str, int]]:
+        return sorted((str(file.relative_to(home)), file.stat().st_size) for file in home.glob(pattern))
+
+    work = {
+        "filings": [
+            (f"{files}/{accession}.txt", [whole, *documents]) for accession, whole, documents in filings
+        ],
+        "sidecars": sizes("data/raw/**/*.meta.json"),
+        "staging": sizes("data/staging/**/*.jsonl"),
+    }
+    (bench.folder / "work.json").write_text(json.dumps(work))
+
+
+def _floor(bench: Bench) -> Contender:
+    @contextmanager
+    def prepare(folder: Path) -> Iterator[Trial]:
+        yield Trial([sys.executable, PEERS / "sec_floor.py", folder, bench.folder / "work.json"], None)
+
+    return Contender("Floor: imports, copies, hashes and flushes, with no parsing or database", prepare)
+
+
 def _rara_import(bench: Bench, name: str, files: Path, *, is_compared: bool) -> Contender:
     @contextmanager
     def prepare(folder: Path) -> Iterator[Trial]:
         with bench.database() as url:
 
             def outcome() -> str:
-                note_files(bench, folder)
+                _note_work(bench, folder, url, files)
                 headers = query(
                     url, "SELECT accession, form_type, to_char(filing_date, 'YYYYMMDD') FROM documents"
                 )
@@ -121,7 +151,7 @@ def into_files(bench: Bench) -> tuple[str, list[Timing]]:
         @contextmanager
         def prepare(folder: Path) -> Iterator[Trial]:
             def outcome() -> str:
-                lines = (folder / "headers.jsonl").read_text().splitlines()
+                lines = [line for file in folder.glob("*.jsonl") for line in file.read_text().splitlines()]
                 return _summary([tuple(json.loads(line).values()) for line in lines], folder / "raw")
 
             yield Trial([*bench.peer(library, "sec_files.py"), library, folder, files, *options], outcome)
@@ -132,7 +162,8 @@ def into_files(bench: Bench) -> tuple[str, list[Timing]]:
         _rara_import(bench, "RARA", files, is_compared=True),
         peer("edgartools, headers and exhibits alone", "edgartools"),
         peer("secsgml, the same files, not flushed", "secsgml", "--all-files"),
-        file_floor(bench),
+        peer("secsgml, the same, in a process for each core", "secsgml", "--all-files", "--every-core"),
+        _floor(bench),
     ]
     return f"{title} into headers and exhibit files", bench.compare(contenders)
 

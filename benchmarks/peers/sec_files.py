@@ -1,10 +1,13 @@
 """Filings into headers and exhibit files. It flushes nothing and fills no database.
 
 With `--all-files` it also writes RARA's other files: the filing itself, sidecars and three JSON Lines files.
+With `--every-core` the filings are shared out among processes.
 """
 
 import hashlib
 import json
+import multiprocessing
+import os
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
@@ -25,9 +28,8 @@ def save_raw(file: Path, content: bytes, sha256: str, header: dict[str, str]) ->
     return lineage
 
 
-def main(library: str, folder: str, files: str, all_files: str = "") -> None:
-    paths = sorted(Path(files).iterdir())
-    with Path(folder, "headers.jsonl").open("w") as headers:
+def save(library: str, folder: str, paths: list[Path], all_files: bool) -> None:
+    with Path(folder, f"headers_{paths[0].stem}.jsonl").open("w") as headers:
         for path, (header, documents) in zip(paths, LIBRARIES[library](paths), strict=True):
             print(json.dumps(header), file=headers)
             raw = Path(folder, "raw", f"cik_{path.stem[:10]}", header["accession"])
@@ -51,6 +53,16 @@ def main(library: str, folder: str, files: str, all_files: str = "") -> None:
                 file = Path(folder, "staging", header["filing_date"], kind, f"{header['accession']}.jsonl")
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+
+
+def main(library: str, folder: str, files: str, *options: str) -> None:
+    paths, all_files = sorted(Path(files).iterdir()), "--all-files" in options
+    if "--every-core" not in options:
+        save(library, folder, paths, all_files)
+        return
+    cores = os.cpu_count() or 1
+    with multiprocessing.get_context("fork").Pool(cores) as pool:
+        pool.starmap(save, [(library, folder, paths[n::cores], all_files) for n in range(cores)])
 
 
 main(*sys.argv[1:])
