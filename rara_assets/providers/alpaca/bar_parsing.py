@@ -34,6 +34,7 @@ _OPTIONS = pyarrow.json.ParseOptions(
 )
 _FLOATS = [_NAMES[name] for name, kind in _TYPES.items() if kind == pa.float64()]
 _MOST_WAITING = 1000  # pages, of under a megabyte each; those that prove duplicates stay until the run ends
+_LONGEST_LINE_BYTES, _BARS_PER_LINE = 990_000, 1000
 _AGAIN = "Sync again to replace it."
 
 
@@ -69,13 +70,14 @@ def read_bars(content: bytes, query: BarQuery) -> pl.DataFrame:
     lists = _lists(content, query)
     if strangers := lists.keys() - set(query.symbols):
         raise BadObjectError(f"It holds {min(strangers)[:40]!r}, which was not asked for. {_AGAIN}")
-    lines = b"".join(piece for each in lists.values() for piece in (b'{"bars":', each, b"}\n")) or b"{}"
+    short = [(owner, each) for owner, whole in enumerate(lists.values()) for each in _short_lists(whole)]
+    lines = b"".join(piece for _, each in short for piece in (b'{"bars":', each, b"}\n")) or b"{}"
     try:
         reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1)
         listed = pyarrow.json.read_json(pa.py_buffer(lines), reading, _OPTIONS)["bars"].combine_chunks()
     except pa.ArrowException as error:
         raise BadObjectError(f"A bar cannot be read: {str(error)[:200]}. {_AGAIN}") from None
-    owners = np.repeat(np.arange(len(listed)), np.diff(pl.Series(listed.offsets).to_numpy()))
+    owners = np.repeat([owner for owner, _ in short] or [0], np.diff(pl.Series(listed.offsets).to_numpy()))
     columns = dict(zip(_NAMES.values(), map(pl.Series, listed.flatten().flatten()), strict=True))
     if lacking := [name for name in _REQUIRED.values() if columns[name].has_nulls()]:
         raise BadObjectError(f"A bar has no {lacking[0]}. {_AGAIN}")
@@ -96,7 +98,7 @@ def read_bars(content: bytes, query: BarQuery) -> pl.DataFrame:
 
 
 def _each_day_at(wall_time: time, first: date, last: date) -> NDArray[np.int64]:
-    days = (first + timedelta(offset) for offset in range((last - first).days + 1))
+    days = clock.days_between(first, last)
     return np.array([int(clock.new_york_instant(day, wall_time).timestamp()) * 1_000_000 for day in days])
 
 
@@ -111,6 +113,14 @@ def _lists(content: bytes, query: BarQuery) -> dict[str, msgspec.Raw]:
         return decode(content, _Batch).bars or {}
     reply = decode(content, _Single)
     return {reply.symbol or query.symbols[0]: reply.bars}
+
+
+def _short_lists(bars: msgspec.Raw) -> list[msgspec.Raw] | list[bytes]:
+    """Arrow refuses a line of over a million bytes, which a full page of one symbol can be."""
+    if len(bars) <= _LONGEST_LINE_BYTES:
+        return [bars]
+    each = decode(bytes(bars), list[msgspec.Raw])
+    return [b"[%b]" % b",".join(each[at : at + _BARS_PER_LINE]) for at in range(0, len(each), _BARS_PER_LINE)]
 
 
 class ParsedPages:

@@ -16,7 +16,7 @@ KEY_ID, SECRET_KEY = "APCA_API_KEY_ID", "APCA_API_SECRET_KEY"
 _LIMIT_SECONDS = 60  # Alpaca counts requests by the minute
 _MOST_PAGES = 5000
 
-ReplyT = TypeVar("ReplyT", bound=msgspec.Struct)
+ReplyT = TypeVar("ReplyT")
 
 
 class InvalidSymbolError(TerminalError):
