@@ -1,6 +1,6 @@
 """`trading_days`: the exchange calendar library's NYSE sessions, kept where SQL can join them."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from rara_assets.catalog.database import Connection, lock, value
 from rara_assets.contracts import clock
 
 _FIRST_DAY = "1993-01-01"
+LONGEST_CLOSURE = timedelta(days=14)
 
 
 class TradingDay(NamedTuple):

@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -41,6 +42,8 @@ _COMMANDS = {
     "remake": "remake:remake",
     "db": "setup:db",
 }
+# Libraries try to import these, and do as well without: httpx's own command, and coloured template errors.
+_UNUSED_EXTRAS = ("httpx._main", "mako.ext.pygmentplugin")
 
 
 class _Root(click.Group):
@@ -86,4 +89,5 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin at start-up
     gc.set_threshold(200_000, 20, 100)  # most objects are made by imports, and never become garbage
     atexit.register(gc.freeze)  # which also spares a last, futile collection
+    sys.modules.update(dict.fromkeys(_UNUSED_EXTRAS))  # type: ignore[arg-type]
     main(prog_name="rara")

@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from rara_assets.home.documents import DocumentSource
 from rara_assets.providers.registry import is_provider, provider_names, provider_spec
 
 SETTINGS_FILE = "rara.toml"
+SECRETS_FILE = ".env"
 _LARGEST_FILE = 10 << 20
 
 
@@ -45,9 +47,15 @@ def read_settings(root: Path) -> Settings:
 
 
 def read_secrets(root: Path) -> Secrets:
-    saved = dotenv_values(stream=io.StringIO(_read(root / ".env")), interpolate=False)
+    saved = dotenv_values(stream=io.StringIO(_read(root / SECRETS_FILE)), interpolate=False)
     given = (*saved.items(), *os.environ.items())
     return Secrets({name: value.strip() for name, value in given if value and value.strip()})
+
+
+def changed_at(root: Path) -> list[datetime]:
+    """When each of the two files was last written, if it is there."""
+    files = (root / SETTINGS_FILE, root / SECRETS_FILE)
+    return [datetime.fromtimestamp(file.stat().st_mtime, UTC) for file in files if file.exists()]
 
 
 def _read(file: Path) -> str:

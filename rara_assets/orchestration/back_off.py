@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from itertools import takewhile
 
 from rara_assets.catalog.database import Connection, Row, rows
@@ -10,7 +10,7 @@ from rara_assets.catalog.runs import DIED
 from rara_assets.contracts.states import RunStatus
 from rara_assets.core.causes import INTERRUPTED
 from rara_assets.home import Home
-from rara_assets.home.settings import SETTINGS_FILE
+from rara_assets.home.settings import changed_at
 
 # The first wait, and the longest. Each is three times the one before.
 _RETRIABLE = (timedelta(seconds=10), timedelta(hours=1))
@@ -45,7 +45,7 @@ def retry_poll_at(home: Home, source: str, polls: Sequence[Row]) -> datetime | N
     if source in home.settings.documents:
         sound.add(RunStatus.QUARANTINED)  # the other documents were published, and it is not met again
     failures = list(takewhile(lambda poll: poll["status"] not in sound, polls))
-    if not failures or _settings_changed_at(home) > failures[0]["finished_at"]:
+    if not failures or any(each > failures[0]["finished_at"] for each in changed_at(home.root)):
         return None
     tries = len(list(takewhile(lambda poll: not poll["is_fruitful"], failures))) or 1
     limits = _RETRIABLE if failures[0]["status"] == RunStatus.FAILED_RETRIABLE else _TERMINAL
@@ -78,8 +78,3 @@ def unfinished_ranges(connection: Connection, source: str) -> list[Row]:
         for run in found
         if run["tries"] < _MOST_TRIES
     ]
-
-
-def _settings_changed_at(home: Home) -> datetime:
-    files = [file for name in (SETTINGS_FILE, ".env") if (file := home.root / name).exists()]
-    return datetime.fromtimestamp(max((file.stat().st_mtime for file in files), default=0), UTC)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import dagster as dg
 
@@ -35,6 +36,7 @@ def _missing(home: Home, connection: Connection, source: str) -> list[str]:
     return describe_missing(find_gaps(home, connection, home.provider(source), count_rows=False))
 
 
+_lineage, _reconciliation = partial(_Check, "lineage"), partial(_Check, "reconciliation")
 _FRESHNESS = _Check(
     "freshness", "It holds what the source last published.", _stale, dg.AssetCheckSeverity.WARN
 )
@@ -42,17 +44,15 @@ _GAPS = _Check(
     "gaps", "No symbol lacks a published trading day since the start.", _missing, dg.AssetCheckSeverity.WARN
 )
 _OF_PROVIDERS = (
-    _Check("lineage", "The latest rows lead to stored raw objects.", spot_checks.provider_lineage),
-    _Check(
-        "reconciliation",
+    _lineage("The latest rows lead to stored raw objects.", spot_checks.provider_lineage),
+    _reconciliation(
         "The latest partitions have the rows that were written to each store, and nothing is in quarantine.",
         spot_checks.provider_reconciliation,
     ),
 )
 _OF_DOCUMENTS = (
-    _Check("lineage", "The latest versions lead to stored packs and pages.", spot_checks.document_lineage),
-    _Check(
-        "reconciliation",
+    _lineage("The latest versions lead to stored packs and pages.", spot_checks.document_lineage),
+    _reconciliation(
         "Every page that was fetched is published, and nothing is in quarantine.",
         spot_checks.document_reconciliation,
     ),

@@ -49,13 +49,7 @@ def provider_definitions(
 
     spec = provider_spec(source)
     assets = provider_assets(spec, date_partitions(connection, spec, start), policy)
-    job = dg.define_asset_job(
-        job_name(source),
-        selection=dg.AssetSelection.assets(*assets.keys).without_checks(),
-        description=f"Fetches {spec.title} for a range of dates, and loads it.",
-        executor_def=dg.in_process_executor,
-    )
-    return dg.Definitions(assets=[assets], jobs=[job])
+    return _with_job(source, assets, f"Fetches {spec.title} for a range of dates, and loads it.")
 
 
 def document_definitions(
@@ -65,10 +59,16 @@ def document_definitions(
     assets = document_assets(
         source, min(raw_objects.first_logical_date(connection, source) or today, today), reads
     )
+    return _with_job(
+        source, assets, f"Today's partition syncs {source} and publishes. A past one checks that day's files."
+    )
+
+
+def _with_job(source: str, assets: dg.AssetsDefinition, description: str) -> dg.Definitions:
     job = dg.define_asset_job(
         job_name(source),
         selection=dg.AssetSelection.assets(*assets.keys).without_checks(),
-        description=f"Today's partition syncs {source} and publishes. A past one checks that day's files.",
+        description=description,
         executor_def=dg.in_process_executor,
     )
     return dg.Definitions(assets=[assets], jobs=[job])

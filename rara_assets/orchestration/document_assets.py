@@ -15,14 +15,14 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.documents import DocumentStage, dagster_name
 from rara_assets.contracts.errors import ContractError, RaraError
 from rara_assets.contracts.states import Mode, RunStatus
-from rara_assets.core.causes import explain
 from rara_assets.core.run import Run
 from rara_assets.datasets.manifests import DocumentManifest, Item, check_manifest, read_manifest
 from rara_assets.datasets.sync import SyncOptions, mend, sync
 from rara_assets.home import Home
 from rara_assets.orchestration.bookkeeping import materializations
+from rara_assets.orchestration.names import RUN_ID_TAG
 from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
-from rara_assets.orchestration.turns import turn
+from rara_assets.orchestration.steps import explaining_failures, in_turn, partition_range
 from rara_assets.query.dataset import CHUNK_COLUMNS
 
 _DESCRIPTIONS = {
@@ -110,12 +110,8 @@ def document_assets(source: str, start: date, reads: Sequence[dg.AssetKey] = ())
     )
     def chain(context: dg.AssetExecutionContext, config: DocumentRunConfig) -> Iterator[Any]:
         selected = [stage for stage in stages if keys[stage] in context.selected_asset_keys]
-        try:
+        with explaining_failures():
             yield from _materialize(context, source, config, selected)
-        except Exception as error:
-            if known := explain(error):
-                raise dg.Failure(str(known)) from None
-            raise
 
     return chain
 
@@ -137,8 +133,7 @@ def _materialize(
         dagster_run_id=context.run.run_id,
         reporter=DagsterReporter(context.log, rara.reporter),
     )
-    with run, turn(context, run):
-        context.instance.add_run_tags(context.run.run_id, {"rara/run_id": run.run_id})
+    with in_turn(context, run):
         if config.rebuild:
             mend(run)
         elif past:
@@ -165,9 +160,9 @@ def _materialize(
 
 
 def _partition_dates(context: dg.AssetExecutionContext) -> list[date]:
-    if not (context.has_partition_key or context.has_partition_key_range):
+    if not (asked := partition_range(context)):
         return []
-    first, last = map(date.fromisoformat, context.partition_key_range)
+    first, last = asked
     return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
 
 
@@ -204,7 +199,7 @@ def _checked(
 
 
 def _describe(stage: DocumentStage, items: list[Item], run_id: str) -> dict[str, str | int]:
-    metadata: dict[str, str | int] = {"rara/run_id": run_id}
+    metadata: dict[str, str | int] = {RUN_ID_TAG: run_id}
     if stage is DocumentStage.DATASET_VERSION:
         metadata["versions"] = len(items)
         if items:

@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
-from rara_assets.catalog import rate_limits, raw_objects
+from rara_assets.catalog import rate_limits
 from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import Mode
-from rara_assets.core import marks, recovery
+from rara_assets.core import marks
 from rara_assets.home import Home
 from rara_assets.ingest import planning
 from rara_assets.ingest.holdings import CatalogHoldings
@@ -56,13 +56,6 @@ def has_gaps(home: Home, connection: Connection, provider: Provider[Any]) -> boo
     gaps = provider.gaps(holdings, planning.whole_request(holdings, provider, None, None, refetch=False))
     published_by = clock.now() - _SCHEDULES_HEAD_START
     return any(not spec.trading_days_only or spec.publication.instant(day) <= published_by for day in gaps)
-
-
-def has_unloaded_raw(home: Home, connection: Connection, provider: Provider[Any]) -> bool:
-    """Unlike `rara sync`, a tick has no time to list the raw store's folders."""
-    spec = provider.spec
-    is_pending = bool(raw_objects.pending(connection, spec.name, spec.parser_version))
-    return is_pending or recovery.mark_disagrees(home.disk, connection, spec.name)
 
 
 def ask_for_news(

@@ -4,12 +4,13 @@ As shipped it connects anew for every event, which makes a partition cost 30 ms.
 public interface, so Dagster's minor version is pinned and a test covers it.
 """
 
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import cache, cached_property
 from itertools import groupby
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import sqlalchemy
 from dagster import DagsterEvent, DagsterEventType, EventLogEntry, Field, StringSource
@@ -53,6 +54,7 @@ def _pooled_engine(url: str) -> sqlalchemy.Engine:
 
 
 class _OnHomeDatabase:
+    _TABLE: ClassVar[str]  # where it exists, Dagster need not connect to look for its tables
     _engine: sqlalchemy.Engine
     _home: Home
 
@@ -66,7 +68,8 @@ class _OnHomeDatabase:
         url = _sqlalchemy_url(home)
         with home.database.connect() as connection, connection.transaction():
             lock(connection, "dagster tables")  # two first commands must not both create them
-            storage = cls(postgres_url=url, inst_data=inst_data)  # type: ignore[call-arg]
+            is_new = not value(connection, "SELECT to_regclass(%s)", [f"dagster.{cls._TABLE}"])
+            storage = cls(url, is_new, inst_data)  # type: ignore[call-arg]
         storage._engine, storage._home = _pooled_engine(url), home
         return storage
 
@@ -91,6 +94,8 @@ _lives: dict[str, Connection] = {}
 
 
 class RunStorage(_OnHomeDatabase, PostgresRunStorage):
+    _TABLE = "instance_info"
+
     def handle_run_event(self, run_id: str, event: DagsterEvent, *arguments: Any, **options: Any) -> None:
         """A run's process holds a lock from start to end, since the default launcher has no health check."""
         if event.event_type == DagsterEventType.RUN_START and run_id not in _lives:
@@ -102,10 +107,12 @@ class RunStorage(_OnHomeDatabase, PostgresRunStorage):
 
 
 class ScheduleStorage(_OnHomeDatabase, PostgresScheduleStorage):
-    pass
+    _TABLE = "jobs"
 
 
 class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
+    _TABLE = "event_logs"
+
     @cached_property
     def _held_back(self) -> dict[str, list[EventLogEntry]]:
         return {}
@@ -147,12 +154,35 @@ class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
         super().store_asset_check_event(event, event_id)
 
     def _insert(self, events: Sequence[EventLogEntry]) -> None:
-        found = [self._event_to_row(event) for event in events]
+        found = [row for _, alike in groupby(events, _all_but_partition) for row in self._rows(*alike)]
         statement = f"INSERT INTO event_logs ({', '.join(found[0])}) VALUES %s RETURNING id"
         with self.index_connection() as connection, closing(connection.connection.cursor()) as cursor:
             rows = [tuple(row.values()) for row in found]
             ids = execute_values(cursor, statement, rows, page_size=len(rows), fetch=True)
             self._store_asset_event_tags(connection, events, [number for (number,) in ids])
+
+    def _rows(self, first: EventLogEntry, *alike: EventLogEntry) -> Iterator[dict[str, Any]]:
+        """Serializing costs more than all the rest, so events that differ only in partition share it."""
+        yield (model := self._event_to_row(first))
+        around = model["event"].split(_as_field(model["partition"]))
+        for event in alike:
+            if len(around) == 2:
+                partition = event.get_dagster_event().partition
+                yield model | {"partition": partition, "event": _as_field(partition).join(around)}
+            else:
+                yield self._event_to_row(event)
+
+
+def _as_field(partition: str | None) -> str:
+    return f'"partition": {json.dumps(partition)}'
+
+
+def _all_but_partition(event: EventLogEntry) -> object:
+    inner = event.get_dagster_event()
+    if inner.event_type != _MATERIALIZED:
+        return event.run_id, inner.step_key
+    made = inner.step_materialization_data.materialization
+    return event.run_id, inner.step_key, made.description, made.metadata, made.tags
 
 
 def _kind_and_asset(event: EventLogEntry) -> tuple[object, object]:

@@ -15,6 +15,7 @@ from rara_assets.contracts.states import Stage
 from rara_assets.contracts.tables import Table, names
 from rara_assets.home import Home
 from rara_assets.ingest.manifests import Entry, Manifest
+from rara_assets.orchestration.names import RUN_ID_TAG
 from rara_assets.providers.spec import ProviderSpec
 from rara_assets.query.spot_checks import latest_partitions, rows_of
 
@@ -92,7 +93,7 @@ def by_date(manifest: Manifest, dates: list[date], run_id: str) -> dict[date, Me
     entries: dict[date, list[Entry]] = defaultdict(list)
     for entry in manifest.entries:
         entries[entry.logical_date].append(entry)
-    return {day: {**_describe(entries[day]), "rara/run_id": run_id} for day in dates}
+    return {day: {**_describe(entries[day]), RUN_ID_TAG: run_id} for day in dates}
 
 
 def _describe(entries: list[Entry]) -> Metadata:

@@ -8,6 +8,7 @@ from rara_assets.home import Home
 from rara_assets.providers.registry import provider_names
 
 UNATTENDED_TAG = "rara/unattended"  # on the runs of sensors and schedules; its value is the source
+RUN_ID_TAG = "rara/run_id"  # on runs and partitions; its value is the id in `job_runs`
 CHECKS_SUFFIX = "_rara_checks"  # of the step that has a source's asset checks
 ACTIVE = [
     dg.DagsterRunStatus.QUEUED,
@@ -28,6 +29,12 @@ def job_name(source: str) -> str:
 
 def step_name(source: str) -> str:
     return source if source in provider_names() else dagster_name(source)
+
+
+def step_config(run: dg.DagsterRun, source: str) -> dict[str, object]:
+    steps = run.run_config.get("ops")
+    step = steps.get(step_name(source)) if isinstance(steps, dict) else None
+    return dict((step or {}).get("config") or {})
 
 
 def chain_keys(source: str) -> list[dg.AssetKey]:

@@ -4,13 +4,13 @@ from datetime import date, datetime, time, timedelta
 
 import dagster as dg
 
+from rara_assets.catalog.calendar import LONGEST_CLOSURE
 from rara_assets.catalog.database import Connection
 from rara_assets.contracts import clock
 from rara_assets.providers.spec import ProviderSpec
 
 RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 _SATURDAY = 5
-_LONGEST_CLOSURE = timedelta(days=14)
 
 
 def date_partitions(
@@ -21,7 +21,7 @@ def date_partitions(
 
     today = clock.today()
     # Dagster cannot do without partitions.
-    start = min(start, logical_dates(connection, spec, today - _LONGEST_CLOSURE, today)[-1])
+    start = min(start, logical_dates(connection, spec, today - LONGEST_CLOSURE, today)[-1])
     if not spec.trading_days_only:
         return dg.DailyPartitionsDefinition(start_date=str(start), timezone=clock.NEW_YORK.key, end_offset=1)
     days = logical_dates(connection, spec, start, date.max)

@@ -14,7 +14,6 @@ import dagster as dg
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import Mode, RunStatus, Stage
-from rara_assets.core.causes import explain
 from rara_assets.core.run import Run
 from rara_assets.ingest.importing import ImportRequest
 from rara_assets.ingest.manifests import Manifest, read_manifest
@@ -24,7 +23,7 @@ from rara_assets.orchestration import metadata
 from rara_assets.orchestration.bookkeeping import materializations
 from rara_assets.orchestration.io_managers import ManifestIOManager, io_manager_key
 from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
-from rara_assets.orchestration.turns import turn
+from rara_assets.orchestration.steps import explaining_failures, in_turn, partition_range
 from rara_assets.providers.port import Request
 from rara_assets.providers.spec import ProviderSpec
 
@@ -79,12 +78,8 @@ def provider_assets(
     )
     def chain(context: dg.AssetExecutionContext, config: ProviderRunConfig) -> Iterator[Any]:
         stages = [stage for stage in Stage if keys[stage] in context.selected_asset_keys]
-        try:
+        with explaining_failures():
             yield from _Materialization(context, spec, config, stages).events()
-        except Exception as error:
-            if known := explain(error):
-                raise dg.Failure(str(known)) from None
-            raise
 
     return chain
 
@@ -102,7 +97,7 @@ class _Materialization:
         self._spec = spec
         self._stages = stages
         self._home = rara.home
-        self._dates = self._partition_dates()
+        self._dates = self._dates_between(*asked) if (asked := partition_range(context)) else []
         mode = Mode.IMPORT if config.import_paths else Mode.POLL if config.poll else Mode.BACKFILL
         self._request: Request | ImportRequest | None = None
         if config.import_paths:
@@ -123,8 +118,7 @@ class _Materialization:
 
     def events(self) -> Iterator[Any]:
         context, run = self._context, self._run
-        with run, turn(context, run):
-            context.instance.add_run_tags(context.run.run_id, {"rara/run_id": run.run_id})
+        with in_turn(context, run):
             if self._stages[0] is not Stage.RAW:
                 self._io_manager(Stage.RAW).load(self._spec.name, self._dates)
             outcome = ingest(run, self._home.provider(self._spec.name), self._request, self._stages)
@@ -141,11 +135,6 @@ class _Materialization:
             yield from materializations(context, key, manifest, described, self._dates)
         if run.status is not RunStatus.COMPLETED:
             raise RaraError(run.cause)
-
-    def _partition_dates(self) -> list[date]:
-        if not (self._context.has_partition_key or self._context.has_partition_key_range):
-            return []
-        return self._dates_between(*map(date.fromisoformat, self._context.partition_key_range))
 
     def _dates_between(self, first: date, last: date) -> list[date]:
         with self._home.database.connect() as connection:

@@ -10,7 +10,7 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode, RunStatus
 from rara_assets.home import Home
 from rara_assets.orchestration.instance_storage import RunStorage, is_alive
-from rara_assets.orchestration.names import ACTIVE, sources_of, step_name
+from rara_assets.orchestration.names import ACTIVE, sources_of, step_config, step_name
 from rara_assets.orchestration.partitions import RANGE_TAGS
 
 _TIME_TO_START = timedelta(minutes=3)
@@ -85,9 +85,3 @@ def _record(connection: Connection, instance: dg.DagsterInstance, run: dg.Dagste
         runs.finish(connection, run_id, RunStatus.FAILED_TERMINAL, cause, {})
     else:
         runs.finish(connection, run_id, RunStatus.FAILED_RETRIABLE, runs.DIED, {})
-
-
-def step_config(run: dg.DagsterRun, source: str) -> dict[str, object]:
-    steps = run.run_config.get("ops")
-    step = steps.get(step_name(source)) if isinstance(steps, dict) else None
-    return dict((step or {}).get("config") or {})

@@ -14,9 +14,9 @@ from rara_assets.core import marks
 from rara_assets.core.causes import INTERRUPTED, explain
 from rara_assets.datasets.polling import has_changes
 from rara_assets.home import Home
+from rara_assets.ingest.planning import has_unfinished_work
 from rara_assets.orchestration import back_off, due_work
-from rara_assets.orchestration.names import ACTIVE, chain_keys, job_name, sources_of, stem
-from rara_assets.orchestration.reaper import step_config
+from rara_assets.orchestration.names import ACTIVE, chain_keys, job_name, sources_of, stem, step_config
 from rara_assets.orchestration.run_requests import poll_runs, unattended_run
 from rara_assets.query.freshness import is_disabled
 
@@ -171,7 +171,7 @@ class _Tick:
             if requests[-1].first < self._start:
                 return "Its start has moved. The new partitions are loaded within a minute."
             return poll_runs(self._source, requests)
-        if due_work.has_unloaded_raw(home, connection, provider):
+        if has_unfinished_work(home.disk, connection, provider.spec):
             return [unattended_run(self._source, None, {"poll": True})]
         return (
             f"Nothing new so far; the next tick goes on from {cursor.position}."

@@ -17,7 +17,7 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import storable
 from rara_assets.home import Home
-from rara_assets.home.settings import SETTINGS_FILE
+from rara_assets.home.settings import changed_at
 from rara_assets.orchestration import programs, reaper, webhook
 from rara_assets.orchestration.definitions import build_definitions, first_dates
 from rara_assets.orchestration.instance import dagster_home, open_instance
@@ -59,11 +59,13 @@ class _Supervisor:
         self._check(home)
         with open_instance(home) as instance:
             reaper.reap(home, instance, at_start_up=True)
+        self._keep_running()
 
-        log = dagster_home(home) / "up.log"
+    def _keep_running(self) -> None:
+        log = dagster_home(self._home) / "up.log"
         commands = {"web server": programs.web_server(_LOOPBACK, self._port), "daemon": programs.daemon()}
         restarts, is_ready = deque([-math.inf], _MOST_RESTARTS), False
-        with ProcessGroup(log, programs.environment(home)) as group:
+        with ProcessGroup(log, programs.environment(self._home)) as group:
             services = {name: group.start(command) for name, command in commands.items()}
             while True:
                 time.sleep(_ROUND_SECONDS if is_ready else 0.2)
@@ -102,9 +104,7 @@ class _Supervisor:
 
     def _outline(self, home: Home) -> object:
         """What the definitions are made from. The trading calendar grows each year."""
-        files = [home.root / name for name in (SETTINGS_FILE, ".env")]
-        changed_at = [file.exists() and file.stat().st_mtime_ns for file in files]
-        return changed_at, first_dates(home, self._connection), clock.today().year
+        return changed_at(home.root), first_dates(home, self._connection), clock.today().year
 
     def _look_around(self) -> None:
         try:

@@ -15,7 +15,7 @@ from rara_assets.contracts.errors import TerminalError, UsageError
 from rara_assets.contracts.secrets import storable
 from rara_assets.core.causes import explain_all
 from rara_assets.home import Home
-from rara_assets.home.settings import SETTINGS_FILE
+from rara_assets.home.settings import SECRETS_FILE, SETTINGS_FILE
 from rara_assets.providers.registry import is_plug_in, provider_names, provider_spec
 
 _LEAST_FREE_BYTES = 100 * 10**6
@@ -38,7 +38,7 @@ def examine(home: Home) -> Iterator[Finding]:
     yield (settings := _check("settings", partial(_settings, home)))
     if not (home.root / SETTINGS_FILE).is_file():
         return
-    yield _check(".env", partial(_env_file, home))
+    yield _check(SECRETS_FILE, partial(_env_file, home))
     yield _check("disk", partial(_disk, home))
     yield (database := _check("database", partial(_database, home)))
     for name in filter(is_plug_in, provider_names()):
@@ -78,7 +78,7 @@ def _settings(home: Home) -> str:
 
 
 def _env_file(home: Home) -> str:
-    file = home.root / ".env"
+    file = home.root / SECRETS_FILE
     if not file.is_file():
         return "There is none, so keys come from the environment."
     _ = home.secrets

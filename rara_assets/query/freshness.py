@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from rara_assets.catalog import document_sources
+from rara_assets.catalog.calendar import LONGEST_CLOSURE
 from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import SourceState
@@ -13,7 +14,6 @@ from rara_assets.ingest.holdings import CatalogHoldings
 from rara_assets.providers.registry import provider_names
 
 _LONGEST_SILENCE = timedelta(days=1)
-_LONGEST_CLOSURE = timedelta(days=14)
 
 
 def is_disabled(home: Home, connection: Connection, source: str) -> bool:
@@ -43,7 +43,7 @@ def staleness(home: Home, connection: Connection, source: str) -> str | None:
         from rara_assets.providers.port import Request
 
         holdings, today = CatalogHoldings(home.disk, connection, source), clock.today()
-        days = holdings.trading_days(max(provider.start(holdings), today - _LONGEST_CLOSURE), today)
+        days = holdings.trading_days(max(provider.start(holdings), today - LONGEST_CLOSURE), today)
         for day in [day for day in days if provider.spec.publication.is_overdue(day)][-1:]:
             if day in provider.gaps(holdings, Request(Mode.POLL, day, day)):
                 return f"It lacks the latest trading day, {day}."

@@ -120,7 +120,7 @@ def _artifact(connection: Connection, artifact_id: str) -> Row:
 
 def _unloaded_path(connection: Connection, accession: str) -> str:
     """A filing in quarantine is in raw, and in no table."""
-    where = "source = 'sec' AND state <> 'loaded' AND object_key LIKE %s"
+    where = "source = 'sec' AND (state = 'saved' OR state = 'quarantined') AND object_key LIKE %s"
     if found := raw_objects.select(connection, where, [f"%/{accession}/filing.txt"]):
         return found[-1].sidecar.raw_path
     raise TerminalError(

@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 
 import httpx
+import psutil
 
 PATIENCE_SECONDS = 240
 
@@ -72,6 +73,15 @@ class Up:
         for pid, state in map(str.split, listing.splitlines()):
             with suppress(OSError):
                 found += [int(pid)] if os.getsid(int(pid)) == self.process.pid and "Z" not in state else []
+        return found
+
+    def listeners(self):
+        """The host and port of each network socket on which its processes wait for others."""
+        found = set()
+        for pid in self.pids():
+            with suppress(psutil.NoSuchProcess):
+                sockets = psutil.Process(pid).net_connections("inet")
+                found |= {tuple(each.laddr) for each in sockets if not each.raddr and each.laddr}
         return found
 
     def stop(self, how=signal.SIGTERM):

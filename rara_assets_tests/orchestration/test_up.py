@@ -1,5 +1,6 @@
 """`rara up`, with the real daemon and web server."""
 
+import ipaddress
 import os
 import signal
 import subprocess
@@ -29,6 +30,11 @@ NEVER = "0 0 29 2 *"  # or nearly
 IDLE = "SELECT count(*) = 0 FROM dagster.runs WHERE status NOT IN ('SUCCESS', 'FAILURE')"
 
 
+def is_loopback(host):
+    address = ipaddress.ip_address(host)
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
 def publish_recent_days(finra):
     days = [day for day in sessions() if clock.today() - timedelta(days=10) <= day <= clock.today()]
     for day in days:
@@ -36,7 +42,7 @@ def publish_recent_days(finra):
     return days
 
 
-def test_a_filing_a_revision_and_an_edit_arrive_with_no_command_typed(home):
+def test_changes_arrive_with_no_command_typed_and_nothing_listens_beyond_loopback(home):
     page = home.root / "docs" / "page.md"
     page.parent.mkdir()
     page.write_text("One.")
@@ -57,12 +63,14 @@ def test_a_filing_a_revision_and_an_edit_arrive_with_no_command_typed(home):
             ticks = "SELECT count(DISTINCT job_origin_id) FROM dagster.job_ticks WHERE status = 'SKIPPED'"
             up.until(lambda: home.value(ticks) >= 7, "a quiet tick of each sensor")
 
+            listeners = up.listeners()
             accession = edgar.add_filing(filing(1))
             fred.today += timedelta(days=1)
             fred.publish("OUT", {"2018-04-01": "1111.1"})
             page.write_text("Two words.")
             revised = "SELECT count(*) FROM macro_series_observations WHERE value = 1111.1"
             up.until(lambda: accession in accessions(home), "the filing")
+            listeners |= up.listeners()  # now with the processes of runs
             up.until(lambda: home.value(revised), "the revision")
             up.until(lambda: "published handbook@2" in up.output, "the edit")
             up.until(lambda: "published filings@2" in up.output, "the filing's chunks")
@@ -71,6 +79,8 @@ def test_a_filing_a_revision_and_an_edit_arrive_with_no_command_typed(home):
             assert home.value("SELECT count(*) FROM dagster.job_ticks WHERE status = 'FAILURE'") == 0
             assert "already running" in home.spawn("up", "--port", up.port).communicate()[1]
             assert (up.stop(), up.pids()) == (0, [])
+    assert ("127.0.0.1", up.port) in listeners
+    assert [host for host, _ in listeners if not is_loopback(host)] == []
     assert home.json("failures") == []
     by_sensors = "SELECT value FROM dagster.run_tags WHERE key = 'dagster/sensor_name' ORDER BY 1"
     assert [row["value"] for row in home.sql(by_sensors)] == [
