@@ -98,8 +98,7 @@ def check_manifest(disk: Disk, connection: Connection, manifest: Manifest, *, th
 
 
 def _size(disk: Disk, path: str) -> int | None:
-    file = disk.root / path
-    return file.stat().st_size if file.exists() else None
+    return found.st_size if (found := disk.stat(path)) else None
 
 
 def _check_raw(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
@@ -111,9 +110,7 @@ def _check_raw(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
 
 
 def _check_staging(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
-    try:
-        found = (disk.root / path).stat()
-    except FileNotFoundError:
+    if (found := disk.stat(path)) is None:
         return  # staging may be deleted at any time
     if found.st_size and (thorough or (found.st_size, found.st_mtime_ns) != (entry.bytes, entry.modified_ns)):
         jsonl.check_file(disk.root / path, path)

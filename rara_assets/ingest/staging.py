@@ -64,11 +64,8 @@ def discard_torn(run: Run, connection: Connection, span: Dates, others: Collecti
     disk = run.home.disk
     where = "source = %s AND (logical_date BETWEEN %s AND %s OR logical_date = ANY(%s::date[]))"
     for seen in derived.staging_files(connection, where, [run.source, *span, list(others)]):
-        try:
-            found = (disk.root / seen.path).stat()
-        except FileNotFoundError:
-            continue
-        if (found.st_size, found.st_mtime_ns) == (seen.bytes, seen.modified_ns):
+        found = disk.stat(seen.path)
+        if found is None or (found.st_size, found.st_mtime_ns) == (seen.bytes, seen.modified_ns):
             continue
         with connection.transaction():
             lock(connection, staging_lock_group(run.source), [seen.path])

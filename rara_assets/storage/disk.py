@@ -1,6 +1,6 @@
 """The one door to the disk: every write, flush and rename below `data/` passes through here."""
 
-# ruff: noqa: PTH103, PTH105, PTH110, PTH112, PTH118, PTH123
+# ruff: noqa: PTH103, PTH105, PTH110, PTH112, PTH116, PTH118, PTH123
 
 import hashlib
 import itertools
@@ -40,6 +40,13 @@ class Disk:
 
     def exists(self, path: str) -> bool:
         return os.path.exists(self.full(path))
+
+    def stat(self, path: str) -> os.stat_result | None:
+        """None for a file that is not there."""
+        try:
+            return os.stat(self.full(path))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
 
     def read(self, path: str) -> bytes:
         with open(self.full(path), "rb", buffering=0) as file:
