@@ -13,7 +13,8 @@ from rara_assets.catalog.database import Connection
 from rara_assets.contracts import frames
 from rara_assets.contracts.tables import Column, Kind
 
-_COUNTED_FROM_1970 = {
+_AS_INTEGERS = {
+    Kind.BOOLEAN: "{}::int",
     Kind.DATE: "({} - date '1970-01-01')",
     Kind.INSTANT: "(extract(epoch FROM {}) * 1000000)::bigint",
 }
@@ -48,7 +49,7 @@ def read(
 
 def _sent(column: Column) -> str:
     """As text. Where it may be null, a value has a mark before it and a null is empty."""
-    text = _COUNTED_FROM_1970.get(column.kind, "{}").format(column.name) + "::text"
+    text = _AS_INTEGERS.get(column.kind, "{}").format(column.name) + "::text"
     return f"coalesce(textsend('+' || {text}), '')" if column.nullable else f"textsend({text})"
 
 
@@ -57,7 +58,7 @@ def _unpacked(columns: Sequence[Column], packed: Sequence[Sequence[bytes]]) -> p
         text = pl.col(column.name).cast(pl.String).str.split(_SEPARATOR).explode()
         if column.nullable:
             text = text.replace("", None).str.slice(1)
-        return text.cast(pl.Int64) if column.kind in _COUNTED_FROM_1970 else text
+        return text.cast(pl.Int64) if column.kind in _AS_INTEGERS else text
 
     joined = {
         column.name: [_SEPARATOR.encode().join(packs)] for column, packs in zip(columns, packed, strict=True)

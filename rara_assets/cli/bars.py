@@ -24,8 +24,9 @@ def bars(ask: Ask, timeframe: str | None, adjust: str | None, feed: str | None) 
     """
     from rara_assets.query.market.bars import read_bars
 
-    rows = read_bars(ask.reading, ask.names, ask.days, timeframe, adjust, feed)
-    if ask.output.format != "table":
+    is_table = ask.output.format == "table"
+    rows = read_bars(ask.reading, ask.names, ask.days, timeframe, adjust, feed, lineage=not is_table)
+    if not is_table:
         ask.write(rows, _SHOWN)
         return
     if (rows["volume"] % 1 == 0).all():

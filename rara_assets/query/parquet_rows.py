@@ -1,7 +1,7 @@
 """Looks up rows of a table that lives only in Parquet. It needs no database."""
 
 import glob
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
 
 import polars as pl
@@ -25,43 +25,47 @@ def find_rows(
         for name in table.partition_by
     ]
     dataset = paths.parquet_folder(table.history_dataset if history else str(table.parquet_dataset))
-    files = sorted(map(str, home.root.glob("/".join([dataset, *folders, "*.parquet"]))))
+    files = map(str, home.root.glob("/".join([dataset, *folders, "*.parquet"])))
     tests = [pl.col(name) == value for name, value in wanted.items() if name not in table.partition_by]
-    return read_files(home, table, files, tests, history=history, most=most).sort(
-        table.key, maintain_order=True
-    )
+    columns = table.history_columns if history else table.columns
+    return read_files(home, table, columns, files, tests, most).sort(table.key, maintain_order=True)
 
 
 def read_files(
     home: Home,
     table: Table,
-    files: list[str],
-    tests: Sequence[pl.Expr],
-    *,
-    history: bool = False,
+    columns: tuple[Column, ...],
+    files: Iterable[str],
+    tests: Sequence[pl.Expr] = (),
     most: int | None = None,
 ) -> pl.DataFrame:
-    """The rows that pass the tests, in the files' order, with their partition's columns and their file."""
-    columns = table.history_columns if history else table.columns
-    if not files:
+    """The rows that pass the tests, in the order of their files' paths, each with its file."""
+    if not (ordered := sorted(files)):
         return pl.DataFrame(schema={**frames.schema(columns), FILE: pl.String})
     # Every file spans the whole alphabet, so its statistics would only cost time.
     found = pl.scan_parquet(
-        files, glob=False, hive_partitioning=False, use_statistics=False, include_file_paths=FILE
+        ordered, glob=False, hive_partitioning=False, use_statistics=False, include_file_paths=FILE
     )
+    stored = [name for name in names(columns) if name not in table.partition_by]
     try:
         # Files are in the order of their partitions, so the first few are enough.
-        rows = (found.filter(tests) if tests else found).slice(0, most).collect()
+        rows = (found.filter(tests) if tests else found).select(*stored, FILE).slice(0, most).collect()
     except (pl.exceptions.PolarsError, OSError) as error:
         raise ContractError(f"A file of {table.name} cannot be read: {error}. Run `rara rebuild`.") from None
-    runs = rows[FILE].rle().struct.unnest()
-    held, depth = runs["value"].str.strip_prefix(f"{home.root}/"), len(table.partition_by)
+    ends = rows[FILE].search_sorted(pl.Series(ordered), "right")
+    of_rows = frames.repeated(_described(home, table, ordered), ends - ends.shift(fill_value=0))
+    return rows.with_columns(of_rows).select(*names(columns), FILE)
+
+
+def _described(home: Home, table: Table, files: list[str]) -> pl.DataFrame:
+    """Each file's partition, and its path in the home."""
+    depth = len(table.partition_by)
     partitions = [
         tuple(paths.unescape(folder.partition("=")[2]) for folder in file.split("/")[-1 - depth : -1])
-        for file in held
+        for file in files
     ]
-    of_file = frames.partition_frame(table, partitions).with_columns(held.alias(FILE))
-    return rows.with_columns(frames.repeated(of_file, runs["len"])).select(*names(columns), FILE)
+    held = pl.Series(FILE, files).str.strip_prefix(f"{home.root}/")
+    return frames.partition_frame(table, partitions).with_columns(held)
 
 
 def _value(column: Column, text: str) -> str | float | date:

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from psycopg import sql
 
-from rara_assets.catalog import records
+from rara_assets.catalog import packed_rows, records
 from rara_assets.catalog.record_tables import create_record_table
 from rara_assets.contracts import frames
 from rara_assets.contracts.errors import ContractError
@@ -79,6 +79,9 @@ def test_postgres_holds_exactly_what_was_sent(home):
             assert records.read(connection, TABLE.columns, sql.SQL("every_kind ORDER BY id")).equals(frame), (
                 seed
             )
+            shared = ["source", *random.Random(seed).sample(names(TABLE.columns)[1:], 3)]
+            packed = packed_rows.read(connection, TABLE.columns, shared, "every_kind", {})
+            assert packed.sort("id").equals(frame), seed
 
 
 def test_json_lines_hold_exactly_what_was_sent():
@@ -96,6 +99,25 @@ def test_json_lines_hold_exactly_what_was_sent():
                 for column, value in zip(TABLE.columns, record.values(), strict=True)
             )
             assert found == exact(row), seed
+
+
+@pytest.mark.parametrize("text", ['"', "\\", "\x01", "\x1f", " ", "\x7f", "null", '"}', ""])
+def test_json_lines_escape_a_lone_odd_value(text):
+    texts = ["plain", text, None, "plain"]
+    frame = pl.DataFrame(random_rows(0, 4), frames.schema(TABLE.columns), orient="row")
+    (content,) = map(b"".join, jsonl.encode(TABLE, frame.with_columns(a_text=pl.Series(texts)), [4]))
+    assert [json.loads(line)["a_text"] for line in content.splitlines()] == texts
+
+
+def test_decimals_at_the_edge_of_64_bits(home):
+    column = Column("value", Kind.DECIMAL, "")
+    with home.open().database.connect() as connection:
+        connection.execute(f"CREATE TEMP TABLE edges (value {column.kind.value})")
+        for units in (-(2**63) - 1, -(2**63), 2**63 - 1, 2**63):
+            number = Decimal(units).scaleb(-6)
+            frame = pl.DataFrame({"value": [number]}, frames.schema([column]))
+            records.insert(connection, "edges", [column], frame)
+            assert connection.execute("DELETE FROM edges RETURNING value").fetchall() == [(number,)]
 
 
 @pytest.mark.parametrize("field", LINEAGE_FIELDS)

@@ -89,7 +89,7 @@ def _with_cash_factor(reading: Reading, events: pl.DataFrame, bars: pl.DataFrame
     at_hand = [bars] if bars["timeframe"][0] == DAILY else []
     if at_hand:
         first = max(first, cast(date, bars["trading_date"].max()) + date.resolution)
-    others = known_bars(reading, set(paying["symbol"]), Days(first, last), DAILY, feed)
+    others = known_bars(reading, set(paying["symbol"]), Days(first, last), DAILY, feed, lineage=False)
     measured = events.sort(_DAY).join_asof(
         pl.concat(each.select("symbol", "trading_date", "close") for each in [*at_hand, others]),
         left_on="ex_date",

@@ -7,7 +7,7 @@ from datetime import date
 import polars as pl
 
 from rara_assets.contracts import clock, paths
-from rara_assets.contracts.tables import Table, names
+from rara_assets.contracts.tables import Column, Table, names
 from rara_assets.providers.alpaca.spec import DAILY_BARS, bars_table
 from rara_assets.query.market.clocks import Days
 from rara_assets.query.market.reading import Reading
@@ -15,9 +15,9 @@ from rara_assets.query.parquet_rows import FILE, read_files
 
 
 def known_bars(
-    reading: Reading, symbols: Collection[str] | None, days: Days, timeframe: str, feed: str
+    reading: Reading, symbols: Collection[str] | None, days: Days, timeframe: str, feed: str, *, lineage: bool
 ) -> pl.DataFrame:
-    """In the order of time and symbol, each with its file."""
+    """In the order of time and symbol, each with its file. Lineage is a quarter of the work."""
     table, as_of, ingested_by = bars_table(timeframe), reading.clocks.as_of, reading.clocks.ingested_by
     wanted = []
     if table is not DAILY_BARS:
@@ -34,15 +34,15 @@ def known_bars(
         wanted.append(pl.col("ingested_at") <= ingested_by)
         ended.append(pl.col("superseded_at") <= ingested_by)
 
-    def read(dataset: str, history: bool) -> pl.DataFrame:
+    def read(dataset: str, columns: tuple[Column, ...]) -> pl.DataFrame:
         files = _files(reading, table, dataset, symbols, days)
-        rows = read_files(reading.home, table, files, wanted, history=history)
+        rows = read_files(reading.home, table, columns, files, wanted)
         # Most homes hold one feed, and a filter that keeps every row still copies it.
         return rows if (is_feed := rows["feed"] == feed).all() else rows.filter(is_feed)
 
-    bars = read(str(table.parquet_dataset), False)
+    bars = read(str(table.parquet_dataset), table.columns if lineage or ended else table.fields)
     # A sync replaces history first and this reads it last, so a bar can be met twice but never missed.
-    if ended and (history := read(table.history_dataset, True)).height:
+    if ended and (history := read(table.history_dataset, table.history_columns)).height:
         bars = bars.join(history, on=[*table.key, "ingested_at", "raw_path"], how="anti")
         holding = history.filter(~pl.all_horizontal(ended)).select(*names(table.columns), FILE)
         bars = pl.concat([bars, holding])
@@ -57,8 +57,7 @@ def latest_symbols(reading: Reading, timeframe: str) -> list[str]:
     folder = f"{reading.home.root}/{paths.parquet_folder(str(table.parquet_dataset))}"
     days = [f"{folder}/{name}" for name in _listing(folder) if name.startswith("trading_date=")][-1:]
     if table is DAILY_BARS:
-        files = list(filter(os.path.isfile, (f"{day}/{paths.PARQUET_FILE}" for day in days)))
-        return read_files(reading.home, table, files, [], history=False)["symbol"].to_list()
+        return read_files(reading.home, table, (table.column("symbol"),), _files_in(days))["symbol"].to_list()
     return [paths.unescape(name.removeprefix("symbol=")) for day in days for name in _listing(day)]
 
 
@@ -77,6 +76,10 @@ def _files(
             for name in _listing(day)
             if (name.startswith("symbol=") if symbols is None else name in wanted)
         ]
+    return _files_in(folders)
+
+
+def _files_in(folders: list[str]) -> list[str]:
     return list(filter(os.path.isfile, (f"{each}/{paths.PARQUET_FILE}" for each in folders)))
 
 

@@ -22,9 +22,11 @@ def read_bars(
     timeframe: str | None = None,
     adjust: str | None = None,
     feed: str | None = None,
+    *,
+    lineage: bool = True,
 ) -> pl.DataFrame:
     tickers = None if names is None else tickers_of(reading, listed(names))
-    bars = bars_of(reading, tickers, days, timeframe, adjust, feed)
+    bars = bars_of(reading, tickers, days, timeframe, adjust, feed, lineage=lineage)
     return bars.with_columns(symbol_asof=pl.lit(None, pl.Date)) if reading.clocks.as_of else bars
 
 
@@ -35,6 +37,8 @@ def bars_of(
     timeframe: str | None,
     adjust: str | None,
     feed: str | None,
+    *,
+    lineage: bool = True,
 ) -> pl.DataFrame:
     """With `symbol_asof` not yet masked."""
     settings = reading.home.settings.providers.get("alpaca")
@@ -54,7 +58,7 @@ def bars_of(
         for name, each in (tickers or {}).items()
     }
     wanted = None if tickers is None else set().union(*symbols.values())
-    bars = known_bars(reading, wanted, days, timeframe, feed)
+    bars = known_bars(reading, wanted, days, timeframe, feed, lineage=lineage)
     if symbols:
         found = set(bars["symbol"].unique())
         reading.report(
