@@ -40,7 +40,7 @@ def _binary(rows: NDArray[Any]) -> pa.Array:
 
 
 def _with_length(values: NDArray[Any], wire_type: str) -> pa.Array:
-    cells = np.empty(len(values), [("length", ">i4"), ("value", wire_type, values.shape[1:])])
+    cells = np.empty(len(values), [("length", ">i4"), ("value", wire_type)])
     cells["length"] = cells.itemsize - 4
     cells["value"] = values
     return _binary(cells)
@@ -48,11 +48,12 @@ def _with_length(values: NDArray[Any], wire_type: str) -> pa.Array:
 
 def _numeric(groups: Sequence[NDArray[Any]], whole_groups: int, negative: Any, scale: Any) -> pa.Array:
     """From base-10,000 digits, most significant first. The server drops the zeros at both ends."""
-    words = np.empty((len(groups[0]), 4 + len(groups)), np.int16)
-    head = (len(groups), whole_groups - 1, negative * _NEGATIVE, scale)
-    for position, word in enumerate((*head, *groups)):
+    head = (len(groups), whole_groups - 1, negative * np.int16(_NEGATIVE), scale)
+    length = (0, 2 * (len(head) + len(groups)))
+    words = np.empty((len(groups[0]), len(length) + len(head) + len(groups)), np.int16)
+    for position, word in enumerate((*length, *head, *groups)):
         words[:, position] = word
-    return _with_length(words, ">i2")
+    return _binary(words.astype(">i2"))
 
 
 def _base_10000(numbers: NDArray[Any], digits: int) -> list[NDArray[Any]]:
@@ -63,15 +64,16 @@ def _base_10000(numbers: NDArray[Any], digits: int) -> list[NDArray[Any]]:
 
 
 def _decimal(values: pl.Series) -> pa.Array:
-    units = values.to_physical().fill_null(0)
-    magnitude = units.abs().cast(pl.UInt64, strict=False)
-    if magnitude.null_count():  # past 64 bits, which is rare enough to take the slow way
+    units = values.to_physical().cast(pl.Int64, strict=False)
+    if units.null_count() > values.null_count():  # past 64 bits, which is rare enough to take the slow way
         return _number(values.cast(pl.String))
-    wholes = magnitude.to_numpy() // 10**DECIMAL.scale
-    fraction = (magnitude.to_numpy() - wholes * 10**DECIMAL.scale) * 100
+    signed = units.fill_null(0).to_numpy()
+    magnitude = np.abs(signed).view(np.uint64)
+    wholes = magnitude // 10**DECIMAL.scale
+    fraction = (magnitude - wholes * 10**DECIMAL.scale).astype(np.uint32) * 100
     whole_groups = -(-len(str(wholes.max())) // 4)
     groups = [*_base_10000(wholes, whole_groups), *_base_10000(fraction, 2)]
-    return _numeric(groups, whole_groups, (units < 0).to_numpy(), DECIMAL.scale)
+    return _numeric(groups, whole_groups, signed < 0, DECIMAL.scale)
 
 
 def _number(values: pl.Series) -> pa.Array:

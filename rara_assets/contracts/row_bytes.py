@@ -5,6 +5,7 @@ date. Those are encoded once a run.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import groupby
 from typing import TypeAlias
 
@@ -24,7 +25,9 @@ _SAMPLE_ROWS = 64
 _FEWEST_JOINED = 256  # rows; a join has a fixed price, which small files share
 
 
+@cache
 def as_scalar(content: bytes) -> pa.Scalar:
+    """For constants, such as the names and marks between values."""
     return pl.Series([content]).to_arrow()[0]  # pa.scalar would import pandas
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.frames import require_lineage
@@ -11,26 +13,46 @@ from rara_assets.contracts.row_bytes import Piece, RowBytes
 from rara_assets.contracts.tables import LINEAGE_FIELDS, Column, Kind, Table
 
 _ROWS_AT_ONCE = 8192
+_QUOTED = (Kind.TEXT, Kind.DATE, Kind.INSTANT)
 
 
-def _json_value(column: Column) -> pl.Expr:
+def _spelled(column: Column) -> pl.Expr:
     """Exact numbers become JSON numbers with all their digits; polars' own writer would quote them."""
     value = pl.col(column.name)
-    match column.kind:
-        case Kind.TEXT:
-            text = (
-                pl.struct(value.alias("")).struct.json_encode().str.strip_prefix('{"":').str.strip_suffix("}")
-            )
-        case Kind.DATE:
-            text = '"' + value.cast(pl.String) + '"'
-        case Kind.INSTANT:
-            # Instants repeat, as every symbol has the same minutes, and are slow to spell.
-            distinct = value.drop_nulls().unique(maintain_order=True)
-            spelled = distinct.dt.replace_time_zone(None).dt.to_string('"%FT%T%.fZ"')
-            text = value.replace_strict(distinct, spelled, default=None, return_dtype=pl.String)
-        case _:
-            text = value.cast(pl.String)
-    return text.fill_null("null").cast(pl.Binary).alias(column.name)
+    if column.kind is not Kind.INSTANT:
+        return value.cast(pl.String)
+    # Instants repeat, as every symbol has the same minutes, and are slow to spell.
+    distinct = value.drop_nulls().unique(maintain_order=True)
+    spelled = distinct.dt.replace_time_zone(None).dt.to_string("%FT%T%.fZ")
+    return value.replace_strict(distinct, spelled, default=None, return_dtype=pl.String)
+
+
+def _content(text: pl.Series) -> pa.Array:
+    return (text.fill_null("null") if text.has_nulls() else text).cast(pl.Binary).rechunk().to_arrow()
+
+
+def _needs_escapes(content: pa.Array) -> bool:
+    characters = np.frombuffer(content.buffers()[2], np.uint8)
+    return bool(((characters < ord(" ")) | (characters == ord('"')) | (characters == ord("\\"))).any())
+
+
+def _escaped(text: pl.Series) -> pl.Series:
+    objects = text.to_frame("").to_struct().struct.json_encode()
+    return objects.str.strip_prefix('{"":"').str.strip_suffix('"}').set(text.is_null(), None)
+
+
+def _value(kind: Kind, text: pl.Series) -> list[Piece]:
+    content = _content(text)
+    if kind is Kind.TEXT and _needs_escapes(content):
+        content = _content(_escaped(text))
+    if kind not in _QUOTED:
+        return [content]
+    quote = (
+        _content(pl.Series(["", '"']).gather(text.is_not_null().cast(pl.UInt32)))
+        if text.has_nulls()
+        else b'"'
+    )
+    return [quote, content, quote]
 
 
 def encode(table: Table, records: pl.DataFrame, file_rows: Sequence[int]) -> Iterator[Iterator[memoryview]]:
@@ -38,11 +60,11 @@ def encode(table: Table, records: pl.DataFrame, file_rows: Sequence[int]) -> Ite
     require_lineage(records, f"{table.name} in staging")
 
     def members(frame: pl.DataFrame, columns: Sequence[Column]) -> list[list[Piece]]:
-        values = frame.select(map(_json_value, columns)).rechunk()
+        texts = frame.select(map(_spelled, columns))
         return [
             [
                 f'{"{" if column is table.columns[0] else ","}"{column.name}":'.encode(),
-                values[column.name].to_arrow(),
+                *_value(column.kind, texts[column.name]),
                 *([b"}\n"] if column is table.columns[-1] else []),
             ]
             for column in columns
