@@ -60,8 +60,7 @@ class BarQuery(msgspec.Struct, frozen=True, kw_only=True):
         return f"/v2/stocks/{self.symbols[0]}/bars" if len(self.symbols) == 1 else "/v2/stocks/bars"
 
     def weekdays(self) -> list[date]:
-        days = (self.start + timedelta(offset) for offset in range((self.end - self.start).days + 1))
-        return [day for day in days if day.weekday() < 5]
+        return [day for day in clock.days_between(self.start, self.end) if day.weekday() < 5]
 
     def parameters(self) -> dict[str, str]:
         """Bounds are New York instants: at UTC midnight they would miss a daily bar."""

@@ -54,7 +54,7 @@ class DailyFile:
             fault = f"has no header like {_HEADER}" if text.strip() else "is empty"
             raise UnrelatedFileError(f"It {fault}, so it is not a FINRA file. Fetch it again.")
         separator = max(_SEPARATORS, key=found[0].count)
-        titles = [title.strip() for title in _cells(found[0], separator)]
+        titles = [title.strip() for title in _split(found[0], separator)]
         columns = [_COLUMNS.get(title.lower(), f"_{position}") for position, title in enumerate(titles)]
         required = set(_COLUMNS.values()) - _OPTIONAL
         # A stray title might be the optional column, misspelt.
@@ -72,7 +72,7 @@ class DailyFile:
     def first_date(self) -> date | None:
         """None if there are no rows."""
         for line in self.body[:_HEADER_WITHIN].split("\n"):
-            cells = dict(zip(self.columns, _cells(line, self.separator), strict=False))
+            cells = dict(zip(self.columns, _split(line, self.separator), strict=False))
             if sum(bool(cell.strip()) for cell in cells.values()) > 1 and "trade_date" in cells:
                 return _trade_date(cells["trade_date"].strip())
         return None
@@ -80,7 +80,21 @@ class DailyFile:
     def rows(self) -> pl.DataFrame:
         """FINRA's six columns, typed, with each row's `line`."""
         listed, _, last_line = self.body.rpartition("\n")
-        last_cells = zip(self.columns, _cells(last_line, self.separator), strict=False)
+        stated = self._stated_rows(last_line)
+        cells = self._cells(listed)
+        if cells.height != stated:
+            raise BadObjectError(
+                f"Its last line counts {stated} rows, but it has {cells.height}, "
+                "so it was cut off or edited. Fetch it again."
+            )
+        day = _only_day(cells["trade_date"])
+        for name in ("symbol", "market"):
+            _refuse(cells, cells[name].is_null(), name, "is empty")
+        _refuse(cells, cells["symbol"].str.contains("[^ -~]"), "symbol", "has a character that no symbol has")
+        return cells.with_columns(*self._volumes(cells), trade_date=pl.lit(day, pl.Date))
+
+    def _stated_rows(self, last_line: str) -> int:
+        last_cells = zip(self.columns, _split(last_line, self.separator), strict=False)
         trailer = "|".join(cell for name, cell in last_cells if name in _COLUMNS.values()).strip(_FILLER)
         trailer = trailer or last_line.strip(_FILLER)
         if not re.fullmatch(r"[0-9]{1,9}(\.0+)?", trailer):
@@ -88,21 +102,7 @@ class DailyFile:
                 f"Its last line is {last_line[:60]!r}, not the number of rows, "
                 "so it was cut off or edited. Fetch it again."
             )
-        cells = self._cells(listed)
-        if cells.height != int(float(trailer)):
-            raise BadObjectError(
-                f"Its last line counts {trailer} rows, but it has {cells.height}, "
-                "so it was cut off or edited. Fetch it again."
-            )
-        spellings = cells["trade_date"].unique().to_list()
-        if len(days := {_trade_date(spelling) for spelling in spellings[:10]}) > 1 or len(spellings) > 10:
-            raise BadObjectError(
-                f"It holds several days, {min(days)} to {max(days)}. Import one file for each."
-            )
-        for name in ("symbol", "market"):
-            _refuse(cells, cells[name].is_null(), name, "is empty")
-        _refuse(cells, cells["symbol"].str.contains("[^ -~]"), "symbol", "has a character that no symbol has")
-        return cells.with_columns(*self._volumes(cells), trade_date=pl.lit(next(iter(days), None), pl.Date))
+        return int(float(trailer))
 
     def _cells(self, listed: str) -> pl.DataFrame:
         dtypes = dict.fromkeys([*self.columns, "_beyond"], pl.String)
@@ -148,7 +148,7 @@ class DailyFile:
         return [each.cast(DECIMAL) for each in volumes]
 
 
-def _cells(line: str, separator: str) -> list[str]:
+def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line.replace("\0", "")], delimiter=separator, skipinitialspace=True), [])
 
 
@@ -158,6 +158,13 @@ def _refuse(cells: pl.DataFrame, is_bad: pl.Series, column: str, fault: str) -> 
         name = "" if column.startswith("_") else f"{column} "
         shown = "" if value is None else f"{value[:40]!r} "
         raise BadObjectError(f"Line {line}: {name}{shown}{fault}. {_AS_TEXT}")
+
+
+def _only_day(column: pl.Series) -> date | None:
+    spellings = column.unique().to_list()
+    if len(days := {_trade_date(spelling) for spelling in spellings[:10]}) > 1 or len(spellings) > 10:
+        raise BadObjectError(f"It holds several days, {min(days)} to {max(days)}. Import one file for each.")
+    return next(iter(days), None)
 
 
 def _trade_date(spelling: str) -> date:
