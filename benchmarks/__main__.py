@@ -31,6 +31,8 @@ CASES = {
     "publish": "documents:publish",
     "sec-html": "documents:sec_html",
     "dagster": "dagster_overhead:backfill",
+    "growth": "growth:every_command",
+    "million": "growth_million:million",
 }
 
 

@@ -50,7 +50,7 @@ class Bench:
         self.large = large
         self.seed = seed
         self._peers_folder = peers_folder
-        self._repeats = repeats
+        self.repeats = repeats
         self._cluster = PrivateCluster(folder / ".rara")
         self._admin = psycopg.connect(self._cluster.url(), autocommit=True)
 
@@ -77,11 +77,11 @@ class Bench:
             shutil.copy(requirements, installed)
         return [folder / "bin/python", PEERS / script]
 
-    def compare(self, contenders: Sequence[Contender]) -> list[Timing]:
+    def compare(self, contenders: Sequence[Contender], repeats: int | None = None) -> list[Timing]:
         """Medians, with the contenders taking turns."""
         samples: dict[str, list[tuple[float, float, float]]] = {each.name: [] for each in contenders}
         outcomes = {}
-        for _ in range(self._repeats):
+        for _ in range(repeats or self.repeats):
             for contender in contenders:
                 folder = self.folder / "trial"
                 folder.mkdir()
