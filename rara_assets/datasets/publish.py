@@ -1,24 +1,22 @@
 """Turns what lies between the published mark and the cursor into the next three versions."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from rara_assets.catalog import dataset_versions, document_pages, document_sources
-from rara_assets.catalog.database import Connection, value
 from rara_assets.catalog.dataset_artifacts import Artifact
 from rara_assets.catalog.dataset_versions import Entry, Version
 from rara_assets.catalog.document_pages import Document
 from rara_assets.connectors import all_of
 from rara_assets.contracts import clock
-from rara_assets.contracts.documents import document_id, member_path
-from rara_assets.contracts.errors import BadObjectError, ContractError
-from rara_assets.core import quarantine
+from rara_assets.contracts.documents import document_id
 from rara_assets.datasets import acls
 from rara_assets.datasets.artifacts import Artifacts, Revision
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.tally import Tally
-from rara_assets.storage.packs import PackReader
+from rara_assets.datasets.unreadable import Unreadable
 
 _BATCH = 5000
 
@@ -38,9 +36,7 @@ class Publication:
         self._is_new_recipe = self._source.recipe != artifacts.recipe.digest
         self._changed = document_pages.changed_after(connection, self._name, self._source.published_page)
         self._tally = Tally(self._previous)
-        self._was_open = _open_entries(connection, self._name)
-        self._resolved: list[str] = []
-        self._damaged: dict[str, str] = {}
+        self._unreadable = Unreadable(lease, artifacts)
 
     def prepare(self) -> None:
         """Store the artifacts and quarantine what cannot be read. No reader sees any of it yet."""
@@ -53,28 +49,19 @@ class Publication:
             dataset_versions.draft(
                 self._connection, self._name, self._entries(listed[start : start + _BATCH])
             )
-        if self._damaged:
-            with self._lease.commit():
-                document_pages.forget_revisions(self._connection, self._name, self._damaged)
-            raise ContractError(
-                f"{next(iter(self._damaged.values()))} Or sync again, which reads its "
-                f"{len(self._damaged):,} documents from the source once more."
-            )
+        self._unreadable.fail_if_raw_is_damaged()
 
     def commit(self) -> None:
         """All three versions and the published mark, in one transaction. No change makes no version."""
         run, recipe, last_page = self._lease.run, self._artifacts.recipe.digest, self._source.last_page
         is_due = self._tally.has_changed or (self._is_new_recipe and self._previous)
         with self._lease.commit() as connection:
-            connection.execute(
-                "UPDATE quarantine SET state = 'resolved', updated_at = now() WHERE quarantine_id = ANY(%s)",
-                [self._resolved],
-            )
+            self._unreadable.resolve()
             figures = self._tally.figures()
             if is_due:
-                common = {
+                common: dict[str, Any] = {
                     "version": self._number,
-                    "quarantined": value(connection, f"SELECT count(*) {_OPEN}", [self._name]),
+                    "quarantined": self._unreadable.count(),
                     "last_page": last_page,
                     "recipe": recipe,
                     "logical_date": clock.now().date(),
@@ -118,8 +105,8 @@ class Publication:
                 assert new is not None
                 entries.append(new)
             has_failed = identity in to_parse and keys[identity] not in made
-            if has_failed or identity in self._was_open or (document and document.problem):
-                self._review_quarantine(identity, document, new, was_parsed=identity in to_parse)
+            if has_failed or self._unreadable.was_quarantined(identity) or (document and document.problem):
+                self._unreadable.review(identity, document, new, was_parsed=identity in to_parse)
         return entries
 
     def _was_created_again(self, document: Document) -> bool:
@@ -185,57 +172,3 @@ class Publication:
         key = self._artifacts.key_of(change)
         wanted: dict[str, Revision] = {key: change}
         return self._artifacts.obtain(wanted).get(key), place
-
-    def _review_quarantine(
-        self, identity: str, document: Document | None, entry: Entry | None, *, was_parsed: bool
-    ) -> None:
-        """Leave open just the entries that say why this document is not current."""
-        was_open, still_open = self._was_open.get(identity, {}), set()
-        if document and document.problem:
-            origin = f"document:{self._name}:{document.key}"
-            still_open.add(self._set_aside(document, origin, b"", document.problem))
-        if document and entry and not entry.removed and entry.artifact_key != entry.input_key:
-            if was_parsed:
-                still_open.add(self._set_aside_unparsed(document, entry.input_key))
-            else:
-                still_open.update(each for each, origin in was_open.items() if origin.startswith("data/"))
-        self._resolved += was_open.keys() - still_open
-
-    def _set_aside_unparsed(self, document: Document, key: str) -> str:
-        failure = self._artifacts.failures[key]
-        if failure.raw_is_damaged:
-            self._damaged[document.document_id] = failure.reason
-            return ""
-        path = document_pages.page_paths(self._connection, self._name, [document.page])[document.page]
-        with PackReader(self._lease.run.home.root) as reader:
-            content = reader.read(path, document.raw_offset, document.raw_bytes, document.raw_sha256)
-        return self._set_aside(document, member_path(path, document.position), content, failure.reason)
-
-    def _set_aside(self, document: Document, origin: str, content: bytes, cause: str) -> str:
-        run, reason = self._lease.run, f"Cannot read {document.key!r}: {cause}"
-        with self._lease.commit() as connection:
-            quarantine_id = quarantine.set_aside(
-                run,
-                connection,
-                [content],
-                origin=origin,
-                reason=reason,
-                object_key=document.document_id,
-                details={"document": document.key},
-            )
-        run.count(quarantined=1)
-        run.fail(BadObjectError(f"{reason} (quarantine {quarantine_id})"))
-        return quarantine_id
-
-
-_OPEN = "FROM quarantine WHERE source = %s AND state = 'open' AND object_key NOTNULL"
-
-
-def _open_entries(connection: Connection, source: str) -> dict[str, dict[str, str]]:
-    """By document: the origin of each of its open quarantine entries."""
-    found: dict[str, dict[str, str]] = {}
-    for document, quarantine_id, origin in connection.execute(
-        f"SELECT object_key, quarantine_id, origin {_OPEN}", [source]
-    ).fetchall():
-        found.setdefault(document, {})[quarantine_id] = origin
-    return found
