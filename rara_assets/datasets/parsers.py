@@ -24,6 +24,8 @@ _MOST_PROCESSES = 8
 _BATCH_JOBS = 200
 _BATCH_BYTES = 1 << 20
 _WAITING_BATCHES = 64
+# Else glibc hands each document's memory back, and pays page faults to get it again for the next.
+_KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(32 << 20), "MALLOC_MMAP_THRESHOLD_": str(8 << 20)}
 
 _OUTCOMES: msgspec.msgpack.Decoder[list[Outcome]] = msgspec.msgpack.Decoder(list[Outcome])
 Done = list[tuple[Job, Outcome]]
@@ -52,7 +54,9 @@ class _Process:
                     stdout=subprocess.DEVNULL,
                     stderr=self._errors,
                     pass_fds=descriptors,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                    env=_KEEP_FREED_MEMORY
+                    | os.environ
+                    | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 )
             self._opened = opened.pop_all()
 
