@@ -85,45 +85,34 @@ class _Store:
 
 
 def folder(bench: Bench) -> Iterator[Result]:
-    """Every peer runs on the small input. The fastest in each sync, and the usual one, go on to the large."""
-    fastest = []
-    for title, timings in _syncs(bench, 5000, _PEERS, _PEERS, _PEERS):
-        fastest.append([min((each for each in timings if each.name in _PEERS), key=lambda t: t.seconds).name])
-        yield title, timings
+    """Every peer runs on the small input. The fastest in any sync, and the usual one, go on to the large."""
+    finalists = {"LlamaIndex-plain"}
+    for title, timings in _syncs(bench, 5000, _PEERS, repeats=1 if bench.large else None):
+        finalists.add(min((each for each in timings if each.name in _PEERS), key=lambda t: t.seconds).name)
+        yield title + (", one run to pick the peers" if bench.large else ""), timings
     if bench.large:
-        yield from _syncs(bench, 50_000, *(sorted({*each, "LlamaIndex-plain"}) for each in fastest))
+        yield from _syncs(bench, 50_000, sorted(finalists))
 
 
-def _syncs(
-    bench: Bench, count: int, cold: Sequence[str], same: Sequence[str], changed: Sequence[str]
-) -> Iterator[Result]:
-    """The last three arguments name the peers of each sync."""
+def _syncs(bench: Bench, count: int, peers: Sequence[str], repeats: int | None = None) -> Iterator[Result]:
+    """The later two syncs go on from what the last cold one stored."""
     corpus = Corpus(bench.folder / f"corpus-{count}", count, bench.seed)
     megabytes = sum(file.stat().st_size for file in corpus.root.rglob("*.*")) / 1e6
     title = f"{count:,} documents, {megabytes:.0f} MB"
     with ExitStack() as opened:
-        stores = {
-            name: opened.enter_context(closing(_Store(bench, corpus, name))) for name in ("RARA", *_PEERS)
-        }
-        ours = stores["RARA"]
+        stores = [opened.enter_context(closing(_Store(bench, corpus, name))) for name in ("RARA", *peers)]
+        ours, *theirs = stores
         ours.empty()
         together = f"RARA's processes together peak at {_peak_together(ours.command):.0f} MB"
-        emptied = [stores[name].contender(stores[name].empty) for name in ("RARA", *cold)]
-        yield f"{title}, cold ({together})", bench.compare(emptied)
-        for name in {*same, *changed} - {*cold}:
-            stores[name].empty()
-            run(stores[name].command)
-        floor = _python("a stat of each file (the floor)", PEERS / "folder_floor.py", corpus.root)
         yield (
-            f"{title}, no change",
-            bench.compare([*(stores[name].contender() for name in ("RARA", *same)), floor]),
+            f"{title}, cold ({together})",
+            bench.compare([each.contender(each.empty) for each in stores], repeats),
         )
-        turns = [
-            ours.contender(partial(corpus.change, 0.01)),
-            *(stores[name].contender() for name in changed),
-        ]
+        floor = _python("a stat of each file (the floor)", PEERS / "folder_floor.py", corpus.root)
+        yield f"{title}, no change", bench.compare([*(each.contender() for each in stores), floor], repeats)
+        turns = [ours.contender(partial(corpus.change, 0.01)), *(each.contender() for each in theirs)]
         floor = _python("importing Dagster and its storage (the floor)", "-c", _IMPORT_DAGSTER)
-        yield f"{title}, 1% changed", bench.compare([*turns, floor])
+        yield f"{title}, 1% changed", bench.compare([*turns, floor], repeats)
 
 
 def _python(name: str, *arguments: object) -> Contender:
