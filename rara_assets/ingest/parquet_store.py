@@ -1,15 +1,32 @@
 """A table's partitions as Parquet files, with their manifest. An unchanged file is left alone."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import NamedTuple
 
 from rara_assets.catalog import derived
 from rara_assets.contracts import paths
 from rara_assets.contracts.tables import Partition, Table
-from rara_assets.ingest.batch import Batch
+from rara_assets.ingest.batch import Batch, bounded
 from rara_assets.ingest.fold import Contents
 from rara_assets.storage import parquet
 from rara_assets.storage.parquet import Partitioned
+
+# Batches that share a partition write one after another, so each must be able to fill the processor.
+_ENCODERS = 2
+_ROWS_PER_TURN, _FILES_PER_TURN = 10_000, 32
+
+
+class _Wanted(NamedTuple):
+    path: str
+    partition: Partition
+    records: Partitioned
+
+
+def _encode(files: Iterable[_Wanted]) -> list[bytes]:
+    return [file.records.encode(file.partition) for file in files]
 
 
 class ParquetPartitions:
@@ -54,7 +71,7 @@ class ParquetPartitions:
     def write(self, before: Contents, after: Contents) -> None:
         table = self._table
         sides = [(before.current, after.current), (before.history, after.history)]
-        wanted: dict[tuple[str, Partition], Partitioned] = {}
+        wanted: list[_Wanted] = []
         gone, with_history = [], Partitioned(table, after.history)
         for dataset, (old_rows, new_rows) in zip(self._datasets, sides, strict=False):
             old = Partitioned(table, old_rows)
@@ -67,24 +84,30 @@ class ParquetPartitions:
                     continue
                 is_sound = self._on_disk[path] and partition not in self.unvouched
                 if not (is_sound and new.rows(partition).equals(old.rows(partition))):
-                    wanted[path, partition] = new
-        self._replace(wanted, gone)
-
-    def _replace(self, wanted: dict[tuple[str, Partition], Partitioned], gone: list[str]) -> None:
-        run, moves, files = self._batch.run, {}, []
+                    wanted.append(_Wanted(path, partition, new))
         # History goes first, so that a reader never finds an old row in neither place.
-        for (path, partition), records in reversed(wanted.items()):
-            content = records.encode(partition)
-            sha256 = hashlib.sha256(content).hexdigest()
-            if sha256 != self._on_disk[path]:
-                moves[run.scratch.write("parquet", [content])] = path
-            rows, inputs = records.height(partition), records.inputs(partition)
-            files.append(
-                derived.ParquetFile(
-                    self._table.name, partition, path, sha256, len(content), rows, inputs, run.run_id
+        self._replace(wanted[::-1], gone)
+
+    def _write_aside(self, wanted: Sequence[_Wanted]) -> tuple[dict[str, str], list[derived.ParquetFile]]:
+        """The temporary files of those that differ, each with its path, and all their manifest entries."""
+        run, moves, files = self._batch.run, {}, []
+        sized = [(file, file.records.height(file.partition)) for file in wanted]
+        with ThreadPoolExecutor(_ENCODERS, "encode") as pool:
+            contents = chain.from_iterable(pool.map(_encode, bounded(sized, _ROWS_PER_TURN, _FILES_PER_TURN)))
+            for ((path, partition, records), rows), content in zip(sized, contents, strict=True):
+                sha256, inputs = hashlib.sha256(content).hexdigest(), records.inputs(partition)
+                if sha256 != self._on_disk[path]:
+                    moves[run.scratch.write("parquet", [content])] = path
+                files.append(
+                    derived.ParquetFile(
+                        self._table.name, partition, path, sha256, len(content), rows, inputs, run.run_id
+                    )
                 )
-            )
-        disk = run.home.disk
+        return moves, files
+
+    def _replace(self, wanted: Sequence[_Wanted], gone: list[str]) -> None:
+        moves, files = self._write_aside(wanted)
+        disk = self._batch.run.home.disk
         disk.flush_all(moves.keys())
         disk.place(moves)
         removed = [path for path in gone if self._on_disk[path]]
@@ -93,4 +116,4 @@ class ParquetPartitions:
         disk.flush_folders_of([*(file.path for file in files), *removed])
         derived.save_parquet_files(self._batch.connection, files)
         derived.forget_parquet_files(self._batch.connection, gone)
-        run.count(parquet_files_written=len(moves))
+        self._batch.run.count(parquet_files_written=len(moves))

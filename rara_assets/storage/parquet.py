@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rara_assets.contracts.frames import PARQUET_NUMBER, in_order, partition_frame, plain_number, repeated
-from rara_assets.contracts.tables import LINEAGE_FIELDS, Column, Kind, Partition, Table, names
+from rara_assets.contracts.tables import LINEAGE, Column, Kind, Partition, Table, names
 
 
 def _numbers(table: Table) -> list[str]:
@@ -59,19 +59,26 @@ class Partitioned:
         fields = [each.with_nullable(table.column(each.name).nullable) for each in arrow.schema]
         return pa.Table.from_arrays(arrow.columns, schema=pa.schema(fields))
 
+    @cached_property
+    def _repetitive(self) -> list[str]:
+        """Not the column that the rows are ordered by, which is mostly another in each."""
+        table = self._table
+        ordering = [name for name in table.key if name not in table.partition_by][:1]
+        return [
+            column.name
+            for column in table.history_columns
+            if (column.kind in (Kind.TEXT, Kind.DATE) or column in LINEAGE) and column.name not in ordering
+        ]
+
     def encode(self, partition: Partition) -> bytes:
         """The same rows give the same bytes, whatever else is in the batch."""
-        table = self._table
-        repetitive = [
-            column.name for column in table.history_columns if column.kind in (Kind.TEXT, Kind.DATE)
-        ]
         content = pa.BufferOutputStream()
         pq.write_table(
             self._arrow.slice(*self._slice(partition)[:2]),
             content,
             compression="snappy",
-            use_dictionary=[*repetitive, *LINEAGE_FIELDS],
-            write_statistics=[*table.key, "available_at", "ingested_at"],
+            use_dictionary=self._repetitive,
+            write_statistics=[*self._table.key, "available_at", "ingested_at"],
             store_schema=False,
         )
         return bytes(content.getvalue())
