@@ -104,6 +104,8 @@ def grow(filled: FilledHome, objects: int) -> None:
             list(pool.map(lambda each: _copy(home, copies, *each), _COPIED))
             list(pool.map(lambda table: _vacuum(home, table), [*tables, "job_runs"]))
         _lay_out(home, connection)
+    with (home.root / ".env").open("a") as secrets:  # without one, the alerts' tick does nothing
+        secrets.write(f"RARA_WEBHOOK_URL={filled.finra.url}/alerts\n")
 
 
 def _vacuum(home: Home, table: str) -> None:

@@ -3,6 +3,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from rara_assets.catalog import plug_in_tables
 from rara_assets.catalog.database import Database
 from rara_assets.contracts.errors import UsageError, suggest
@@ -53,6 +55,12 @@ class Home:
         """With default settings if it is not on, which is enough to import and to parse."""
         spec = self.ready_spec(name)
         return spec.build(self.settings.providers.get(name) or spec.settings_type(), self.root, self.secrets)
+
+    def hasty_provider(self, name: str, most_seconds: float) -> "Provider[Any]":
+        """One that is on, for a quick question: it asks once, and waits no longer than this."""
+        settings = self.settings.providers[name]
+        hasty = replace(settings, retries=0, timeout_seconds=min(settings.timeout_seconds, most_seconds))
+        return self.ready_spec(name).build(hasty, self.root, self.secrets)
 
     def document_source(self, name: str) -> DocumentSource:
         if name not in self.settings.documents:

@@ -5,8 +5,6 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-import msgspec
-
 from rara_assets.catalog import rate_limits
 from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts import clock
@@ -63,8 +61,7 @@ def ask_for_news(
 ) -> tuple[bool, int]:
     """Whether there is news, and where the next tick goes on: it asks about as many entities as it can."""
     spec, deadline = provider.spec, time.monotonic() + ASKING_SECONDS
-    hasty = msgspec.structs.replace(provider.settings, retries=0, timeout_seconds=_REPLY_SECONDS)
-    provider = spec.build(hasty, home.root, home.secrets)
+    provider = home.hasty_provider(spec.name, _REPLY_SECONDS)
     try:
         with open_probe(home.disk, connection, provider) as probe:
             checks = provider.news_checks(probe) or ()

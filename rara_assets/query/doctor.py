@@ -125,9 +125,7 @@ def _provider_set_up(home: Home, name: str) -> str:
 def _provider(home: Home, name: str) -> str:
     from rara_assets.ingest.probing import open_probe
 
-    provider = home.provider(name)
-    patience = min(provider.settings.timeout_seconds, _SECONDS_TO_ANSWER)
-    provider.settings = msgspec.structs.replace(provider.settings, retries=0, timeout_seconds=patience)
+    provider = home.hasty_provider(name, _SECONDS_TO_ANSWER)
     with home.database.connect() as connection, open_probe(home.disk, connection, provider) as probe:
         shown = provider.check_access(probe)
     if shown is None:

@@ -137,7 +137,7 @@ def _entity_gaps(
         return held, holes, len(own) - len(held)
 
     seen = {
-        table: _days_with_rows(home, connection, table, days[0], days[-1])
+        table: _days_with_rows(home, connection, table, {each.name for each in entities}, days[0], days[-1])
         for table in {each.table for each in entities if each.table}
     }
     found = []
@@ -156,7 +156,7 @@ def _entity_gaps(
 
 
 def _days_with_rows(
-    home: Home, connection: Connection, table: Table, first: date, last: date
+    home: Home, connection: Connection, table: Table, names: set[str], first: date, last: date
 ) -> _Seen | None:
     """The table is partitioned by day, and its key begins with the entity."""
     entity, day = table.key[0], table.partition_by[0]
@@ -165,8 +165,8 @@ def _days_with_rows(
     if entity in table.partition_by:
         found = connection.execute(
             f"""SELECT partition[2], min(partition[1])::date, max(partition[1])::date, count(*)
-                FROM table_partitions WHERE {where} GROUP BY 1""",
-            parameters,
+                FROM table_partitions WHERE {where} AND partition[2] = ANY(%s) GROUP BY 1""",
+            [*parameters, list(names)],
         )
         return {name: (since, until, count) for name, since, until, count in found}
     folder = f"{paths.parquet_folder(str(table.parquet_dataset))}/"
