@@ -7,14 +7,13 @@ from functools import cache
 from importlib import import_module
 
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets.datasets.normalize._formats import NATIVE_FORMATS, format_of
+from rara_assets.datasets.normalize._formats import format_of
 from rara_assets.datasets.normalize._limits import MAX_BYTES, MAX_TEXT_CHARACTERS, check_limit
 from rara_assets.datasets.normalize._reader import Draft, Options
 from rara_assets.datasets.normalize._syntax import canonical, one_line
 
 __all__ = [
     "MAX_BYTES",
-    "NATIVE_FORMATS",
     "NORMALIZER_VERSION",
     "Normalized",
     "format_of",

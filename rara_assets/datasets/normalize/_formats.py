@@ -1,8 +1,5 @@
 """Which format a name and a media type stand for. The machine's own MIME tables are never used."""
 
-# Native code parses these, so a damaged file can crash or hang the process instead of raising.
-NATIVE_FORMATS = frozenset({"pdf", "docx", "pptx", "xlsx"})
-
 _EXTENSIONS = {
     "html": "html htm xhtml shtml",
     "pdf": "pdf",

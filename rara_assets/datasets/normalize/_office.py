@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Literal
 
 from office_oxide import Document, OfficeOxideError
 
@@ -20,7 +21,7 @@ _CUT_SHORT = ("\u2014 document truncated]", "[output truncated: the document's t
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OfficeOxideError)
 
 
-def _read(kind: str, content: bytes, options: Options) -> Draft:
+def _read(kind: Literal["docx", "pptx"], content: bytes, options: Options) -> Draft:
     with office_package(content, kind), Document.from_bytes(content, kind) as document:
         page = document.to_html()
     return checked(html_to_markdown(page))
