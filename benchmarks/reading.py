@@ -1,7 +1,7 @@
 """Reading into pandas, and an operator's look-ups.
 
-The stores are filled directly, bars by RARA's own encoder, so no raw lies behind them. RARA reads facts from
-PostgreSQL; the peers are given a sorted Parquet copy.
+The stores are filled directly, bars by RARA's own encoder, so no raw lies behind them. Everyone reads the
+same store, but for one row among the facts, where polars is given a sorted Parquet copy.
 """
 
 import hashlib
@@ -16,11 +16,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from psycopg import sql
 
 from benchmarks.harness import PEERS, Bench, Contender, Timing, Trial, rara_home, run
 from rara_assets.catalog import records
-from rara_assets.contracts import paths
+from rara_assets.contracts import clock, paths
 from rara_assets.contracts.tables import names
 from rara_assets.home import Home
 from rara_assets.providers.alpaca.spec import DAILY_BARS
@@ -33,37 +32,37 @@ from rara_assets.testing.synthetic.finra import daily_file
 
 Table = tuple[str, list[Timing]]
 
+READERS = {
+    "bars": {"RARA": "rara", "pandas": "pandas", "polars": "polars", "DuckDB": "duckdb"},
+    "facts": {
+        "RARA": "rara",
+        "pandas (ADBC)": "pandas",
+        "polars (connectorx)": "polars",
+        "DuckDB (ADBC stream)": "duckdb",
+        "polars, on a Parquet copy": "parquet",
+    },
+}
 SYMBOLS_ON_A_PAGE = 4  # 10,000 bars
 RUN = "2026-03-12T21:05:14Z_backfill_001"
-# Each company has 40 filings of 125 concepts, and each filing repeats the quarter of a year before.
-FILL_FACTS = """
-    INSERT INTO xbrl_facts
-    SELECT cik, 'us-gaap', 'Concept' || concept, 'USD', period_end - 90, period_end,
-        cik || '-00-' || lpad(filing::text, 6, '0'), floor(random() * 1e8), 2016 + filing / 4, 'Q1', '10-Q',
-        filed, NULL, end_of_day(filed), 'sec', '{run}',
-        'data/raw/sec/2026-03-12/cik_' || cik || '/companyfacts.json', md5(cik) || md5(cik), '2026-03-12'
-    FROM generate_series(1, {companies}) company, lpad(company::text, 10, '0') cik,
-        generate_series(100, 224) concept, generate_series(0, 39) filing, unnest(ARRAY[0, 4]) back,
-        LATERAL (SELECT date '2016-03-31' + 91 * (filing - back), date '2016-05-02' + 91 * filing)
-            days (period_end, filed)
-    ORDER BY 1;
+FETCHED_AT = datetime(2026, 3, 12, tzinfo=UTC)
+# Each filing is released seven hours before the end of its filing day.
+FILL_DOCUMENTS = """
     INSERT INTO documents
     SELECT DISTINCT 'sec:' || accession, cik, cik, accession, form, filed, NULL::date, NULL::timestamptz,
         NULL, true, available_at - interval '7 hours', source, run_id, raw_path, raw_sha256, ingested_at
-    FROM xbrl_facts WHERE concept = 'Concept100';
-    ANALYZE
+    FROM xbrl_facts WHERE concept = 'Concept100'
 """
 
 
 def write_bars(home: Path, symbols: list[str], days: list[date], seed: int) -> None:
-    draw, fetched = np.random.default_rng(seed), datetime(2026, 3, 12, tzinfo=UTC)
+    draw = np.random.default_rng(seed)
     pages = [number // SYMBOLS_ON_A_PAGE for number in range(len(symbols))]
     owners = pl.DataFrame(
         {
             "symbol": symbols,
             "raw_path": [f"data/raw/alpaca/2026-03-12/daily/batch_SYNAAA_page{n}.json" for n in pages],
             "raw_sha256": [hashlib.sha256(b"%d" % n).hexdigest() for n in pages],
-            "ingested_at": [fetched + timedelta(seconds=n) for n in pages],
+            "ingested_at": [FETCHED_AT + timedelta(seconds=n) for n in pages],
         }
     )
     constants = {"timeframe": "1D", "feed": "sip", "source": "alpaca", "run_id": RUN, "symbol_asof": days[-1]}
@@ -85,21 +84,64 @@ def write_bars(home: Path, symbols: list[str], days: list[date], seed: int) -> N
         file.write_bytes(Partitioned(DAILY_BARS, bars).encode((str(day),)))
 
 
+def synthetic_facts(companies: int, seed: int) -> pl.DataFrame:
+    """In key order. Each company has 40 filings of 125 concepts, which repeat the quarter a year before."""
+    periods = pl.DataFrame(
+        {
+            "period_start": date(2016, 1, 1) + timedelta(91 * (filing - back)),
+            "period_end": date(2016, 3, 31) + timedelta(91 * (filing - back)),
+            "accession": f"-00-{filing:06}",
+            "fy": 2016 + filing // 4,
+            "filed": (filed := date(2016, 5, 2) + timedelta(91 * filing)),
+            "available_at": clock.end_of_day(filed),
+        }
+        for filing in range(40)
+        for back in (0, 4)
+    ).sort("period_end", "accession")
+    owners = pl.DataFrame(
+        {
+            "cik": f"{cik:010}",
+            "raw_path": f"data/raw/sec/2026-03-12/cik_{cik:010}/companyfacts.json",
+            "raw_sha256": hashlib.sha256(b"%d" % cik).hexdigest(),
+            "ingested_at": FETCHED_AT + timedelta(seconds=cik),
+        }
+        for cik in range(1, companies + 1)
+    )
+    concepts = pl.DataFrame({"concept": [f"Concept{number}" for number in range(100, 225)]})
+    crossed = {"how": "cross", "maintain_order": "left_right"}
+    facts = owners.join(concepts, **crossed).join(periods, **crossed)
+    constants = {"taxonomy": "us-gaap", "unit": "USD", "fp": "Q1", "form": "10-Q", "frame": None}
+    constants |= {"source": "sec", "run_id": RUN}
+    return facts.with_columns(
+        *(pl.lit(value, pl.String).alias(name) for name, value in constants.items()),
+        accession=pl.col("cik") + pl.col("accession"),
+        value=pl.Series(np.random.default_rng(seed).integers(0, 10**8, facts.height)).cast(pl.String),
+    ).select(names(FACTS.columns))
+
+
 def write_facts(home: Path, companies: int, seed: int) -> int:
+    facts = synthetic_facts(companies, seed)
     with Home(home).database.connect() as connection:
-        connection.execute("SELECT setseed(%s)", [seed % 1000 / 1000])
-        connection.execute(FILL_FACTS.format(run=RUN, companies=companies))
-        connection.execute("VACUUM xbrl_facts")
-        facts = records.read(connection, FACTS.columns, sql.SQL("xbrl_facts"))
-    facts.cast({"value": pl.Float64}).sort(FACTS.key).write_parquet(home / "facts.parquet")
+        with connection.transaction():
+            connection.execute("TRUNCATE xbrl_facts")  # a table that is new in its transaction needs no WAL
+            records.insert(connection, FACTS.name, FACTS.columns, facts)
+        connection.execute(FILL_DOCUMENTS)
+        connection.execute("VACUUM ANALYZE")
+        # RARA sets this for its reads, so the peers have it too.
+        connection.execute(f"ALTER DATABASE {connection.info.dbname} SET work_mem = '128MB'")
+    facts.with_columns(
+        pl.col("value").cast(pl.Float64),
+        pl.col("available_at") - timedelta(hours=7),
+        period=pl.lit("quarter"),
+    ).write_parquet(home / "facts.parquet")
     return facts.height
 
 
-def read(bench: Bench, home: Path, title: str, table: str, **filters: str) -> Table:
+def read(bench: Bench, home: Path, title: str, table: str, *server: object, **filters: str) -> Table:
     """The times are those of the read alone, which each process reports. Peak memory is the process's."""
     times: dict[str, list[list[float]]] = {}
 
-    def contender(name: str) -> Contender:
+    def contender(name: str, reader: str) -> Contender:
         @contextmanager
         def prepare(folder: Path) -> Iterator[Trial]:
             def outcome() -> object:
@@ -109,14 +151,13 @@ def read(bench: Bench, home: Path, title: str, table: str, **filters: str) -> Ta
 
             script = "read_tables.py"
             program = [sys.executable, PEERS / script] if name == "RARA" else bench.peer("readers", script)
-            yield Trial(
-                [*program, name.lower(), home, table, json.dumps(filters), folder / "report.json"], outcome
-            )
+            arguments = [reader, home, table, json.dumps(filters), folder / "report.json", *server]
+            yield Trial([*program, *arguments], outcome)
 
         return Contender(name, prepare)
 
     timings = []
-    for whole in bench.compare([contender(name) for name in ("RARA", "pandas", "polars", "DuckDB")]):
+    for whole in bench.compare([contender(*each) for each in READERS[table].items()]):
         seconds, cpu = zip(*times[whole.name], strict=True)
         middle = {"seconds": statistics.median(seconds), "cpu_seconds": statistics.median(cpu)}
         timings.append(replace(whole, fastest=min(seconds), slowest=max(seconds), **middle))
@@ -167,7 +208,11 @@ def facts(bench: Bench) -> Iterator[Table]:
     with bench.database() as url:
         rara_home(home, url, "")
         size = f"{write_facts(home, companies, bench.seed):,} facts"
-        yield read(bench, home, f"{size}: one company", "facts", cik=f"{bench.seed % companies + 1:010}")
-        one_period = {"concept": "Concept150", "period_end": "2016-03-31"}
-        yield read(bench, home, f"{size}: one concept and period, all companies", "facts", **one_period)
-        yield read(bench, home, f"{size}: everything", "facts")
+        reads = {
+            "one company": {"cik": f"{bench.seed % companies + 1:010}"},
+            "one concept and period, all companies": {"concept": "Concept150", "period_end": "2016-03-31"},
+            "one concept as of a day, all companies": {"concept": "Concept150", "as_of": "2021-01-04T21:00Z"},
+            "everything": {},
+        }
+        for title, filters in reads.items():
+            yield read(bench, home, f"{size}: {title}", "facts", url, companies, **filters)

@@ -1,71 +1,143 @@
-"""One read into pandas: READER HOME TABLE FILTERS REPORT. The report has the read's own times and a sum.
+"""One read into pandas: READER HOME TABLE FILTERS REPORT [URL COMPANIES].
 
-Imports and a first, tiny read are left out of those times, as a notebook pays for them once.
+The report has the read's own times, and sums to compare. Imports and a first, tiny read are left out of those
+times, as a notebook pays for them once. Every reader of PostgreSQL connects inside them.
 """
 
 import json
+import os
 import sys
 import time
-from datetime import date
+from datetime import date, datetime
+from itertools import pairwise
 from pathlib import Path
+from urllib.parse import parse_qsl, quote, urlsplit
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.dataset
 
-reader, home, table, spelled, report = sys.argv[1:]
-filters = {
-    name: date.fromisoformat(value) if name in ("trading_date", "period_end") else value
-    for name, value in json.loads(spelled).items()
+reader, home, table, spelled, report, *server = sys.argv[1:]
+url, companies = server or (None, None)
+BARS, FACTS_COPY = f"{home}/data/parquet/market_bars_daily", f"{home}/facts.parquet"
+FIRST_READ = {
+    "bars": {"trading_date": date(2016, 1, 4)},
+    "facts": {"cik": f"{1:010}", "concept": "Concept100"},
 }
-BARS, FACTS = f"{home}/data/parquet/market_bars_daily", f"{home}/facts.parquet"
-PERIOD = ["cik", "taxonomy", "concept", "unit", "period_start", "period_end"]
+PERIOD = "cik, taxonomy, concept, unit, period_start, period_end"
 
 
-def with_rara():
-    lake, day = rara_assets.open(home), filters.get("trading_date") or filters.get("period_end")
-    if table == "bars":
-        return lake.bars(filters.get("symbol"), day, day)
-    return lake.facts(filters.get("cik"), filters.get("concept"), day, day)
+def where(filters):
+    return " AND ".join(["true", *(f"{name} = '{value}'" for name, value in filters.items())])
 
 
-def with_pandas():
+def known_facts(filters, as_of, part="true"):
+    """The shortest SQL for RARA's columns. These facts have no corrections, so it need not look for any."""
+    known = f"coalesce(released_at, available_at) <= '{as_of}'" if as_of else "true"
+    return f"""
+        SELECT {PERIOD}, accession, value::float8, fy, fp, form, filed, frame,
+            CASE WHEN period_start IS NULL THEN 'instant'
+                 WHEN period_end - period_start BETWEEN 77 AND 120 THEN 'quarter'
+                 WHEN period_end - period_start BETWEEN 160 AND 290 THEN 'year_to_date'
+                 WHEN period_end - period_start BETWEEN 350 AND 380 THEN 'year' ELSE 'other' END AS period,
+            coalesce(released_at, available_at) AS available_at,
+            source, run_id, raw_path, raw_sha256, ingested_at
+        FROM xbrl_facts LEFT JOIN (SELECT accession, available_at AS released_at FROM documents) filings
+            USING (accession)
+        WHERE {where(filters)} AND {known} AND {part}"""
+
+
+def latest_facts(filters, as_of, part="true"):
+    known = known_facts(filters, as_of, part)
+    return f"SELECT DISTINCT ON ({PERIOD}) * FROM ({known}) known ORDER BY {PERIOD}, filed DESC"
+
+
+def bars_with_rara(**filters):
+    day = filters.get("trading_date")
+    return lake.bars(filters.get("symbol"), day, day)
+
+
+def bars_with_pandas(**filters):
     tests = [(name, "==", value) for name, value in filters.items()] or None
-    if table == "bars":
-        hive = pyarrow.dataset.partitioning(pa.schema({"trading_date": pa.date32()}), flavor="hive")
-        return pd.read_parquet(BARS, filters=tests, partitioning=hive)
-    return pd.read_parquet(FACTS, filters=tests).sort_values("filed").drop_duplicates(PERIOD, keep="last")
+    hive = pyarrow.dataset.partitioning(pa.schema({"trading_date": pa.date32()}), flavor="hive")
+    return pd.read_parquet(BARS, filters=tests, partitioning=hive)
 
 
-def with_polars():
-    if table == "bars":
-        return pl.scan_parquet(BARS).filter(True, **filters).collect().to_pandas()
-    found = pl.scan_parquet(FACTS).filter(True, **filters)
-    return found.sort("filed").unique(PERIOD, keep="last").collect().to_pandas()
+def bars_with_polars(**filters):
+    return pl.scan_parquet(BARS).filter(True, **filters).collect().to_pandas()
 
 
-def with_duckdb():
-    where = " AND ".join(["true", *(f"{name} = '{value}'" for name, value in filters.items())])
-    if table == "bars":
-        return duckdb.sql(f"FROM read_parquet('{BARS}/*/*.parquet') WHERE {where}").df()
-    latest = f"row_number() OVER (PARTITION BY {', '.join(PERIOD)} ORDER BY filed DESC) = 1"
-    return duckdb.sql(f"FROM '{FACTS}' WHERE {where} QUALIFY {latest}").df()
+def bars_with_duckdb(**filters):
+    return from_duckdb(f"FROM read_parquet('{BARS}/*/*.parquet') WHERE {where(filters)}")
 
 
-pa.table({"a": ["b"]}).to_pandas()
+def from_duckdb(query):
+    """By way of Arrow, which is quicker than `df()` for text."""
+    return duckdb.sql(query).to_arrow_table().to_pandas(date_as_object=False)
+
+
+def facts_with_rara(as_of=None, **filters):
+    day = filters.get("period_end")
+    return lake.facts(filters.get("cik"), filters.get("concept"), day, day, as_of=as_of)
+
+
+def facts_with_pandas(as_of=None, **filters):
+    with adbc.connect(url, autocommit=True) as connection:
+        return pd.read_sql_query(latest_facts(filters, as_of), connection, dtype_backend="pyarrow")
+
+
+def facts_with_polars(as_of=None, **filters):
+    """connectorx is quicker than ADBC. It wants the socket's folder where the host would be."""
+    parts = urlsplit(url)
+    socket = dict(parse_qsl(parts.query))
+    uri = f"postgresql://{parts.username}@{quote(socket['host'], safe='')}:{socket['port']}{parts.path}"
+    if "cik" in filters:
+        return pl.read_database_uri(latest_facts(filters, as_of), uri).to_pandas()
+    bounds = [f"{int(companies) * part // os.cpu_count():010}" for part in range(os.cpu_count() + 1)]
+    queries = [
+        latest_facts(filters, as_of, f"cik > '{low}' AND cik <= '{high}'") for low, high in pairwise(bounds)
+    ]
+    return pl.read_database_uri(queries, uri).to_pandas()
+
+
+def facts_with_duckdb(as_of=None, **filters):
+    with adbc.connect(url, autocommit=True) as connection, connection.cursor() as cursor:
+        cursor.execute(known_facts(filters, as_of))
+        duckdb.register("stream", cursor.fetch_record_batch())
+        return from_duckdb(
+            f"FROM stream QUALIFY row_number() OVER (PARTITION BY {PERIOD} ORDER BY filed DESC) = 1"
+        )
+
+
+def facts_with_parquet(as_of=None, **filters):
+    """Not the same store: a sorted copy that has the answer's columns ready."""
+    known = pl.col("available_at") <= datetime.fromisoformat(as_of) if as_of else True
+    found = pl.scan_parquet(FACTS_COPY).filter(known, **filters)
+    is_latest = pl.col("filed") == pl.col("filed").max().over(PERIOD.split(", "))
+    return found.filter(is_latest).collect().to_pandas()
+
+
 if reader == "rara":
     import rara_assets
 
-    rara_assets.open(home)
-elif reader == "polars":
+    lake = rara_assets.open(home)
+else:
+    import adbc_driver_postgresql.dbapi as adbc
+if reader in ("polars", "parquet"):
     import polars as pl
 elif reader == "duckdb":
     import duckdb
 
-    duckdb.sql("SELECT 1").df()
-
+read = globals()[f"{table}_with_{reader}"]
+read(**FIRST_READ[table])
+asked = {
+    name: date.fromisoformat(value) if name in ("trading_date", "period_end") else value
+    for name, value in json.loads(spelled).items()
+}
 started, cpu = time.perf_counter(), time.process_time()
-frame = globals()[f"with_{reader}"]()
+frame = read(**asked)
 seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
-total = frame["volume" if table == "bars" else "value"].sum()
-Path(report).write_text(json.dumps([seconds, cpu, len(frame), int(total)]))
+sums = [len(frame), int(frame["volume" if table == "bars" else "value"].sum())]
+if table == "facts":
+    sums += [sorted(set(frame.columns) - {"asked_as"}), frame["available_at"].max().timestamp()]
+Path(report).write_text(json.dumps([seconds, cpu, *sums]))
