@@ -28,8 +28,8 @@ CASES = {
     "splitter": "filings:split",
     "splitter-large": "filings:split_large",
     "documents": "documents:folder",
-    "publish": "documents:publish",
-    "sec-html": "documents:sec_html",
+    "publish": "publishing:publish",
+    "sec-html": "sec_html:convert",
     "dagster": "dagster_overhead:backfill",
     "growth": "growth:every_command",
     "million": "growth_million:million",
@@ -69,11 +69,12 @@ def show(title: str, timings: list[Timing]) -> None:
             f"{t.fastest:.2f} to {t.slowest:.2f}",
             t.cpu_seconds,
             round(t.peak_mb),
+            round(t.stored_mb),
             t.seconds / timings[0].seconds,
         )
         for t in timings
     ]
-    headers = ["", "seconds", "range", "CPU seconds", "peak MB", "times RARA's"]
+    headers = ["", "seconds", "range", "CPU seconds", "peak MB", "MB stored", "times RARA's"]
     print(f"\n{title}\n\n{tabulate(rows, headers, 'github', floatfmt='.3f')}", flush=True)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.floors import file_floor, note_files
-from benchmarks.harness import Bench, Contender, Timing, Trial, rara_home
+from benchmarks.harness import Bench, Contender, Result, Trial, rara_home
 from rara_assets.providers.alpaca.bar_planning import plan_bars
 from rara_assets.providers.alpaca.bar_query import PAGE_BARS, BarQuery
 from rara_assets.providers.alpaca.timeframes import DAILY, minutes
@@ -113,7 +113,7 @@ def _rara(bench: Bench, pages: Pages, requests: list[int]) -> Contender:
     return Contender("RARA", prepare)
 
 
-def minute_bars(bench: Bench) -> tuple[str, list[Timing]]:
+def minute_bars(bench: Bench) -> Result:
     pages = Pages(bench, "1Min", 500, 26 if bench.large else 5)
 
     def dlt(name: str, *options: str) -> Contender:
@@ -129,7 +129,7 @@ def minute_bars(bench: Bench) -> tuple[str, list[Timing]]:
     return f"{pages.bars:,} minute bars: 500 symbols, {len(pages.days)} days", timings
 
 
-def daily_bars(bench: Bench) -> tuple[str, list[Timing]]:
+def daily_bars(bench: Bench) -> Result:
     pages, requests = Pages(bench, DAILY, 3000, 2514 if bench.large else 500), []
     timings = bench.compare([_rara(bench, pages, requests)])
     fewest = math.ceil(pages.bars / PAGE_BARS)

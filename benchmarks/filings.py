@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
-from benchmarks.harness import PEERS, Bench, Contender, Timing, Trial, query, rara_home
+from benchmarks.harness import PEERS, Bench, Contender, Result, Timing, Trial, query, rara_home
 from rara_assets.providers.sec.splitter import split_submission
 from rara_assets.testing.synthetic.sec import FiledDocument, full_submission
 
@@ -144,7 +144,7 @@ def _rara_import(bench: Bench, name: str, files: Path, *, is_compared: bool) -> 
     return Contender(name, prepare)
 
 
-def into_files(bench: Bench) -> tuple[str, list[Timing]]:
+def into_files(bench: Bench) -> Result:
     title, files = _many(bench)
 
     def peer(name: str, library: str, *options: str) -> Contender:
@@ -168,7 +168,7 @@ def into_files(bench: Bench) -> tuple[str, list[Timing]]:
     return f"{title} into headers and exhibit files", bench.compare(contenders)
 
 
-def large_import(bench: Bench) -> tuple[str, list[Timing]]:
+def large_import(bench: Bench) -> Result:
     title, files = _one_large(bench)
     small = bench.folder / "small.txt"
     small.write_bytes(_made_up(random.Random(bench.seed), 0))
@@ -199,11 +199,11 @@ def _splitters(bench: Bench, files: Path, passes: int) -> list[Timing]:
     return bench.compare([*map(contender, ("RARA", "secsgml", "edgartools"))])
 
 
-def split(bench: Bench) -> tuple[str, list[Timing]]:
+def split(bench: Bench) -> Result:
     title, files = _many(bench)
     return f"{title}, split and decoded", _splitters(bench, files, 1)
 
 
-def split_large(bench: Bench) -> tuple[str, list[Timing]]:
+def split_large(bench: Bench) -> Result:
     title, files = _one_large(bench)
     return f"{title}, split and decoded five times", _splitters(bench, files, 5)

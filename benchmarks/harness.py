@@ -40,6 +40,10 @@ class Timing:
     slowest: float
     cpu_seconds: float  # of the process and its children, without the database server
     peak_mb: float  # of the largest process
+    stored_mb: float  # added to files and databases
+
+
+Result = tuple[str, list[Timing]]  # a title and its table
 
 
 class Bench:
@@ -79,15 +83,17 @@ class Bench:
 
     def compare(self, contenders: Sequence[Contender], repeats: int | None = None) -> list[Timing]:
         """Medians, with the contenders taking turns."""
-        samples: dict[str, list[tuple[float, float, float]]] = {each.name: [] for each in contenders}
+        samples: dict[str, list[tuple[float, ...]]] = {each.name: [] for each in contenders}
         outcomes = {}
         for _ in range(repeats or self.repeats):
             for contender in contenders:
                 folder = self.folder / "trial"
                 folder.mkdir()
                 with contender.prepare(folder) as trial:
+                    stored_before = self._stored_mb()
                     os.sync()  # nobody pays for another's unwritten pages
-                    samples[contender.name].append(_time(trial.command, folder))
+                    usage = _time(trial.command, folder)
+                    samples[contender.name].append((*usage, self._stored_mb() - stored_before))
                     if trial.outcome:
                         outcomes[contender.name] = trial.outcome()
                 shutil.rmtree(folder)
@@ -95,10 +101,17 @@ class Bench:
                     raise SystemExit(f"The contenders produced different values: {outcomes}")
         timings = []
         for name, each in samples.items():
-            seconds, cpu, peak = zip(*each, strict=True)
+            seconds, cpu, peak, stored = zip(*each, strict=True)
             middle = statistics.median
-            timings.append(Timing(name, middle(seconds), min(seconds), max(seconds), middle(cpu), max(peak)))
+            spread = middle(seconds), min(seconds), max(seconds)
+            timings.append(Timing(name, *spread, middle(cpu), max(peak), middle(stored)))
         return timings
+
+    def _stored_mb(self) -> float:
+        """The server's own folder is left out, since its log comes and goes."""
+        listed = subprocess.check_output(["du", "-sk", *self.folder.glob("[!.]*")], text=True)
+        (tables,) = self._admin.execute("SELECT sum(pg_database_size(oid)) FROM pg_database").fetchone()
+        return (1024 * sum(int(line.split()[0]) for line in listed.splitlines()) + int(tables)) / 1e6
 
 
 def run(command: Sequence[object]) -> None:

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import PEERS, Bench, Contender, Timing, Trial, rara_home, run
+from benchmarks.harness import PEERS, Bench, Contender, Result, Trial, rara_home, run
 from rara_assets.catalog import records
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.tables import names
@@ -29,8 +29,6 @@ from rara_assets.testing.finra import FinraStandIn
 from rara_assets.testing.fred import FredStandIn
 from rara_assets.testing.synthetic.alpaca import midnight, sessions, synthetic_symbols
 from rara_assets.testing.synthetic.finra import daily_file
-
-Table = tuple[str, list[Timing]]
 
 READERS = {
     "bars": {"RARA": "rara", "pandas": "pandas", "polars": "polars", "DuckDB": "duckdb"},
@@ -137,7 +135,7 @@ def write_facts(home: Path, companies: int, seed: int) -> int:
     return facts.height
 
 
-def read(bench: Bench, home: Path, title: str, table: str, *server: object, **filters: str) -> Table:
+def read(bench: Bench, home: Path, title: str, table: str, *server: object, **filters: str) -> Result:
     """The times are those of the read alone, which each process reports. Peak memory is the process's."""
     times: dict[str, list[list[float]]] = {}
 
@@ -164,7 +162,7 @@ def read(bench: Bench, home: Path, title: str, table: str, *server: object, **fi
     return title, timings
 
 
-def bars(bench: Bench) -> Iterator[Table]:
+def bars(bench: Bench) -> Iterator[Result]:
     home, symbols = bench.folder / "home", synthetic_symbols(3000 if bench.large else 300)
     days = list(sessions())[: 2500 if bench.large else 250]
     write_bars(home, symbols, days, bench.seed)
@@ -176,7 +174,7 @@ def bars(bench: Bench) -> Iterator[Table]:
     yield look_ups(bench, home, symbol, day)
 
 
-def look_ups(bench: Bench, home: Path, symbol: str, day: str) -> Table:
+def look_ups(bench: Bench, home: Path, symbol: str, day: str) -> Result:
     with bench.database() as url, FinraStandIn() as finra, FredStandIn.synthetic() as fred:
         finra.publish(date(2026, 3, 11), daily_file(date(2026, 3, 11)))
         rara = rara_home(
@@ -202,7 +200,7 @@ def look_ups(bench: Bench, home: Path, symbol: str, day: str) -> Table:
         return "Look-ups, as whole processes", bench.compare(contenders)
 
 
-def facts(bench: Bench) -> Iterator[Table]:
+def facts(bench: Bench) -> Iterator[Result]:
     home, companies = bench.folder / "home", 500 if bench.large else 20
     home.mkdir()
     with bench.database() as url:

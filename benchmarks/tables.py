@@ -12,10 +12,9 @@ from pathlib import Path
 import psycopg
 
 from benchmarks import table_inputs
-from benchmarks.harness import Bench, Contender, Timing, Trial, query, rara_home, run
+from benchmarks.harness import Bench, Contender, Result, Trial, query, rara_home, run
 from rara_assets.testing.finra import FinraStandIn
 
-Result = tuple[str, list[Timing]]
 _FINRA_SETTINGS = '[finra]\nbase_url = "{}"\nrequests_per_second = 10000'
 
 

@@ -1,0 +1,65 @@
+"""Publishing a few changes among many documents, and among few."""
+
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from benchmarks.harness import PEERS, Bench, Contender, Result, Trial, query, rara_home, run
+from rara_assets.connectors import PUBLIC, Operation, Page, SourceChange, SourceCursor
+from rara_assets.contracts.states import Mode
+from rara_assets.core.run import Run
+from rara_assets.datasets.lease import Lease
+from rara_assets.datasets.pages import PageLog
+from rara_assets.home import Home
+
+
+def publish(bench: Bench) -> Result:
+    """From durable pages to a version. Dagster's start is left out: it would only hide a difference."""
+    with ExitStack() as databases:
+        contenders = []
+        for count in (500_000 if bench.large else 50_000, 5000):
+            (home := bench.folder / str(count)).mkdir()
+            url = databases.enter_context(bench.database())
+            rara_home(home, url, '[documents.corpus]\nconnector = "folder"\npath = "unused"')
+            command = [sys.executable, PEERS / "publish_pages.py", home, "corpus"]
+            _commit_revisions(home, range(count))
+            run(command)
+            prepare = partial(_edits, home, url, command, count, random.Random(bench.seed))
+            contenders.append(Contender(f"RARA, among {count:,}", prepare))
+        return "Publishing 500 changes", bench.compare(contenders)
+
+
+@contextmanager
+def _edits(
+    home: Path, url: str, command: list[object], count: int, draw: random.Random, _: Path
+) -> Iterator[Trial]:
+    _commit_revisions(home, draw.sample(range(count), 500))
+    newest = f"""SELECT version, updates, documents - {count} FROM dataset_versions
+                 WHERE kind = 'retrieval' ORDER BY version DESC LIMIT 1"""
+    ((version, *_),) = query(url, newest)
+    yield Trial(command, partial(query, url, newest))
+    if query(url, newest) != [(version + 1, 500, 0)]:
+        raise SystemExit("The 500 changes were not published.")
+
+
+def _commit_revisions(home: Path, numbers: Sequence[int]) -> None:
+    now = datetime.now(UTC)
+    with (
+        Run(Home(home), "corpus", "documents_poll", Mode.POLL) as filling,
+        filling.home.database.connect() as connection,
+        Lease(filling, connection) as lease,
+    ):
+        log = PageLog(lease, "folder")
+        for start in range(0, len(numbers), 2000):
+            revision = f"page {log.last_page + 1}"
+            changes = (
+                SourceChange(
+                    f"{n}.md", Operation.UPSERT, revision, now, PUBLIC, f"# {n}\n\n{revision}".encode()
+                )
+                for n in numbers[start : start + 2000]
+            )
+            log.commit(Page(tuple(changes), SourceCursor()))
