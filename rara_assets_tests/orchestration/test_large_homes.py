@@ -7,7 +7,7 @@ import dagster as dg
 from rara_assets.catalog import checkpoints
 from rara_assets.orchestration.instance import open_instance
 from rara_assets.testing.sec import SecStandIn
-from rara_assets_tests.providers.sec.helpers import poll, starts_no_run, turn_on
+from rara_assets_tests.providers.sec.scenario import poll, starts_no_run, turn_on
 
 RAW = dg.AssetKey(["sec", "raw"])
 

@@ -14,7 +14,7 @@ from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.testing.finra import BLOCKED, SERVER_ERROR
 from rara_assets.testing.sec import SecStandIn
 from rara_assets_tests.orchestration.conftest import add_settings, small_file
-from rara_assets_tests.providers.sec.helpers import accessions, asked, filing, turn_on
+from rara_assets_tests.providers.sec.scenario import accessions, asked, filing, turn_on
 
 MON, TUE, WED, THU = (date(2026, 3, day) for day in range(9, 13))
 

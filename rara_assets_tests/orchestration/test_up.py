@@ -22,7 +22,7 @@ from rara_assets.testing.synthetic.fred import revised_series
 from rara_assets_tests.homes import TrialHome
 from rara_assets_tests.orchestration.conftest import add_settings, small_file
 from rara_assets_tests.orchestration.running import Up
-from rara_assets_tests.providers.sec.helpers import accessions, filing, turn_on
+from rara_assets_tests.providers.sec.scenario import accessions, filing, turn_on
 
 ROWS = """SELECT trade_date, symbol, short_volume, total_volume, raw_sha256 FROM short_sale_volume_daily
           ORDER BY 1, 2"""

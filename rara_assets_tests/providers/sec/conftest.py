@@ -1,7 +1,7 @@
 import pytest
 
 from rara_assets.testing.sec import SecStandIn
-from rara_assets_tests.providers.sec.helpers import turn_on
+from rara_assets_tests.providers.sec.scenario import turn_on
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from rara_assets.providers.sec.filings import released_at
 from rara_assets.providers.sec.splitter import split_submission
 from rara_assets.storage.raw_files import RawFile
 from rara_assets.testing.synthetic.sec import FiledDocument, synthetic_company
-from rara_assets_tests.providers.sec.helpers import accessions, filing, row_versions
+from rara_assets_tests.providers.sec.scenario import accessions, filing, row_versions
 
 
 def artifacts_of(*types):

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from rara_assets.testing.sec import SecStandIn
 from rara_assets.testing.server import Reply, StandIn
-from rara_assets_tests.providers.sec.helpers import accessions, asked, poll, row_versions, turn_on
+from rara_assets_tests.providers.sec.scenario import accessions, asked, poll, row_versions, turn_on
 
 SHARED = "0000320193-22-000061"
 

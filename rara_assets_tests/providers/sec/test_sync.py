@@ -9,7 +9,7 @@ import time_machine
 from rara_assets.contracts import clock
 from rara_assets.contracts.tables import LINEAGE_FIELDS
 from rara_assets.testing.synthetic.sec import FiledDocument, synthetic_company
-from rara_assets_tests.providers.sec.helpers import (
+from rara_assets_tests.providers.sec.scenario import (
     CIK,
     FILER,
     FIRST,

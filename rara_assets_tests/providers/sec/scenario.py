@@ -1,3 +1,5 @@
+"""The company that the SEC tests follow: its settings, its filings, and what a poll of it leaves."""
+
 import json
 from datetime import date
 
