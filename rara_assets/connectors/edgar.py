@@ -76,7 +76,7 @@ class EdgarConnector(ListingConnector[EdgarSettings]):
             return cursor == self._cursor(connection)
 
     def _cursor(self, connection: Connection) -> SourceCursor:
-        return SourceCursor(state=f"{self.settings.digest()} {value(connection, _PROGRESS)}")
+        return SourceCursor(state=value(connection, _PROGRESS))
 
     @contextmanager
     def _database(self) -> Iterator[Connection]:

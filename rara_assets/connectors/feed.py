@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Iterator
-from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -54,33 +53,29 @@ class FeedConnector(ListingConnector[SettingsT]):
 
     def pages(self, request: SyncRequest) -> Generator[Page, None, None]:
         given: list[Record] = []
+        is_quiet = True
         try:
             cursor = self._feed_cursor(request.cursor, request.held)
             # From the start of the feed nothing is held, which is quicker loaded than looked up.
             held_for = (cursor != SourceCursor() and request.held_for) or dict(request.held()).get
             for page in paginate(self._feed_steps(cursor, held_for), request):
-                yield self._stamped(page)
+                yield page
                 given += map(_without_content, page.records)
+                is_quiet = False
         except CursorExpiredError:
             # The cursor can expire midway. The listing then goes on from the pages already given.
             held = dict(request.held())
             for record in given:
                 remember(held, record)
-            yield from map(self._stamped, self._listing_pages(replace(request, held=lambda: held)))
-
-    def _stamped(self, page: Page) -> Page:
-        """No feed reports a change of our own settings, so a cursor lasts only as long as they do."""
-        if page.cursor == SourceCursor() or page.cursor.state.startswith(self._stamp):
-            return page
-        return replace(page, cursor=replace(page.cursor, state=self._stamp + page.cursor.state))
-
-    @cached_property
-    def _stamp(self) -> str:
-        return self.settings.digest() + ":"
+            yield from self._listing_pages(replace(request, held=lambda: held))
+        else:
+            # No event brings back a document that could not be read. A busy feed is spared the listing.
+            if is_quiet and request.may_hold_problems:
+                yield from self._listing_pages(request)
 
     def _feed_cursor(self, cursor: SourceCursor, held: LoadHeld) -> SourceCursor:
-        if cursor.state.startswith(self._stamp):
-            return replace(cursor, state=cursor.state.removeprefix(self._stamp))
+        if (own := self._unstamped(cursor)) is not None:
+            return own
         if cursor != SourceCursor() or held():
             raise CursorExpiredError("The settings changed, or a listing was cut short.")
         return cursor
@@ -95,7 +90,7 @@ class FeedConnector(ListingConnector[SettingsT]):
                 known = held_after(known, record)
                 yield record
             touched[event.key] = known
-            yield event.cursor
+            yield self._stamped(event.cursor)
 
 
 def _without_content(record: Record) -> Record:

@@ -23,6 +23,7 @@ from rara_assets.contracts.errors import BadObjectError, UnavailableError, Usage
 TICK_SECONDS = 0.02
 COARSE_TICK_SECONDS = 2.0  # where times are whole seconds: FAT, HFS+ and some shares
 
+_OWN_NAMES = ("data", ".rara", ".env", "rara.toml")
 _OPEN_FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY
 
 
@@ -39,29 +40,22 @@ class FolderConnector(ListingConnector[FolderSettings]):
     _unused_walk: FolderWalk | None = None  # from `is_current`, for the listing that follows
 
     def is_current(self, cursor: SourceCursor) -> bool:
-        self._unused_walk = None
-        if not cursor.state:
-            return False
-        try:
-            walk = self._walk()
-        except UnavailableError:
-            return False  # the listing deals with it
-        if cursor == self._cursor(walk):
-            return True
-        self._unused_walk = walk
-        return False
+        walk = self._walk()
+        is_current = cursor.state == walk.digest
+        self._unused_walk = None if is_current else walk
+        return is_current
 
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
         walk, self._unused_walk = self._unused_walk or self._walk(), None
-        entries, cursor = walk.entries(held), self._cursor(walk)
+        entries, digest = walk.entries(held), walk.digest
         # A walk can miss a file that is being saved by renaming, so a deletion has to be seen twice.
         if any(os.path.lexists(f"{self._root}/{key}") for key in held.keys() - entries.keys()):
             walk = self._walk()
             later = walk.entries(held)
-            cursor = self._cursor(walk) if entries.keys() <= later.keys() else SourceCursor()
+            digest = walk.digest if entries.keys() <= later.keys() else ""
             entries |= later
         self._listed_at = time.monotonic()
-        return Listing(list(entries.values()), cursor)
+        return Listing(list(entries.values()), SourceCursor(state=digest))
 
     def read(self, entry: Entry) -> Content | None:
         try:
@@ -76,9 +70,6 @@ class FolderConnector(ListingConnector[FolderSettings]):
         except OSError as error:
             raise BadObjectError(cannot_read(error)) from None
         raise BadObjectError("It kept changing while it was read. The next sync tries again.")
-
-    def _cursor(self, walk: FolderWalk) -> SourceCursor:
-        return SourceCursor(state=f"{self.settings.digest()} {walk.digest}")
 
     def _walk(self) -> FolderWalk:
         self._root = Path(os.path.realpath(self.context.home / Path(self.settings.path).expanduser()))
@@ -97,7 +88,7 @@ class FolderConnector(ListingConnector[FolderSettings]):
         """The home's own files, as paths below the root."""
         home = self.context.home
         paths = set()
-        for own in (home / "data", home / ".env", home / "rara.toml", self.context.cache):
+        for own in (*(home / name for name in _OWN_NAMES), self.context.cache):
             real = Path(os.path.realpath(own))
             if self._root.is_relative_to(real):
                 raise UsageError(f"`path` leads into {own}, which is RARA's own. Choose a folder outside it.")

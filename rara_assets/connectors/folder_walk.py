@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from rara_assets.connectors.acl import Acl, all_of
 from rara_assets.connectors.listing import Entry
 from rara_assets.connectors.port import Held
-from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl, only_owner
+from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
 from rara_assets.connectors.selection import Selection, key_of
 
 MAX_DEPTH = 200
@@ -47,6 +47,7 @@ class FolderWalk:
         self._off_limits = off_limits
         self._acls = PosixAcls()
         self._files: dict[str, Entry] = {}  # as if none had an extended ACL
+        self._acls_if_extended: dict[str, Acl] = {}
         self._links: list[_Link] = []
         self._unlisted: dict[str, str] = {}
         self._walk(self._root, None, "", above_root)
@@ -55,7 +56,8 @@ class FolderWalk:
     def digest(self) -> str:
         """Two walks with the same digest give the same entries."""
         files = [(each.key, each.fingerprint, each.acl, each.problem) for each in self._files.values()]
-        return sha256(msgspec.msgpack.encode([files, self._links, self._unlisted])).hexdigest()
+        seen = [files, list(self._acls_if_extended.values()), self._links, self._unlisted]
+        return sha256(msgspec.msgpack.encode(seen)).hexdigest()
 
     def entries(self, held: Mapping[str, Held]) -> dict[str, Entry]:
         entries = self._files | self._extended(held)
@@ -87,7 +89,8 @@ class FolderWalk:
         """Add the folder's files, and return the names of its folders. This loop is the hot path."""
         folders = []
         entries, takes, off_limits = self._files, self._selection.takes_in, self._off_limits
-        file_acls: dict[tuple[int, int, int], Acl] = {}
+        acls_if_extended, of_file = self._acls_if_extended, self._acls.of_file
+        by_rights: dict[tuple[int, int, int], tuple[Acl, Acl]] = {}
         with os.scandir(descriptor) as children:
             for child in children:
                 name = child.name
@@ -110,8 +113,9 @@ class FolderWalk:
                         self._add_link(path, acl)
                     continue
                 rights = (mode, stat.st_uid, stat.st_gid)
-                if (file_acl := file_acls.get(rights)) is None:
-                    file_acl = file_acls[rights] = self._acls.of_file(acl, stat, extended=False)
+                if rights not in by_rights:
+                    by_rights[rights] = of_file(acl, stat, extended=False), of_file(acl, stat, extended=True)
+                file_acl, acls_if_extended[key] = by_rights[rights]
                 entries[key] = Entry(key, fingerprint_of(stat), file_acl, stat.st_size, path)
         return folders
 
@@ -131,11 +135,10 @@ class FolderWalk:
         found = {}
         for key, entry in self._files.items():
             known = held.get(key)
-            if (known is None or known.fingerprint != entry.fingerprint) and not entry.problem:
-                path = self._root + entry.locator
-                if has_extended_acl(path):
-                    acl = all_of(entry.acl, only_owner(path))
-                    found[key] = replace(entry, fingerprint=entry.fingerprint + EXTENDED, acl=acl)
+            is_new = known is None or known.fingerprint != entry.fingerprint
+            if is_new and not entry.problem and has_extended_acl(self._root + entry.locator):
+                acl = self._acls_if_extended[key]
+                found[key] = replace(entry, fingerprint=entry.fingerprint + EXTENDED, acl=acl)
         return found
 
     def _linked(self, files: Mapping[str, Entry], held: Mapping[str, Held]) -> dict[str, Entry]:

@@ -52,7 +52,7 @@ class GitConnector(ListingConnector[GitSettings]):
     settings_type = GitSettings
 
     def is_current(self, cursor: SourceCursor) -> bool:
-        return cursor.state == self.settings.digest() and cursor.revision == self._repository.tip()
+        return cursor.revision == self._repository.tip()
 
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
         commit = self._repository.fetch_tip()
@@ -62,7 +62,7 @@ class GitConnector(ListingConnector[GitSettings]):
             for blob in self._repository.files(commit)
             if selection.takes(blob.path)
         ]
-        return Listing(entries, SourceCursor(commit, self.settings.digest()))
+        return Listing(entries, SourceCursor(commit))
 
     def read(self, entry: Entry) -> Content:
         (result,) = self.read_many([entry])

@@ -4,10 +4,12 @@ from abc import abstractmethod
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rara_assets.connectors.acl import NOBODY, Acl, all_of
 from rara_assets.connectors.media_types import media_type_of
@@ -110,11 +112,14 @@ class ListingConnector(Connector[SettingsT]):
             return error
 
     def is_current(self, cursor: SourceCursor) -> bool:
-        """Override it if a listing's cursor can show, without a new listing, that nothing changed."""
+        """Override it if a listing's cursor can show, without a new listing, that nothing changed.
+
+        It is asked only about a cursor that `list_documents` gave under the same settings.
+        """
         return False
 
     def has_changes(self, cursor: SourceCursor, held: LoadHeld) -> bool:
-        if self.is_current(cursor):
+        if self._is_unchanged(cursor):
             return False
         known = held()
         try:
@@ -131,8 +136,29 @@ class ListingConnector(Connector[SettingsT]):
 
     def pages(self, request: SyncRequest) -> Generator[Page, None, None]:
         # A document that could not be read is tried again even if the source is as it was.
-        if not self.is_current(request.cursor) or request.may_hold_problems:
+        if request.may_hold_problems or not self._is_unchanged(request.cursor):
             yield from self._listing_pages(request)
+
+    def _is_unchanged(self, cursor: SourceCursor) -> bool:
+        own = self._unstamped(cursor)
+        try:
+            return own is not None and self.is_current(own)
+        except ShutOutError:
+            return False  # the listing meets it too, and revokes
+
+    def _stamped(self, cursor: SourceCursor) -> SourceCursor:
+        """No source reports a change of our own settings, so a cursor lasts only as long as they do."""
+        return cursor if cursor == SourceCursor() else replace(cursor, state=self._stamp + cursor.state)
+
+    def _unstamped(self, cursor: SourceCursor) -> SourceCursor | None:
+        """The cursor as the connector gave it. None if it is empty or from other settings."""
+        if not cursor.state.startswith(self._stamp):
+            return None
+        return replace(cursor, state=cursor.state.removeprefix(self._stamp))
+
+    @cached_property
+    def _stamp(self) -> str:
+        return self.settings.digest() + ":"
 
     def _listing_pages(self, request: SyncRequest) -> Generator[Page, None, None]:
         held = dict(request.held())
@@ -166,7 +192,7 @@ class ListingConnector(Connector[SettingsT]):
         yield SourceCursor()
         yield from self._records(plan, held)
         # `is_current` may trust a cursor only if what is now held is what was listed.
-        yield SourceCursor() if plan.source_moved and not self._has_feed else end
+        yield SourceCursor() if plan.source_moved and not self._has_feed else self._stamped(end)
 
     def _compare_listing(self, listing: Listing, held: Mapping[str, Held]) -> _Plan:
         gone = held.keys() - {entry.key for entry in listing.entries}

@@ -71,6 +71,10 @@ class Page(Struct, frozen=True):
     def changes(self) -> list[SourceChange]:
         return [record for record in self.records if isinstance(record, SourceChange)]
 
+    @property
+    def notes(self) -> list[Note]:
+        return [record for record in self.records if isinstance(record, Note)]
+
 
 class Held(Struct, frozen=True, gc=False):
     """What the lane keeps about a key. `revision` is None if there is a problem and no content."""

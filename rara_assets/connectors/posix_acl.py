@@ -26,14 +26,6 @@ def has_extended_acl(file: str | int) -> bool:
         return error.errno != errno.ENOTSUP
 
 
-def only_owner(file: str) -> Acl:
-    """The most that a file with an extended ACL is known to allow."""
-    try:
-        return any_of(_user(os.lstat(file).st_uid))
-    except OSError:
-        return NOBODY
-
-
 class PosixAcls:
     """Remembers names and results, so make a new one for each listing."""
 

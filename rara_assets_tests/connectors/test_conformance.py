@@ -91,7 +91,7 @@ class RewritesLineEnds(FakeConnector):
 class JumpsToTheEnd(FakeConnector):
     def pages(self, request):
         yield from super().pages(request)
-        yield self._stamped(Page((), self.list_documents({}).cursor))
+        yield Page((), self._stamped(self.list_documents({}).cursor))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from rara_assets.connectors import CursorExpiredError, MassDeletionError, Operation, allows
-from rara_assets.contracts.errors import RefusedError, UnavailableError
+from rara_assets.contracts.errors import BadObjectError, RefusedError, UnavailableError
 from rara_assets.testing.conformance import ConnectorConformance
 from rara_assets_tests.connectors.harnesses import FakeHarness
 
@@ -70,6 +70,36 @@ def test_an_unreadable_revision_keeps_the_old_content_and_takes_the_new_acl(harn
     assert lane.contents == {"0.txt": b"text", "1.txt": b"new"}
     assert lane.problems() == {"0.txt": "Locked."}
     assert not allows(lane.held["0.txt"].acl, [])
+
+
+def test_an_edit_that_could_not_be_read_comes_with_the_next_sync_that_finds_no_event(harness, lane):
+    def failing(entry):
+        raise BadObjectError("Busy.")
+
+    fill(harness, 1)
+    lane.sync(harness.connector())
+    harness.put("0.txt", b"new")
+    connector = harness.connector()
+    connector.read = failing
+    (page,) = lane.commit_pages(connector)
+    assert [note.problem for note in page.notes] == ["Busy."]
+    assert list(lane.commit_pages(connector)) == []
+    harness.put("1.txt", b"other")
+    assert [change.key for change in lane.sync(harness.connector())] == ["1.txt"]
+    lane.sync(harness.connector())
+    assert (lane.contents["0.txt"], lane.problems()) == (b"new", {})
+    assert not lane.has_changes(harness.connector())
+
+
+def test_a_key_that_changes_again_before_its_page_is_durable(harness, lane):
+    fill(harness, 1)
+    lane.sync(harness.connector())
+    harness.source.set_acl("0.txt", ["user:alice"])
+    harness.source.set_acl("0.txt", ["public"])
+    harness.put("1.txt", b"brief")
+    harness.delete("1.txt")
+    lane.sync(harness.connector())
+    assert list(lane.contents) == ["0.txt"] and allows(lane.held["0.txt"].acl, [])
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 import grp
 import os
+import random
 import shutil
 import struct
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -18,10 +20,11 @@ from rara_assets.connectors import (
     any_of,
     folder,
     folder_walk,
+    posix_acl,
 )
 from rara_assets.connectors.folder_walk import FolderWalk
 from rara_assets.contracts.errors import BadObjectError, UnavailableError, UsageError
-from rara_assets.testing.conformance import ConnectorConformance
+from rara_assets.testing.conformance import ConnectorConformance, MemoryLane
 from rara_assets_tests.connectors.harnesses import ME, FolderHarness
 
 
@@ -136,7 +139,8 @@ def test_a_link_is_no_more_open_than_its_target_or_its_folder(harness, lane, syn
 
 
 def test_the_homes_own_files_are_never_documents(harness, lane, sync):
-    for name in ("data/raw/a.txt", "cache/b.txt", ".env", "rara.toml", "notes/data/c.txt", ".profile"):
+    own = ("data/raw/a.txt", "cache/b.txt", ".rara/cache/other/c.txt", ".env", "rara.toml")
+    for name in (*own, "notes/data/c.txt", ".profile"):
         harness.put(name)
     harness.home = harness.root
     harness.settings |= {"path": ".", "hidden": True}
@@ -176,20 +180,43 @@ def test_by_default_a_private_folder_above_the_root_keeps_documents_private(harn
     assert not allows(lane.held["a.txt"].acl, [])
 
 
-@pytest.mark.parametrize("name", ["team", "team/a.txt"])
-def test_an_extended_acl_leaves_only_the_owner(harness, lane, sync, name):
-    harness.put("team/a.txt")
-    sync()
+def give_extended_acl(path):
     # user::rwx, user:54321:---, group::r-x, mask::r-x, other::r-x
     rules = [(0x01, 7, -1), (0x02, 0, 54_321), (0x04, 5, -1), (0x10, 5, -1), (0x20, 5, -1)]
     value = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *rule) for rule in rules)
     try:
-        os.setxattr(harness.root / name, "system.posix_acl_access", value)
+        os.setxattr(path, "system.posix_acl_access", value)
     except (AttributeError, OSError):
         pytest.skip("this file system has no POSIX ACLs")
+
+
+@pytest.mark.parametrize("name", ["", "team", "team/a.txt"])
+def test_an_extended_acl_leaves_only_the_owner(harness, lane, sync, name):
+    harness.put("team/a.txt")
+    sync()
+    give_extended_acl(harness.root / name)
     assert sync() == [("team/a.txt", Operation.ACL_CHANGE)]
     assert sync() == []
     assert lane.held["team/a.txt"].acl == any_of(ME)
+
+
+def test_the_old_name_of_an_owner_loses_a_file_with_an_extended_acl(harness, lane, sync, monkeypatch):
+    give_extended_acl(harness.put("a.txt"))
+    sync()
+    monkeypatch.setattr(posix_acl, "_user", lambda uid: "user:renamed")
+    sync()
+    assert lane.held["a.txt"].acl == any_of("user:renamed")
+
+
+def test_closing_a_folder_above_the_root_revokes(open_harness, lane):
+    harness = open_harness
+    del harness.settings["acl_above_root"]
+    harness.put("a.txt")
+    lane.sync(harness.connector())
+    assert lane.held["a.txt"].acl == PUBLIC
+    harness.home.chmod(0o700)
+    lane.sync(harness.connector())
+    assert lane.held["a.txt"].acl == any_of(ME)
 
 
 def test_a_root_that_shuts_us_out_revokes_all_until_it_opens(open_harness, lane):
@@ -341,6 +368,52 @@ def test_a_file_that_could_not_be_read_is_tried_again_though_nothing_changed(har
     lane.sync(connector)
     assert lane.problems() == {"a.txt": "The disk failed."}
     assert sync() == [("a.txt", Operation.UPSERT)]
+
+
+@pytest.mark.parametrize("deleted", [0, 6])
+def test_a_folder_that_goes_back_after_a_sync_that_stopped_midway(harness, lane, sync, deleted):
+    """Renaming a folder or changing its mode moves no file's times, so the walk is exactly the old one."""
+    for number in range(10):
+        harness.put(f"{'gone' if number < deleted else 'kept'}/{number}.txt")
+    (harness.root / "gone").mkdir(exist_ok=True)
+    sync()
+    before = lane.documents()
+    (harness.root / "kept").chmod(0o700)
+    away = (harness.root / "gone").rename(harness.home / "away")
+    with closing(lane.commit_pages(harness.connector(), max_records=1)) as pages:
+        next(pages)
+        if deleted:
+            with pytest.raises(MassDeletionError):
+                list(pages)
+    assert lane.documents() != before
+    (harness.root / "kept").chmod(0o755)
+    away.rename(harness.root / "gone")
+    sync()
+    assert lane.documents() == before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_history_a_sync_holds_what_a_first_sync_would(harness, lane, sync, seed):
+    chance, away = random.Random(seed), harness.home / "away"
+    for name in ("a/0.txt", "a/1.txt", "b/0.txt", "b/1.txt", "top.txt"):
+        harness.put(name)
+    a, b = harness.root / "a", harness.root / "b"
+    changes = [
+        lambda: a.rename(away) if a.exists() else away.rename(a),
+        lambda: b.chmod(b.stat().st_mode ^ 0o055),
+        lambda: harness.put("b/0.txt", chance.choice([b"one", b"two"])),
+        lambda: harness.settings.update(exclude=chance.choice([[], ["1.txt"]])),
+        lambda: harness.settings.update(acl=chance.choice([None, ["user:bob"]])),
+    ]
+    for _ in range(12):
+        chance.choice(changes)()
+        with closing(lane.commit_pages(harness.connector(), max_records=1)) as pages:
+            list(islice(pages, chance.randrange(3)))
+        chance.choice(changes)()
+        sync()
+        first = MemoryLane()
+        first.sync(harness.connector())
+        assert lane.documents() == first.documents()
 
 
 def test_a_new_exclusion_deletes(harness, sync):
