@@ -11,7 +11,7 @@ from rara_assets.catalog import struct_rows
 from rara_assets.catalog.database import Connection, value
 
 
-class Entry(Struct, frozen=True, gc=False):
+class VersionEntry(Struct, frozen=True, gc=False):
     """A document as it is from this version on. Each page and position lead to a change."""
 
     document_id: str
@@ -76,28 +76,30 @@ def get(connection: Connection, source: str, number: int) -> dict[str, Version]:
     return {version.kind: version for version in versions}
 
 
-def latest_entries(connection: Connection, source: str, ids: Collection[str]) -> dict[str, Entry]:
-    return struct_rows.look_up(connection, "dataset_entries", source, Entry, ids, "ORDER BY version DESC")
+def latest_entries(connection: Connection, source: str, ids: Collection[str]) -> dict[str, VersionEntry]:
+    return struct_rows.look_up(
+        connection, "dataset_entries", source, VersionEntry, ids, "ORDER BY version DESC"
+    )
 
 
-def entries_of(connection: Connection, source: str, document_id: str) -> list[Entry]:
+def entries_of(connection: Connection, source: str, document_id: str) -> list[VersionEntry]:
     found = connection.execute(
-        f"""SELECT {struct_rows.columns(Entry)} FROM dataset_entries
+        f"""SELECT {struct_rows.columns(VersionEntry)} FROM dataset_entries
             WHERE source = %s AND document_id = %s ORDER BY version""",
         [source, document_id],
     )
-    return [Entry(*row) for row in found]
+    return [VersionEntry(*row) for row in found]
 
 
 def with_predecessors(
     connection: Connection, source: str, number: int
-) -> Iterator[tuple[Entry, Entry | None]]:
+) -> Iterator[tuple[VersionEntry, VersionEntry | None]]:
     """The entries that a version added, each with the one that it replaced."""
-    width = len(Entry.__struct_fields__)
+    width = len(VersionEntry.__struct_fields__)
     with connection.transaction(), connection.cursor("entries") as cursor:
         cursor.itersize = 5000
         cursor.execute(
-            f"""SELECT {struct_rows.columns(Entry, "new")}, {struct_rows.columns(Entry, "old")}
+            f"""SELECT {struct_rows.columns(VersionEntry, "new")}, {struct_rows.columns(VersionEntry, "old")}
                 FROM dataset_entries new LEFT JOIN LATERAL (
                     SELECT * FROM dataset_entries
                     WHERE source = new.source AND document_id = new.document_id AND version < new.version
@@ -106,7 +108,7 @@ def with_predecessors(
             [source, number],
         )
         for row in cursor:
-            yield Entry(*row[:width]), Entry(*row[width:]) if row[width] else None
+            yield VersionEntry(*row[:width]), VersionEntry(*row[width:]) if row[width] else None
 
 
 def begin_draft(connection: Connection) -> None:
@@ -114,8 +116,8 @@ def begin_draft(connection: Connection) -> None:
     connection.execute("CREATE TEMPORARY TABLE draft_entries (LIKE dataset_entries)")
 
 
-def draft(connection: Connection, source: str, entries: Iterable[Entry]) -> None:
-    struct_rows.copy(connection, "draft_entries", source, Entry, entries)
+def draft(connection: Connection, source: str, entries: Iterable[VersionEntry]) -> None:
+    struct_rows.copy(connection, "draft_entries", source, VersionEntry, entries)
 
 
 def publish_draft(connection: Connection, source: str, versions: Iterable[Version]) -> None:

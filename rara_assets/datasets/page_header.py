@@ -38,10 +38,17 @@ class Header(Struct, frozen=True):
     records: list[Member]
 
     def encode(self) -> bytes:
+        """A header that could not be read back is refused, since no later sync could get past its pack."""
         try:
             line = msgspec.json.encode(self)
+            msgspec.json.decode(line, type=Header)
             if b"\\u0000" not in line or not any(map(_has_nul, self.records)):
                 return line
+        except (msgspec.ValidationError, TypeError) as error:
+            raise TerminalError(
+                f"The {self.connector} connector gave a value of the wrong type: {error}. "
+                "It has to give keys, fingerprints, revisions, metadata and cursors as text."
+            ) from None
         except UnicodeEncodeError:
             pass
         raise TerminalError(

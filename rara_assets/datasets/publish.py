@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rara_assets.catalog import dataset_versions, document_pages, document_sources
 from rara_assets.catalog.dataset_artifacts import Artifact
-from rara_assets.catalog.dataset_versions import Entry, Version
+from rara_assets.catalog.dataset_versions import Version, VersionEntry
 from rara_assets.catalog.document_pages import Document
 from rara_assets.connectors import all_of
 from rara_assets.contracts import clock
@@ -74,53 +74,57 @@ class Publication:
             counted = ("additions", "updates", "deletions", "acl_changes")
             run.count(version=self._number, **{name: figures["retrieval"][name] for name in counted})
 
-    def _entries(self, ids: Sequence[str]) -> list[Entry]:
+    def _entries(self, ids: Sequence[str]) -> list[VersionEntry]:
+        """Those that the next version adds for these documents."""
         held = document_pages.documents(self._connection, self._name, ids)
-        published = dataset_versions.latest_entries(
-            self._connection, self._name, ids if self._previous else ()
-        )
-        published = {identity: entry for identity, entry in published.items() if not entry.removed}
-        keys = {
-            identity: self._artifacts.key_of(document)
-            for identity, document in held.items()
-            if document.revision is not None
-        }
+        published = self._published(ids)
+        present = [held[each] for each in ids if each in held and held[each].revision is not None]
+        keys = {each.document_id: self._artifacts.key_of(each) for each in present}
         to_parse = {
-            identity
+            identity: key
             for identity, key in keys.items()
-            if identity not in published
-            or published[identity].input_key != key
-            or identity in self._retried
-            or self._was_created_again(held[identity])
+            if self._needs_parsing(held[identity], key, published.get(identity))
         }
-        made = self._artifacts.obtain({keys[each]: held[each] for each in ids if each in to_parse})
+        made = self._artifacts.obtain({key: held[identity] for identity, key in to_parse.items()})
         entries = []
         for identity in ids:
-            old, document = published.get(identity), held.get(identity)
-            if document is None or document.revision is None:
-                new = old and self._tombstone(old)
+            old, was_parsed = published.get(identity), identity in to_parse
+            new: VersionEntry | None
+            if identity in keys:
+                new = self._entry(held[identity], keys[identity], old, made if was_parsed else None)
             else:
-                new = self._entry(document, keys[identity], old, made if identity in to_parse else None)
-            if self._tally.replace(old, new) or (new and self._is_new_recipe):
-                assert new is not None
+                new = old and self._tombstone(old)
+            if new and (self._tally.replace(old, new) or self._is_new_recipe):
                 entries.append(new)
-            has_failed = identity in to_parse and keys[identity] not in made
-            if has_failed or self._unreadable.was_quarantined(identity) or (document and document.problem):
-                self._unreadable.review(identity, document, new, was_parsed=identity in to_parse)
+            self._unreadable.review(identity, held.get(identity), new, was_parsed=was_parsed)
         return entries
+
+    def _published(self, ids: Sequence[str]) -> dict[str, VersionEntry]:
+        if not self._previous:
+            return {}
+        latest = dataset_versions.latest_entries(self._connection, self._name, ids)
+        return {identity: entry for identity, entry in latest.items() if not entry.removed}
+
+    def _needs_parsing(self, document: Document, key: str, old: VersionEntry | None) -> bool:
+        return (
+            old is None
+            or old.input_key != key
+            or document.document_id in self._retried
+            or self._was_created_again(document)
+        )
 
     def _was_created_again(self, document: Document) -> bool:
         return document.born_page > self._source.published_page
 
-    def _tombstone(self, old: Entry) -> Entry:
+    def _tombstone(self, old: VersionEntry) -> VersionEntry:
         place = self._changed[old.document_id]
-        return Entry(old.document_id, self._number, old.key, True, 0, *place, "", 0, "[]", 0, 0, "")
+        return VersionEntry(old.document_id, self._number, old.key, True, 0, *place, "", 0, "[]", 0, 0, "")
 
     def _entry(
-        self, document: Document, key: str, old: Entry | None, made: dict[str, Artifact] | None
-    ) -> Entry:
+        self, document: Document, key: str, old: VersionEntry | None, made: dict[str, Artifact] | None
+    ) -> VersionEntry:
         """`made` is None if the document's bytes are those that were published, so that nothing is parsed."""
-        text: Artifact | Entry | None
+        text: Artifact | VersionEntry | None
         place = (document.page, document.position)
         if made is None:
             text = old if old and old.artifact_key else None
@@ -132,7 +136,7 @@ class Publication:
         if old and text and text.artifact_key != key and old.acl != acl:
             # Whoever is new to the document must not get the text that its revision was to replace.
             acl = acls.encode(all_of(acls.decode(old.acl), acls.decode(acl)))
-        entry = Entry(
+        entry = VersionEntry(
             document.document_id,
             self._number,
             document.key,
@@ -162,7 +166,9 @@ class Publication:
             chunk_bytes=text.chunk_bytes,
         )
 
-    def _earlier_text(self, document: Document, old: Entry | None) -> tuple[Artifact | None, tuple[int, int]]:
+    def _earlier_text(
+        self, document: Document, old: VersionEntry | None
+    ) -> tuple[Artifact | None, tuple[int, int]]:
         """The last published revision stands in for one that cannot be parsed, unless since deleted."""
         if old is None or old.artifact_key is None or self._was_created_again(document):
             return None, (0, 0)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from hashlib import sha256, shake_128
 from typing import Any
 
-from rara_assets.catalog.dataset_versions import Entry, Version
+from rara_assets.catalog.dataset_versions import Version, VersionEntry
 from rara_assets.contracts.documents import KINDS
 
 _SUM_BYTES = 256
@@ -38,7 +38,7 @@ class Tally:
             self._access_sum = int.from_bytes(versions[0].access_sum)
             self._chunks, self._stale = versions[0].chunks, versions[0].stale
 
-    def replace(self, old: Entry | None, new: Entry | None) -> bool:
+    def replace(self, old: VersionEntry | None, new: VersionEntry | None) -> bool:
         """Whether the two differ in anything that a digest covers."""
         old = None if old is None or old.removed else old
         new = None if new is None or new.removed else new
@@ -91,7 +91,7 @@ class Tally:
         return found
 
 
-def _contents(entry: Entry | None) -> tuple[tuple[str, int], ...]:
+def _contents(entry: VersionEntry | None) -> tuple[tuple[str, int], ...]:
     """For each kind, its hash and size. The hash is empty where the document is not a member."""
     if entry is None:
         return (("", 0),) * len(KINDS)
@@ -102,7 +102,7 @@ def _contents(entry: Entry | None) -> tuple[tuple[str, int], ...]:
     )
 
 
-def _access(entry: Entry | None) -> str:
+def _access(entry: VersionEntry | None) -> str:
     return "" if entry is None else entry.acl + " stale" * entry.stale
 
 

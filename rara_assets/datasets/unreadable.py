@@ -2,7 +2,7 @@
 
 from rara_assets.catalog import document_pages
 from rara_assets.catalog.database import Connection, value
-from rara_assets.catalog.dataset_versions import Entry
+from rara_assets.catalog.dataset_versions import VersionEntry
 from rara_assets.catalog.document_pages import Document
 from rara_assets.contracts.documents import member_path
 from rara_assets.contracts.errors import BadObjectError, ContractError
@@ -24,11 +24,8 @@ class Unreadable:
         self._resolved: list[str] = []
         self._damaged: dict[str, str] = {}
 
-    def was_quarantined(self, identity: str) -> bool:
-        return identity in self._was_open
-
     def review(
-        self, identity: str, document: Document | None, entry: Entry | None, *, was_parsed: bool
+        self, identity: str, document: Document | None, entry: VersionEntry | None, *, was_parsed: bool
     ) -> None:
         """Leave open just the entries that say why this document is not current."""
         was_open, still_open = self._was_open.get(identity, {}), set()

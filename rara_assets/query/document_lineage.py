@@ -7,7 +7,7 @@ import msgspec
 from rara_assets.catalog import dataset_artifacts, dataset_versions, document_pages, raw_objects
 from rara_assets.catalog.database import Connection, Row, rows
 from rara_assets.catalog.dataset_artifacts import Artifact
-from rara_assets.catalog.dataset_versions import Entry
+from rara_assets.catalog.dataset_versions import VersionEntry
 from rara_assets.catalog.document_pages import Change
 from rara_assets.contracts.documents import artifact_id, chunk_prefix, document_id, member_path
 from rara_assets.contracts.errors import TerminalError
@@ -151,14 +151,14 @@ class _Trail:
             f"There is no {artifact_id(self._source, key)}. Take an id from `rara dataset export`."
         )
 
-    def spans(self, document: str) -> list[tuple[Entry, int]]:
+    def spans(self, document: str) -> list[tuple[VersionEntry, int]]:
         """A document's entries, each with the last version in which it stands."""
         entries = dataset_versions.entries_of(self._connection, self._source, document)
         ends = [entry.version - 1 for entry in entries[1:]]
         newest = dataset_versions.newest_number(self._connection, self._source)
         return list(zip(entries, [*ends, newest], strict=False))
 
-    def find_chunk(self, chunk_id: str) -> tuple[ListedChunk, list[tuple[Entry, int]]]:
+    def find_chunk(self, chunk_id: str) -> tuple[ListedChunk, list[tuple[VersionEntry, int]]]:
         """The chunk as the last version to hold it has it, and the entries that hold it."""
         _, _, document, digest = chunk_id.split(":")
         found = [

@@ -6,15 +6,18 @@ import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import psycopg
 import pytest
+from msgspec.structs import replace
 
-from rara_assets.connectors import Note, Page, SourceCursor
-from rara_assets.contracts.errors import ContractError
+from rara_assets.connectors import PUBLIC, Note, Operation, Page, SourceChange, SourceCursor
+from rara_assets.contracts.errors import ContractError, TerminalError
 from rara_assets.datasets.lease import Lease, LeaseLostError
 from rara_assets.datasets.pages import PageLog
 from rara_assets.storage.disk import Disk
+from rara_assets.testing.fake_connector import FakeConnector
 from rara_assets_tests.datasets.lane.lanes import Lane, flip
 
 EXPIRE = "UPDATE document_sources SET lease_expires_at = now() WHERE state = 'syncing'"
@@ -105,26 +108,86 @@ def test_random_histories_agree_with_a_tiny_model(fake, seed):
         if current != (published[-1] if published else {}):
             published.append(current)
 
+    assert fake.dataset().version == len(published) and not fake.faults()
+    for number, expected in enumerate(published, start=1):
+        found = fake.dataset(number).stream_documents()
+        seen = {row["key"]: (row["text"].strip(), row["acl"][0][0].removeprefix("notes/")) for row in found}
+        assert seen == expected
+    check_the_change_feed(fake)
+
+
+def check_the_change_feed(lane):
+    """Any version with the changes since it is the newest version."""
+
     def state(rows):
         return {row["chunk_id"]: (row["key"], row["text"], row["heading_path"], row["acl"]) for row in rows}
 
-    newest = fake.dataset()
-    assert newest.version == len(published) and not fake.faults()
+    newest = lane.dataset()
     wanted = state(newest.stream_chunks())
     for number in range(newest.version + 1):
-        if number:
-            found = fake.dataset(number).stream_documents()
-            seen = {
-                row["key"]: (row["text"].strip(), row["acl"][0][0].removeprefix("notes/")) for row in found
-            }
-            assert seen == published[number - 1]
-        index = state(fake.chunks(number)) if number else {}
+        index = state(lane.chunks(number)) if number else {}
         for change in newest.stream_changes(number):
             assert (change["chunk_id"] in index) == (change["change"] != "added")
             index |= state([change])
             if change["change"] == "removed":
                 del index[change["chunk_id"]]
         assert index == wanted
+
+
+def test_the_change_feed_crosses_recipes_and_unreadable_revisions(fake):
+    binary = b"%PDF- under the wrong name"
+    fake.source.upsert("b.md", "other words")
+    for step in (
+        lambda: fake.source.upsert("a.md", "# A\n\none two three\n\n# B\n\nfour"),
+        lambda: fake.source.upsert("a.md", binary, acl=["user:alice"]),
+        lambda: fake.configure(chunk_size=10),
+        lambda: (fake.source.delete("a.md"), fake.source.upsert("a.md", binary)),
+        lambda: fake.source.upsert("a.md", "# B\n\nfour"),
+    ):
+        step()
+        fake.sync()
+        check_the_change_feed(fake)
+    assert fake.dataset().version == 5
+
+
+def test_a_folder_that_goes_back_after_a_crash_between_pack_and_page(folder):
+    folder.write("a.md", "text")
+    folder.root.chmod(0o700)
+    folder.sync()
+    folder.root.chmod(0o755)
+    folder.home.execute("ALTER TABLE document_pages ADD CONSTRAINT broken CHECK (false) NOT VALID")
+    with pytest.raises(psycopg.IntegrityError):
+        folder.sync()
+    folder.home.execute("ALTER TABLE document_pages DROP CONSTRAINT broken")
+    folder.root.chmod(0o700)
+    folder.sync()
+    assert folder.state()["last_page"] == 3 and folder.texts(principals=[]) == {}
+
+
+def giving(monkeypatch, **fields):
+    change = SourceChange("a.md", Operation.UPSERT, "1", datetime.now(UTC), PUBLIC, b"text")
+
+    def pages(*_):
+        yield Page((replace(change, **fields),), SourceCursor())
+
+    monkeypatch.setattr(FakeConnector, "pages", pages)
+
+
+@pytest.mark.parametrize("wrong", [{"fingerprint": 7}, {"metadata": {"size": 7}}, {"revision": object()}])
+def test_a_connector_that_gave_a_wrong_type_syncs_once_it_is_mended(fake, monkeypatch, wrong):
+    giving(monkeypatch, **wrong)
+    with pytest.raises(TerminalError, match="wrong type"):
+        fake.sync()
+    giving(monkeypatch)
+    fake.sync()
+    assert fake.texts() == {"a.md": "text"} and not fake.faults()
+
+
+def test_a_time_with_no_zone_is_utc(fake, monkeypatch):
+    instant = datetime(2026, 1, 2, 3, tzinfo=UTC)
+    giving(monkeypatch, observed_at=instant.replace(tzinfo=None))
+    fake.sync()
+    assert fake.home.value("SELECT observed_at FROM document_changes") == instant
 
 
 def test_a_worker_that_lost_its_lease_can_commit_nothing(fake):
@@ -203,6 +266,8 @@ def test_a_revision_that_cannot_be_parsed_leaves_the_document_stale(fake):
     fake.source.upsert("a.md", binary)
     fake.source.upsert("b.md", "fine")
     assert fake.sync().status == "quarantined"
+    stats = fake.home.json("dataset", "show", "notes")
+    assert [stats[kind]["quarantined"] for kind in ("raw", "normalized", "retrieval")] == [1, 1, 1]
     (entry,) = fake.quarantine()
     assert (fake.home.root / entry["path"]).read_bytes() == binary and "'a.md'" in entry["reason"]
     fake.source.set_acl("a.md", ["user:alice"])
