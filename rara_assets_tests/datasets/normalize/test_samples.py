@@ -1,3 +1,5 @@
+import csv
+import io
 import re
 
 import pytest
@@ -51,6 +53,41 @@ def test_korean_encodings_give_one_text(samples, read, stem, copies):
     assert (
         texts == [(samples / f"documents/korean/{stem}.utf-8.txt").read_text("utf-8").strip() + "\n"] * copies
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "saved_in"),
+    [
+        ("text/udhr-article-1.txt", "utf-8"),
+        ("text/utf-16-le.txt", "utf-16-le"),
+        ("korean/passage.utf-8.txt", "utf-8"),
+        ("html/cp1252.html", "cp1252"),
+        ("html/spans.html", "utf-8"),
+        ("csv/comma-in-cell.csv", "utf-8"),
+        ("csv/semicolon.csv", "utf-8"),
+        ("csv/stanley-cups.csv", "utf-8"),
+    ],
+)
+def test_a_sample_saved_again_gives_the_same_text_or_a_refusal(samples, read, name, saved_in):
+    source = (samples / "documents" / name).read_text(saved_in).removeprefix("\ufeff")
+    expected = read(name)
+    for charset in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252", "cp949"):
+        for line_end in ("\n", "\r\n", "\r"):
+            try:
+                text = text_of(source.replace("\n", line_end).encode(charset), name)
+            except (UnicodeEncodeError, BadObjectError):
+                assert charset not in ("utf-8", "utf-8-sig", "utf-16")
+            else:
+                assert text == expected, (charset, line_end)
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_a_sample_table_saved_with_another_separator(samples, read, separator):
+    with (samples / "documents/csv/stanley-cups.csv").open(encoding="utf-8", newline="") as file:
+        csv.writer(saved := io.StringIO(), delimiter=separator).writerows(csv.reader(file))
+    text = text_of(saved.getvalue(), "a.csv")
+    assert text == read("csv/stanley-cups.csv")
+    assert text[text.index("|") :] in read("xlsx/stanley-cups.xlsx")
 
 
 def test_the_apple_10k(read):
