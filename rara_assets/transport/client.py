@@ -3,14 +3,22 @@
 import logging
 import mmap
 import time
+import zlib
 from collections.abc import Iterator, Mapping
 from importlib.metadata import version
+from urllib.parse import quote, quote_plus
 
 import httpx
 import tenacity
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.errors import RetriableError, TerminalError, ThrottledError, UnavailableError
+from rara_assets.contracts.errors import (
+    RetriableError,
+    TerminalError,
+    ThrottledError,
+    UnavailableError,
+    UsageError,
+)
 from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.storage.disk import Scratch
@@ -21,7 +29,9 @@ from rara_assets.transport.pacer import Pacer
 _LONGEST_REPLY_SECONDS = 1800
 _FAILURES_IN_A_ROW = 8  # then the provider is taken to be down, and the run stops asking
 # One layer of gzip grows a network read at most a thousandfold, which the size limit then catches.
-_ENCODINGS = ("", "identity", "gzip", "deflate")
+_PACKED, _PLAIN = ("gzip", "deflate"), ("", "identity")
+_GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
+_THIS_MACHINE = ("localhost", "127.0.0.1", "[::1]")  # which a proxy would take to mean itself
 
 
 def _mask_record(record: logging.LogRecord) -> bool:
@@ -44,14 +54,7 @@ class HttpClient:
         self._scratch = scratch
         self._failures_in_a_row = 0
         self._last_answered: tuple[httpx.URL, Judge] | None = None
-        self._client = httpx.Client(
-            headers={
-                "User-Agent": f"rara/{version('rara-assets')}",
-                "Accept-Encoding": "gzip",
-                **endpoint.headers,
-            },
-            timeout=settings.timeout_seconds,
-        )
+        self._client = _open_client(endpoint.headers, settings.timeout_seconds)
 
     def close(self) -> None:
         self._client.close()
@@ -113,9 +116,10 @@ class HttpClient:
         return reply
 
     def _repeats_secret(self, reply: Payload) -> bool:
-        """A proxy's error page may quote the request."""
+        """A proxy's error page may quote the request, and so may a link to the next page."""
         sent = (*self._endpoint.headers.values(), *self._endpoint.secret_query.values())
-        secrets = [value.encode() for value in sent if mask(value) != value]
+        keys = [each for value in sent for each in (value, *value.split()) if mask(each) != each]
+        secrets = {each.encode() for key in keys for each in (key, quote(key, safe=""), quote_plus(key))}
         if not secrets or not reply.content.size:
             return False
         with (
@@ -129,7 +133,7 @@ class HttpClient:
         try:
             with self._client.stream("GET", signed) as response:
                 content = self._scratch.spool("raw", self._body(response, url))
-        except httpx.RequestError as error:
+        except (httpx.RequestError, zlib.error) as error:
             cause = mask(str(error)).rstrip(".") or "no reply"
         else:
             content_type = mask(response.headers.get("content-type", "application/octet-stream"))
@@ -140,12 +144,13 @@ class HttpClient:
         raise RetriableError(f"Cannot fetch {url}: {cause}.")
 
     def _body(self, response: httpx.Response, url: httpx.URL) -> Iterator[bytes]:
-        if response.headers.get("content-encoding", "").strip().lower() not in _ENCODINGS:
+        encoding = response.headers.get("content-encoding", "").strip().lower()
+        if encoding not in (*_PACKED, *_PLAIN):
             raise TerminalError(
                 f"The reply of {url} is packed in a way that was not asked for. Check base_url."
             )
         size, deadline = 0, time.monotonic() + _LONGEST_REPLY_SECONDS
-        for piece in response.iter_bytes():
+        for piece in _unpacked(response.iter_raw()) if encoding in _PACKED else response.iter_raw():
             size += len(piece)
             if size > self._endpoint.largest_reply_bytes:
                 limit = self._endpoint.largest_reply_bytes >> 20
@@ -153,3 +158,31 @@ class HttpClient:
             if time.monotonic() > deadline:
                 raise RetriableError(f"The reply of {url} took over {_LONGEST_REPLY_SECONDS // 60} minutes.")
             yield piece
+
+
+def _open_client(headers: Mapping[str, str], timeout_seconds: float) -> httpx.Client:
+    """httpx reads its proxies and certificates from the environment."""
+    sent = httpx.Headers({"User-Agent": f"rara/{version('rara-assets')}", "Accept-Encoding": "gzip"})
+    sent.update(headers)
+    direct = {f"all://{host}": None for host in _THIS_MACHINE}
+    try:
+        return httpx.Client(headers=sent, timeout=timeout_seconds, mounts=direct)
+    except OSError as error:
+        raise UsageError(f"Cannot read the certificates ({error}). Correct or unset SSL_CERT_FILE.") from None
+    except (ImportError, ValueError, httpx.InvalidURL):  # their text may hold the proxy's password
+        raise UsageError(
+            "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY or NO_PROXY cannot be used. Write a proxy as "
+            "http://host:port, or as socks5://host:port after `pip install 'httpx[socks]'`."
+        ) from None
+
+
+def _unpacked(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """httpx's own decoder takes a cut-off stream for a whole one, and drops every member but the first."""
+    member = None
+    for piece in pieces:
+        while piece:
+            member = member or zlib.decompressobj(_GZIP_OR_ZLIB)
+            yield member.decompress(piece)
+            piece, member = member.unused_data, None if member.eof else member
+    if member:
+        raise zlib.error("the compressed reply is cut off")

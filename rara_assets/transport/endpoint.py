@@ -26,6 +26,12 @@ def retry_after(reply: Payload, otherwise: float) -> float:
     return min(seconds, _LONGEST_PAUSE_SECONDS) if seconds >= 0 else otherwise
 
 
+def is_absent(reply: Payload) -> bool:
+    """A host that serves from S3 answers 403, not 404, for a file that it lacks."""
+    is_denied = reply.http_status == 403 and b"<Code>AccessDenied</Code>" in reply.content.read(1024)
+    return is_denied or reply.http_status == 404
+
+
 def judge_status(reply: Payload) -> None:
     status = reply.http_status or 0
     if status == 429:

@@ -1,14 +1,16 @@
 """Over loopback HTTP. Times are only ever bounded from below, which no load can break."""
 
 import gzip
+import os
 import socket
 import traceback
 from datetime import date
 from itertools import pairwise
+from urllib.parse import urlencode
 
 import pytest
 
-from rara_assets.contracts.errors import RetriableError, TerminalError, UnavailableError
+from rara_assets.contracts.errors import RetriableError, TerminalError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import conceal
 from rara_assets.testing.server import Reply
 from rara_assets.testing.synthetic.finra import file_of
@@ -93,3 +95,65 @@ def test_a_dead_provider_ends_a_long_backfill_early(home, finra):
     run = home.backfill("finra", "2025-01-01", "2025-12-31")
     assert run.status == "failed_retriable"
     assert len(finra.requests) <= 2 * 16  # of 250 days, each tried twice
+
+
+def packed(body):
+    return Reply(body, headers={"Content-Encoding": "gzip"})
+
+
+@pytest.mark.parametrize("lost_bytes", [1, 8, 1000])
+def test_gzip_that_is_cut_off_inside_a_whole_reply_is_asked_for_again(make_client, server, home, lost_bytes):
+    rows = b"".join(b"EUR,%d\n" % number for number in range(10_000))
+    server.reply_next(packed(gzip.compress(rows)[:-lost_bytes]))
+    with pytest.raises(RetriableError, match="cut off"):
+        make_client().get("/")
+    assert home.files() == {}
+
+
+@pytest.mark.parametrize("members", [[], [b"one"], [b"one", bytes(range(256)) * 1000, b"three"]])
+def test_every_member_of_a_gzip_reply_is_kept(make_client, server, members):
+    server.reply_next(packed(b"".join(gzip.compress(each, 0) for each in members)))
+    assert make_client().get("/").content.read() == b"".join(members)
+
+
+@pytest.mark.parametrize(
+    ("sent", "quoted"),
+    [
+        ({"secret_query": {"key": KEY}}, urlencode({"key": KEY})),
+        ({"headers": {"Authorization": f"Bearer {KEY}"}}, f"unknown key {KEY}"),
+    ],
+)
+def test_a_reply_that_repeats_a_key_in_another_form_is_not_kept(make_client, server, home, sent, quoted):
+    conceal(KEY)
+    server.reply_next(Reply(quoted.encode()))
+    with pytest.raises(TerminalError, match="repeats a key"):
+        make_client(**sent).get("/")
+    assert home.files() == {}
+
+
+@pytest.fixture
+def no_proxies(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+
+
+def test_a_proxy_is_not_asked_for_a_server_on_this_machine(make_client, server, monkeypatch, no_proxies):
+    with type(server)() as proxy:
+        monkeypatch.setenv("HTTP_PROXY", proxy.url)
+        make_client().get("/")
+    assert (len(proxy.requests), len(server.requests)) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ALL_PROXY", "socks://me:hidden@127.0.0.1:1"),
+        ("HTTPS_PROXY", "http://me:hidden/word@127.0.0.1:1"),
+        ("SSL_CERT_FILE", "absent.pem"),
+    ],
+)
+def test_an_unusable_variable_is_named(make_client, monkeypatch, no_proxies, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(UsageError, match=name) as caught:
+        make_client()
+    assert "hidden" not in "".join(traceback.format_exception(caught.value))

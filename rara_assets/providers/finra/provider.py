@@ -35,7 +35,7 @@ from rara_assets.providers.port import (
 from rara_assets.storage.disk import Pieces, Spooled
 from rara_assets.storage.drafts import Draft, Payload
 from rara_assets.storage.raw_files import RawFile
-from rara_assets.transport.endpoint import Endpoint, judge_status
+from rara_assets.transport.endpoint import Endpoint, is_absent, judge_status
 
 STREAM = "short_volume"
 _OBJECT_TYPE = "finra_short_volume"
@@ -85,7 +85,7 @@ class Finra(Provider[FinraSettings]):
 
     def check_access(self, probe: Probe) -> str:
         day = probe.trading_days(clock.today() - timedelta(days=14), clock.today() - timedelta(days=2))[-1]
-        if _is_absent(probe.get(_path(day, CONSOLIDATED))):
+        if is_absent(probe.get(_path(day, CONSOLIDATED))):
             raise RetriableError(f"It answers, but has no file for {day}. Check base_url.")
         return f"It has the file of {day}."
 
@@ -174,13 +174,8 @@ def _draft(day: date, facility: str, payload: Payload) -> Draft:
     )
 
 
-def _is_absent(reply: Payload) -> bool:
-    is_denied = reply.http_status == 403 and b"<Code>AccessDenied</Code>" in reply.content.read(1024)
-    return is_denied or reply.http_status == 404
-
-
 def _judge(reply: Payload) -> None:
-    if _is_absent(reply):
+    if is_absent(reply):
         return
     if reply.http_status == 403:
         raise RefusedError(
@@ -192,7 +187,7 @@ def _judge(reply: Payload) -> None:
 
 def _fetch(session: Session, day: date, facility: str, start: Checkpoint) -> Fetched:
     reply = session.get(_path(day, facility))
-    if not _is_absent(reply):
+    if not is_absent(reply):
         return Fetched([_draft(day, facility, reply)], [start])
     late_by = clock.now() - published_at(day)
     if facility == _OFTEN_ABSENT and late_by > _ABSENT_FOR_GOOD_AFTER:

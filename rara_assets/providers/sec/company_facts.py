@@ -15,11 +15,11 @@ from rara_assets.contracts.states import RawState
 from rara_assets.providers.port import Fetched, Probe, Records
 from rara_assets.providers.sec.facts import read_facts, read_owner
 from rara_assets.providers.sec.listings import DATA_HOST, ListedFiling
-from rara_assets.providers.sec.replies import is_absent
 from rara_assets.providers.sec.spec import FACTS
 from rara_assets.providers.sec.stored import current, read_stored
 from rara_assets.storage.drafts import Draft, Payload
 from rara_assets.storage.raw_files import RawFile
+from rara_assets.transport.endpoint import is_absent
 
 COMPANY_FACTS = "sec_company_facts"
 _STREAM = "facts"  # the days on which each company's file was asked for

@@ -22,9 +22,9 @@ from rara_assets.providers.sec.listings import (
     read_older_page,
     read_submissions,
 )
-from rara_assets.providers.sec.replies import is_absent
 from rara_assets.providers.sec.stored import current, read_stored
 from rara_assets.storage.drafts import Draft
+from rara_assets.transport.endpoint import is_absent
 
 COMPANY_LIST = "sec_submissions"
 OLDER_PAGE = "sec_submissions_page"

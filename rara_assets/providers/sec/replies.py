@@ -7,17 +7,12 @@ import msgspec
 from rara_assets.contracts.errors import BadObjectError, RefusedError, RetriableError, ThrottledError
 from rara_assets.providers.sec.json_files import decode_json
 from rara_assets.storage.drafts import Payload
-from rara_assets.transport.endpoint import judge_status, retry_after
+from rara_assets.transport.endpoint import is_absent, judge_status, retry_after
 
 _BLOCK_SECONDS = 600  # and each request meanwhile prolongs it
 _EDGE_BYTES = 8192
 _CLOSING = re.compile(rb"</(?:SEC|IMS)-DOCUMENT>")
 _ANY_JSON = msgspec.json.Decoder(msgspec.Raw)
-
-
-def is_absent(reply: Payload) -> bool:
-    is_denied = reply.http_status == 403 and b"<Code>AccessDenied</Code>" in reply.content.read(_EDGE_BYTES)
-    return is_denied or reply.http_status == 404
 
 
 def judge_json(reply: Payload) -> None:

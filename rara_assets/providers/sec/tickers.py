@@ -12,11 +12,11 @@ from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.providers.port import Holdings, Probe, Records, Session
 from rara_assets.providers.sec.listings import Ticker, read_tickers
 from rara_assets.providers.sec.names import as_cik
-from rara_assets.providers.sec.replies import is_absent
 from rara_assets.providers.sec.spec import TICKERS
 from rara_assets.providers.sec.stored import current, read_stored
 from rara_assets.storage.drafts import Draft
 from rara_assets.storage.raw_files import RawFile
+from rara_assets.transport.endpoint import is_absent
 
 TICKER_MAP = "sec_tickers"
 FOLLOWED = "companies"  # the stream whose cursor is the CIK that a ticker last stood for
