@@ -31,6 +31,10 @@ class _Page:
     days: tuple[date, date] | None = None  # of its first and its last bar
 
 
+_Vouched = tuple[_Page, list[Block], list[Block]]
+"""A page with the days that it holds whole, and those that are complete once it has loaded."""
+
+
 class BarFetcher:
     """Shared by the tasks of one run."""
 
@@ -65,12 +69,14 @@ class BarFetcher:
         fetched = [
             self._inspect(page, query) for page in pages(self._session, query.path, query.parameters())
         ]
-        self.answered.update(symbol for page in fetched for symbol in page.symbols)
+        answered = [symbol for page in fetched for symbol in page.symbols]
+        self.answered.update(answered)
         if all(page.is_sound for page in fetched):
             self.asked.update(query.symbols)
         holidays = [day for day in query.weekdays() if day not in self._trading_days]
         drafts = []
-        for number, (page, whole, finished) in enumerate(_vouched(query, fetched), 1):
+        vouch = _vouched if answered == sorted(answered) else _vouched_together
+        for number, (page, whole, finished) in enumerate(vouch(query, fetched), 1):
             has_next = number < len(fetched)
             hint = PageHint(page=number, has_next=has_next, asof=query.asof, whole=whole, holidays=holidays)
             drafts.append(
@@ -99,8 +105,7 @@ class BarFetcher:
         return _Page(payload, True, symbols, (bars["trading_date"][0], bars["trading_date"][-1]))
 
 
-def _vouched(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[tuple[_Page, list[Block], list[Block]]]:
-    """Each page with the days that it holds whole, and those that are complete once it has loaded."""
+def _vouched(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[_Vouched]:
     answered = [symbol for page in fetched for symbol in page.symbols]
     # A symbol that is on no page is only known to have no bars if every page could be read.
     silent = query.symbols if all(page.is_sound for page in fetched) else ()
@@ -128,6 +133,14 @@ def _vouched(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[tuple[_Page,
             stop = len(order) * width
         yield page, _blocks(query, order, untouched, stop), _blocks(query, order, unfinished, stop)
         untouched, unfinished = touched, max(unfinished, stop)
+
+
+def _vouched_together(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[_Vouched]:
+    """Where pages do not run in the symbols' order, none is known to hold a day whole, or removes a bar."""
+    everything = [Block(query.symbols, query.start, query.end)]
+    is_sound = all(page.is_sound for page in fetched)
+    for page in fetched:
+        yield page, [], everything if is_sound and page is fetched[-1] else []
 
 
 def _blocks(query: BarQuery, order: Symbols, start: int, stop: int) -> list[Block]:

@@ -66,7 +66,7 @@ class _Batch(msgspec.Struct):
 
 
 def read_bars(content: bytes, query: BarQuery) -> pl.DataFrame:
-    """In the page's order. Raises BadObjectError for whatever would keep the page from loading."""
+    """By symbol, as the pages run. Raises BadObjectError for whatever would keep the page from loading."""
     lists = _lists(content, query)
     if strangers := lists.keys() - set(query.symbols):
         raise BadObjectError(f"It holds {min(strangers)[:40]!r}, which was not asked for. {_AGAIN}")
@@ -110,7 +110,8 @@ def _midnights(first: date, last: date) -> NDArray[np.int64]:
 
 def _lists(content: bytes, query: BarQuery) -> dict[str, msgspec.Raw]:
     if len(query.symbols) > 1:
-        return decode(content, _Batch).bars or {}
+        by_symbol = decode(content, _Batch).bars or {}
+        return {symbol: by_symbol[symbol] for symbol in sorted(by_symbol)}  # JSON keys have no order
     reply = decode(content, _Single)
     return {reply.symbol or query.symbols[0]: reply.bars}
 

@@ -15,7 +15,8 @@ Symbols = tuple[str, ...]
 _SET_ASIDE = "set_aside"
 _ASKED_AGAIN_AFTER = timedelta(days=7)
 _WELL_FORMED = re.compile(r"(?=.{1,32}$)[A-Z0-9]+(\.[A-Z0-9]+)*")
-_URL_ROOM = 7000  # servers commonly refuse a request line over 8 kB
+# Servers commonly refuse a request line over 8 kB. The usual room leaves some for batches of longer symbols.
+_USUAL_URL_ROOM, _MOST_URL_ROOM = 7000, 7700
 _SYMBOLS_SHOWN = 50
 
 
@@ -25,13 +26,21 @@ def is_well_formed(symbol: str) -> bool:
 
 def batch_size(symbols: Sequence[str], most: int) -> int:
     """The size that splits them evenly into the fewest batches."""
-    room = sum(len(symbol) + len("%2C") for symbol in symbols)
-    count = max(-(-room // _URL_ROOM), -(-len(symbols) // most), 1)
+    count = max(-(-_url_room(symbols) // _USUAL_URL_ROOM), -(-len(symbols) // most), 1)
     return max(-(-len(symbols) // count), 1)
 
 
 def batches(symbols: Sequence[str], size: int) -> list[Symbols]:
-    return [tuple(symbols[start : start + size]) for start in range(0, len(symbols), size)]
+    """Of this size, or smaller where the symbols are too long for it."""
+    found = []
+    for start in range(0, len(symbols), size):
+        batch = tuple(symbols[start : start + size])
+        found += [batch] if _url_room(batch) <= _MOST_URL_ROOM else batches(batch, batch_size(batch, size))
+    return found
+
+
+def _url_room(symbols: Sequence[str]) -> int:
+    return sum(len(symbol) + len("%2C") for symbol in symbols)
 
 
 def subject(symbols: Symbols) -> str:

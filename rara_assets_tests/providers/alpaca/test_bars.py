@@ -297,3 +297,38 @@ def test_a_symbol_file(make_desk):
     (desk.home.root / "list.csv").write_text("My watchlist\n\nName;Ticker\nA; aaa \n\nNano;NA\n")
     desk.backfill(MON)
     assert desk.read().select(pl.col("symbol")).rows() == [("AAA",), ("NA",)]
+
+
+def test_the_order_of_a_pages_symbols_in_its_json_removes_nothing(make_desk):
+    desk = make_desk(synthetic_symbols(26))
+    desk.server.page_bars = 17
+    desk.backfill(MON, FRI)
+    files, answer = desk.home.files("data/parquet"), desk.server.answer
+
+    def with_symbols_reversed(request):
+        page = json.loads(answer(request).body)
+        if "bars" in page:
+            page["bars"] = dict(reversed(page["bars"].items()))
+        return Reply(json.dumps(page).encode())
+
+    desk.server.answer = with_symbols_reversed
+    desk.backfill(MON, FRI, refetch=True)
+    assert desk.read().height == 26 * 5
+    assert desk.home.files("data/parquet") == files
+
+
+def test_pages_that_run_in_another_order_remove_nothing(make_desk):
+    first, second, third, *_ = symbols = synthetic_symbols(26)
+    desk = make_desk(symbols, AlpacaStandIn())
+    for symbol in (first, second, third):
+        desk.server.add_bars(symbol, "1D", [bar(MON), bar(TUE)])
+    desk.backfill(MON, TUE)
+    files = desk.home.files("data/parquet")
+    for token, bars in {
+        "a=": {third: [bar(MON), bar(TUE)], first: [bar(MON)]},
+        None: {first: [bar(TUE)], second: [bar(MON), bar(TUE)]},
+    }.items():
+        desk.server.reply_next(Reply(json.dumps({"bars": bars, "next_page_token": token}).encode()))
+    desk.backfill(MON, WED, refetch=True)
+    assert desk.home.files("data/parquet") == files
+    assert all(desk.is_complete(symbol, WED) for symbol in symbols)

@@ -1,18 +1,20 @@
 import random
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date
 from urllib.parse import urlencode
 
 import pytest
 
+from rara_assets.contracts import clock
 from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import UsageError
 from rara_assets.contracts.settings import convert_settings
+from rara_assets.providers.alpaca.actions import plan_actions
 from rara_assets.providers.alpaca.bar_planning import plan_bars
 from rara_assets.providers.alpaca.spec import AlpacaSettings
 from rara_assets.testing.synthetic.alpaca import synthetic_symbols
 
-DAYS = [day for n in range(3528) if (day := date(2016, 1, 4) + timedelta(n)).weekday() < 5]
+DAYS = [day for day in clock.days_between(date(2016, 1, 4), date(2025, 8, 31)) if day.weekday() < 5]
 
 
 def plan(symbols, days, coverage, timeframe="1D"):
@@ -54,3 +56,15 @@ def test_a_resumed_plan_is_the_rest_of_the_first():
 def test_wrong_settings(table, cause):
     with pytest.raises(UsageError, match=cause):
         convert_settings(table, AlpacaSettings, "alpaca")
+
+
+def test_long_symbols_among_short_ones_still_fit_a_request_line():
+    """Preferred shares are added to a universe of common stocks, whose tickers set the size of a batch."""
+    common = [symbol[2:] for symbol in synthetic_symbols(9000)]
+    preferred = [f"{symbol}.PRA" for symbol in common[:1000]]
+    coverage = dict.fromkeys(common, Coverage(((DAYS[0], DAYS[9]),)))
+    bars = plan([*common, *preferred], DAYS[:10], coverage)
+    actions = [query for query, _ in plan_actions([*common, *preferred], DAYS[:10], coverage)]
+    for queries in (bars, actions):
+        assert [symbol for query in queries for symbol in query.symbols] == sorted(preferred)
+        assert max(len(urlencode({"symbols": ",".join(query.symbols)})) for query in queries) < 7800
