@@ -51,7 +51,8 @@ def _read(file: Path, setting: str) -> str:
 
 def _names_in(text: str, headers: Collection[str]) -> list[str]:
     titles = {_plain(each) + ending for each in headers for ending in ("", "s")}
-    readings = [_rows(text, separator) for separator in _SEPARATORS]
+    separators = [each for each in _SEPARATORS if each in text] or [","]
+    readings = [_rows(text, separator) for separator in separators]
     # The true separator splits the most rows.
     rows = max(readings, key=lambda each: sum(len(row) > 1 for row in each))
     rows = [row for row in rows if any(row)]

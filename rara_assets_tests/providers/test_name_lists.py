@@ -71,3 +71,8 @@ def test_an_ambiguous_file_names_the_cause(tmp_path, text, cause):
 def test_a_name_where_a_path_belongs(tmp_path):
     with pytest.raises(UsageError, match=r'write names as \["AAPL"\]'):
         read_names("AAPL", tmp_path, headers=HEADERS)
+
+
+def test_every_company_on_one_line(tmp_path):
+    ciks = [f"{number:010}" for number in range(1, 15_000)]
+    assert read(tmp_path, ", ".join(ciks)) == ciks

@@ -149,7 +149,9 @@ class DailyFile:
 
 
 def _split(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line.replace("\0", "")], delimiter=separator, skipinitialspace=True), [])
+    """Only its start: the csv module raises on a very long cell."""
+    start = line[:_HEADER_WITHIN].replace("\0", "")
+    return next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
 
 
 def _refuse(cells: pl.DataFrame, is_bad: pl.Series, column: str, fault: str) -> None:

@@ -1,6 +1,6 @@
 """The requests for one series."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
@@ -93,8 +93,9 @@ class SeriesDownload:
         stem = layout.vintage_dates_stem(self._series_id)
         has_archive = self._held and Layout.of(self._held).windows
         judge = replies.judge if has_archive else replies.judge_optional_archive
-        drafts, pages = self._pages("vintagedates", stem, {}, replies.VintageDatePage, judge)
-        self._parts += drafts
+        fetched = list(self._pages("vintagedates", stem, {}, replies.VintageDatePage, judge))
+        self._parts += [draft for draft, _ in fetched]
+        pages = [page for _, page in fetched if page]
         days = sorted({day for page in pages for day in page.vintage_dates})
         if not pages or len(days) != pages[0].count:
             raise RetriableError("FRED's list of vintage dates is cut off or unreadable. Sync again later.")
@@ -142,30 +143,33 @@ class SeriesDownload:
     def _observations(self, stem: str, query: Mapping[str, str], judge: Judge) -> list[Draft]:
         if self._observation_start != date.min:
             query = {**query, "observation_start": str(self._observation_start)}
-        return self._pages("observations", stem, query, replies.ObservationPage, judge)[0]
+        return [
+            draft for draft, _ in self._pages("observations", stem, query, replies.ObservationPage, judge)
+        ]
 
     def _pages(
         self, path: str, stem: str, query: Mapping[str, str], kind: type[PageT], judge: Judge
-    ) -> tuple[list[Draft], list[PageT]]:
+    ) -> Iterator[tuple[Draft, PageT | None]]:
         """Every page, or those up to a faulty one, which is left for the parser to refuse."""
-        drafts: list[Draft] = []
-        pages: list[PageT] = []
-        offset = 0
+        offset, count = 0, None
         for _ in range(_MOST_PAGES):
             asked = {"series_id": self._series_id, "file_type": "json", **query}
             asked |= {"offset": str(offset)} if offset else {}
             reply = self._session.get(f"/fred/series/{path}", asked, judge=judge)
             draft = self._draft(layout.page_key(stem, offset), layout.PART_TYPE, reply)
             # A row must not seem older than the update that changed it, even if its page is the same.
-            drafts.append(replace(draft, hint={"last_updated": self._last_updated}))
+            draft = replace(draft, hint={"last_updated": self._last_updated})
             try:
-                pages.append(page := replies.decode(reply.content.read(), kind))
+                page = replies.decode(reply.content.read(), kind)
             except BadObjectError:
-                return drafts, pages
-            if page.count != pages[0].count:
+                yield draft, None
+                return
+            if count not in (None, page.count):
                 raise RetriableError("FRED updated the series between two pages. Sync again.")
-            if not page.items or page.offset != offset or (offset := offset + len(page.items)) >= page.count:
-                return drafts, pages
+            yield draft, page
+            count = page.count
+            if not page.items or page.offset != offset or (offset := offset + len(page.items)) >= count:
+                return
         raise TerminalError(f"The reply has over {_MOST_PAGES} pages. Set a later start, or check base_url.")
 
     def _draft(self, key: str, object_type: str, reply: Payload) -> Draft:

@@ -18,7 +18,6 @@ class ListedFiling(msgspec.Struct, frozen=True):
     filing_date: date
     form: str
     size: int | None  # bytes of the full submission
-    primary_document: str | None  # a FILENAME in the submission
     has_xbrl: bool
     entry: dict[str, Any]  # every column, as reported
 
@@ -33,9 +32,6 @@ class OlderPage(msgspec.Struct, frozen=True, rename="camel"):
 
 
 class Submissions(msgspec.Struct, frozen=True):
-    cik: str
-    name: str
-    tickers: list[str]
     recent: list[ListedFiling]
     older_pages: list[OlderPage]
 
@@ -56,10 +52,7 @@ class _Filings(msgspec.Struct):
 
 
 class _Company(msgspec.Struct):
-    cik: int | str
     filings: _Filings
-    name: str | None = None
-    tickers: list[str | None] = []
 
 
 class _TickerRow(msgspec.Struct):
@@ -74,14 +67,8 @@ _TICKERS = msgspec.json.Decoder(dict[str, _TickerRow])
 
 
 def read_submissions(body: bytes) -> Submissions:
-    company = decode_json(_COMPANY, body, "submissions list")
-    return Submissions(
-        padded_cik(company.cik),
-        company.name or "",
-        [ticker for ticker in company.tickers if ticker],
-        _rows(company.filings.recent),
-        company.filings.files,
-    )
+    filings = decode_json(_COMPANY, body, "submissions list").filings
+    return Submissions(_rows(filings.recent), filings.files)
 
 
 def read_older_page(body: bytes) -> list[ListedFiling]:
@@ -105,8 +92,6 @@ def _rows(columns: dict[str, list[Any]]) -> list[ListedFiling]:
             "filing_date": entry.get("filingDate"),
             "form": entry.get("form"),
             "size": entry.get("size") or None,
-            # An ownership form's name is led by the folder of a style sheet.
-            "primary_document": str(entry.get("primaryDocument") or "").rpartition("/")[2] or None,
             "has_xbrl": bool(entry.get("isXBRL") or entry.get("isInlineXBRL")),
             "entry": entry,
         }

@@ -7,7 +7,7 @@ from rara_assets.testing.synthetic.finra import corrected, daily_file, symbol
 
 
 def chapter(demo: Tour) -> list[Suggestion]:
-    days = [clock.today() - timedelta(days=back) for back in range(14, -1, -1)]
+    days = clock.days_between(clock.today() - timedelta(days=14), clock.today())
     with FinraStandIn() as finra:
         for day in days:
             finra.publish(day, daily_file(day, rows=2000))

@@ -4,6 +4,8 @@ import random
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from rara_assets.contracts import clock
+
 
 @dataclass(frozen=True)
 class SyntheticSeries:
@@ -39,7 +41,7 @@ def daily_series(
 ) -> SyntheticSeries:
     """Each weekday's value comes out the next weekday. Some are missing ("."), and some corrected."""
     rng = random.Random(f"{seed}/{id}")
-    days = (start + timedelta(offset) for offset in range(2 * vintages + 7))
+    days = clock.days_between(start, start + timedelta(2 * vintages + 6))
     weekdays = [day for day in days if day.weekday() < 5]
     releases = {}
     rate = 3.0

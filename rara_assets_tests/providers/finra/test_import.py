@@ -85,6 +85,7 @@ REFUSED = {
     "two-days": (CLEAN.replace("20260313|TPC", "20260312|TPC"), "several days"),
     "no-trailer": (CLEAN.removesuffix("4\r\n"), "cut off"),
     "short-row": (CLEAN.replace("|7|0|9|N", "|7|0|9"), "Line 5: market is empty"),
+    "endless-last-line": (CLEAN.removesuffix("4\r\n") + "x" * 200_000, "cut off"),
     "misspelt-exempt": (CLEAN.replace("ShortExemptVolume", "Short Exempt Volume"), "header"),
     "workbook": (b"PK\x03\x04" + bytes(range(256)), "not a text file"),
 }

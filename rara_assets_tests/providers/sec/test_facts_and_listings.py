@@ -68,13 +68,12 @@ def test_bad_facts_are_refused(body):
 def test_real_lists(samples):
     folder = samples / "sec/submissions"
     companies = {
-        each.cik: each
-        for each in (read_submissions(p.read_bytes()) for p in folder.glob("CIK" + "?" * 10 + ".json"))
+        file.stem[3:]: read_submissions(file.read_bytes()) for file in folder.glob("CIK" + "?" * 10 + ".json")
     }
     apple = companies["0000320193"]
     (form_4,) = [row for row in apple.recent if row.accession == "0000320193-22-000061"]
     assert (form_4.size, form_4.filing_date) == (16362, date(2022, 5, 6))
-    assert form_4.entry["primaryDocument"].endswith("/" + form_4.primary_document)
+    assert form_4.entry["primaryDocument"].startswith("xslF345X03/")
     assert len(read_older_page((folder / apple.older_pages[0].name).read_bytes())) == 988
     assert companies["0000350001"].recent == []
     tickers = read_tickers((samples / "sec/files/company_tickers.json").read_bytes())
