@@ -4,10 +4,8 @@ import boto3  # noqa: F401
 import httpx
 
 from rara_assets.connectors.registry import connector_names, connector_type
-from rara_assets.contracts.text import decode_text
 from rara_assets.providers.registry import usable_specs
 
-decode_text(b"[finra]\n")
 httpx.Client().close()
 for spec in usable_specs():
     __import__(spec.implementation.partition(":")[0])
