@@ -72,7 +72,8 @@ class Replays:
         def spool(frame: pl.DataFrame) -> Path:
             ordered, content = frame.sort(self._table.partition_by[0]), BytesIO()
             ordered.write_parquet(content, compression="lz4", row_group_size=_ROWS_READ_AT_LEAST)
-            return batch.run.home.root / batch.run.scratch.write("staging", [content.getbuffer()])
+            # Not with staging, which may be deleted at any time.
+            return batch.run.home.root / batch.run.scratch.write("parquet", [content.getbuffer()])
 
         kept = _Kept(spool(versions.rows), None if versions.scopes is None else spool(versions.scopes))
         self._kept |= dict.fromkeys(versions.rows[SEQUENCE].unique(), kept)
