@@ -1,9 +1,10 @@
 """The durable pages of a source, the changes in them, and what is held after the last."""
 
 from collections.abc import Collection, Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from rara_assets.catalog import struct_rows
 from rara_assets.catalog.database import Connection, value
@@ -25,6 +26,10 @@ class Change(Struct, frozen=True, gc=False):
     raw_offset: int = 0
     raw_bytes: int = 0
     problem: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.observed_at and self.observed_at.tzinfo is None:
+            force_setattr(self, "observed_at", self.observed_at.replace(tzinfo=UTC))
 
 
 class Document(Struct, gc=False):
