@@ -11,6 +11,9 @@ INSTANT = pl.Datetime("us", "UTC")
 DECIMAL = pl.Decimal(20, 6)
 PARQUET_NUMBER = pl.Decimal(38, 18)
 
+_HAS_IDLE_ZEROS = r"^(?:-?0[0-9]+(?:\.[0-9]+)?|-?[0-9]+\.[0-9]*0|-0)$"
+_AROUND_IDLE_ZEROS = r"^(-?)0*([0-9]+)(?:\.0+|(\.[0-9]*[1-9])0*)?$"
+
 _DTYPES: dict[Kind, pl.DataType] = {
     Kind.TEXT: pl.String(),
     Kind.DATE: pl.Date(),
@@ -31,6 +34,15 @@ def plain_number(text: pl.Expr) -> pl.Expr:
     """Decimal text without its trailing fractional zeros, as a NUMBER column holds it."""
     trimmed = text.str.strip_chars_end("0").str.strip_suffix(".")
     return pl.when(text.str.contains(".", literal=True)).then(trimmed).otherwise(text)
+
+
+def with_plain_numbers(records: pl.DataFrame, columns: Iterable[Column]) -> pl.DataFrame:
+    """NUMBER columns without idle zeros, so that equal numbers are equal text. What is no number stays."""
+    for name in (column.name for column in columns if column.kind is Kind.NUMBER):
+        if records[name].str.contains(_HAS_IDLE_ZEROS).any():
+            plain = records[name].str.replace(_AROUND_IDLE_ZEROS, "${1}${2}${3}").replace("-0", "0")
+            records = records.with_columns(plain)
+    return records
 
 
 def require_lineage(records: pl.DataFrame, where: str) -> None:

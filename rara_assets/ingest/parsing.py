@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Any
 
@@ -101,7 +101,7 @@ def _gather(table: Table, units: Sequence[Unit]) -> pl.DataFrame:
     dtypes = frames.schema((*table.fields, AVAILABLE_AT))
     rows = _stacked(table, parts)
     rows = rows.select(*dtypes, *([PART] if PART in rows.columns else [])).cast(dtypes)
-    rows = rows.with_columns(
+    rows = frames.with_plain_numbers(rows, table.fields).with_columns(
         _repeated(range(len(units)), parts).alias(_UNIT),
         _repeated([unit.sidecar.sequence for unit in units], parts).alias(SEQUENCE),
     )
@@ -119,7 +119,8 @@ def _faults(table: Table, rows: pl.DataFrame, repeats: pl.Series) -> Iterator[tu
         checks.update(_value_checks(table, column))
     for fault, flags in rows.select(**checks).to_dict().items():
         if flags.any():
-            for sequence, *key in rows.filter(flags).unique(SEQUENCE).select(SEQUENCE, *table.key).rows():
+            keys = pl.col(table.key).cast(pl.String)  # Python has no date for some that are at fault
+            for sequence, *key in rows.filter(flags).unique(SEQUENCE).select(SEQUENCE, keys).rows():
                 described = ", ".join(
                     f"{name} {str(each)[:60]}" for name, each in zip(table.key, key, strict=True)
                 )
@@ -138,6 +139,9 @@ def _value_checks(table: Table, column: Column) -> Iterator[tuple[str, pl.Expr]]
             yield f"a {name} that is no finite number", ~value.is_finite()
         case Kind.DATE:
             yield f"a {name} outside the years 1 to 9999", ~value.is_between(date.min, date.max)
+        case Kind.INSTANT:
+            first, last = (each.replace(tzinfo=UTC) for each in (datetime.min, datetime.max))  # noqa: DTZ901
+            yield f"a {name} outside the years 1 to 9999", ~value.is_between(first, last)
         case Kind.NUMBER:
             whole, fraction = (20, 18) if table.parquet_dataset else (200, 200)
             is_number = value.str.contains(rf"^-?[0-9]{{1,{whole}}}(\.[0-9]{{1,{fraction}}})?$")

@@ -8,6 +8,7 @@ from psycopg import sql
 from rara_assets.catalog import records
 from rara_assets.catalog.database import Connection
 from rara_assets.contracts.errors import ContractError
+from rara_assets.contracts.frames import with_plain_numbers
 from rara_assets.contracts.tables import Column, Partition, Table, names
 from rara_assets.ingest.fold import Contents
 
@@ -20,7 +21,7 @@ def read(connection: Connection, table: Table, partitions: Collection[Partition]
         relation = sql.SQL("{} WHERE {} = ANY(%s::{}[])").format(
             sql.Identifier(name), sql.Identifier(column.name), sql.SQL(column.kind.value)
         )
-        return records.read(connection, columns, relation, [values])
+        return with_plain_numbers(records.read(connection, columns, relation, [values]), columns)
 
     # The statistics of a table that is being filled are stale, and would have it scanned for every batch.
     connection.execute("SET LOCAL enable_seqscan = off")

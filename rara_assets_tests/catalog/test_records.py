@@ -109,6 +109,18 @@ def test_json_lines_escape_a_lone_odd_value(text):
     assert [json.loads(line)["a_text"] for line in content.splitlines()] == texts
 
 
+@pytest.mark.parametrize("text", ["", None])
+def test_a_column_that_is_all_empty_or_all_null(home, text):
+    frame = pl.DataFrame(random_rows(0, 3), frames.schema(TABLE.columns), orient="row")
+    frame = frame.with_columns(a_text=pl.lit(text, pl.String))
+    (content,) = map(b"".join, jsonl.encode(TABLE, frame, [3]))
+    assert [json.loads(line)["a_text"] for line in content.splitlines()] == [text] * 3
+    with home.open().database.connect() as connection:
+        connection.execute("CREATE TEMP TABLE texts (a_text text)")
+        records.insert(connection, "texts", [TABLE.column("a_text")], frame.select("a_text"))
+        assert connection.execute("TABLE texts").fetchall() == [(text,)] * 3
+
+
 def test_decimals_at_the_edge_of_64_bits(home):
     column = Column("value", Kind.DECIMAL, "")
     with home.open().database.connect() as connection:
