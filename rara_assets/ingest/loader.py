@@ -47,6 +47,7 @@ class Loader:
         self._stages = stages
         self.load_bytes = provider.load_bytes
         self._pool = ThreadPoolExecutor(_BATCHES_AT_ONCE, "load")
+        self._connections: dict[int, Connection] = {}  # by thread
         self._started: deque[Future[None]] = deque()
         self._waiting: list[int] = []
         self._waiting_bytes = 0
@@ -62,6 +63,8 @@ class Loader:
 
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(cancel_futures=True)
+        for connection in self._connections.values():
+            connection.close()
 
     def add(self, objects: Iterable[tuple[int, str, int]]) -> None:
         """Queue objects by sequence, type and size, in the order of their fetching."""
@@ -103,28 +106,35 @@ class Loader:
 
         self._started.append(self._pool.submit(work))
 
-    def _load(self, sequences: Sequence[int], turn: _HasLocks, has_locks: _HasLocks) -> None:
-        run = self._run
-        with run.home.database.connect() as connection:
-            batch = Batch(run, self._provider, connection)
-            objects = raw_objects.by_sequence(connection, run.source, sequences)
-            sidecars, parsed = self._parse(objects)
-            touched = _touched(batch, parsed, [raw for raw in objects if raw.sidecar.sequence in sidecars])
+    def _own_connection(self) -> Connection:
+        """Kept for the thread's next batch, since a new server process has to fill its caches first."""
+        thread = threading.get_ident()
+        if thread not in self._connections:
+            self._connections[thread] = self._run.home.database.connect()
+            self._connections[thread].prepare_threshold = None  # a plan for an empty table must not last
+        return self._connections[thread]
 
-            # Any order gives the same rows, but the order of fetching spares a replay.
-            turn.of_staging.wait()
-            with connection.transaction():
-                staging_paths = [path for each in parsed.tables.values() for path in each.staging_inputs]
-                lock(connection, staging_lock_group(run.source), staging_paths)
-                has_locks.of_staging.set()
-                # Batches often share a partition and seldom a staging file, so these are staged side by side.
-                for table, records in parsed.tables.items() if Stage.STAGING in self._stages else ():
-                    stage(batch, table, records)
-                turn.of_tables.wait()
-                for table in sorted(touched, key=lambda table: table.name):
-                    lock(connection, table.name, (partition[0] for partition in touched[table]))
-                has_locks.set()
-                self._write(batch, parsed, touched, sidecars)
+    def _load(self, sequences: Sequence[int], turn: _HasLocks, has_locks: _HasLocks) -> None:
+        run, connection = self._run, self._own_connection()
+        batch = Batch(run, self._provider, connection)
+        objects = raw_objects.by_sequence(connection, run.source, sequences)
+        sidecars, parsed = self._parse(objects)
+        touched = _touched(batch, parsed, [raw for raw in objects if raw.sidecar.sequence in sidecars])
+
+        # Any order gives the same rows, but the order of fetching spares a replay.
+        turn.of_staging.wait()
+        with connection.transaction():
+            staging_paths = [path for each in parsed.tables.values() for path in each.staging_inputs]
+            lock(connection, staging_lock_group(run.source), staging_paths)
+            has_locks.of_staging.set()
+            # Batches often share a partition and seldom a staging file, so these are staged side by side.
+            for table, records in parsed.tables.items() if Stage.STAGING in self._stages else ():
+                stage(batch, table, records)
+            turn.of_tables.wait()
+            for table in sorted(touched, key=lambda table: table.name):
+                lock(connection, table.name, (partition[0] for partition in touched[table]))
+            has_locks.set()
+            self._write(batch, parsed, touched, sidecars)
         run.count(staging_duplicates=parsed.repeated_rows)
 
     def _parse(self, objects: Sequence[RawObject]) -> tuple[dict[int, Sidecar], Parsed]:
