@@ -177,7 +177,14 @@ def _days_with_rows(
         return {}
     try:
         summary = (
-            pl.scan_parquet(files, glob=False, hive_partitioning=True, hive_schema={day: pl.Date})
+            pl.scan_parquet(
+                files,
+                schema={entity: pl.String},  # as in scan_files, since a sync may be replacing them
+                extra_columns="ignore",
+                glob=False,
+                hive_partitioning=True,
+                hive_schema={day: pl.Date},
+            )
             .group_by(entity)
             .agg(since=pl.col(day).min(), until=pl.col(day).max(), count=pl.col(day).n_unique())
             .collect(engine="streaming")

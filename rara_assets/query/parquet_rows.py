@@ -42,19 +42,30 @@ def read_files(
     """The rows that pass the tests, in the order of their files' paths, each with its file."""
     if not (ordered := sorted(files)):
         return pl.DataFrame(schema={**frames.schema(columns), FILE: pl.String})
-    # Every file spans the whole alphabet, so its statistics would only cost time.
-    found = pl.scan_parquet(
-        ordered, glob=False, hive_partitioning=False, use_statistics=False, include_file_paths=FILE
-    )
-    stored = [name for name in names(columns) if name not in table.partition_by]
+    found = scan_files(ordered, [column for column in columns if column.name not in table.partition_by])
     try:
         # Files are in the order of their partitions, so the first few are enough.
-        rows = (found.filter(tests) if tests else found).select(*stored, FILE).slice(0, most).collect()
+        rows = (found.filter(tests) if tests else found).slice(0, most).collect()
     except (pl.exceptions.PolarsError, OSError) as error:
         raise ContractError(f"A file of {table.name} cannot be read: {error}. Run `rara rebuild`.") from None
     ends = rows[FILE].search_sorted(pl.Series(ordered), "right")
     of_rows = frames.repeated(_described(home, table, ordered), ends - ends.shift(fill_value=0))
     return rows.with_columns(of_rows).select(*names(columns), FILE)
+
+
+def scan_files(files: list[str], columns: Sequence[Column]) -> pl.LazyFrame:
+    """These columns, and each row's file. A sync may replace the files meanwhile."""
+    numbers = {column.name: frames.PARQUET_NUMBER for column in columns if column.kind is Kind.NUMBER}
+    return pl.scan_parquet(
+        files,
+        # Without it, polars opens the first file twice, and reads the new one by the old one's footer.
+        schema={**frames.schema(columns), **numbers},
+        extra_columns="ignore",
+        glob=False,
+        hive_partitioning=False,
+        use_statistics=False,  # every file spans the whole alphabet, so they would only cost time
+        include_file_paths=FILE,
+    )
 
 
 def _described(home: Home, table: Table, files: list[str]) -> pl.DataFrame:

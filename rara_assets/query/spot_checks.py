@@ -14,10 +14,12 @@ from rara_assets.contracts.tables import Table
 from rara_assets.datasets import manifests
 from rara_assets.home import Home
 from rara_assets.providers.registry import provider_spec
+from rara_assets.query.parquet_rows import scan_files
 from rara_assets.storage import raw_files
 
 PARTITIONS_CHECKED = 20  # of each table
 _RAW_OBJECTS_CHECKED = 50  # of each partition
+_CITED = ("raw_path", "raw_sha256")
 
 
 def latest_partitions(connection: Connection, table: Table, most: int = PARTITIONS_CHECKED) -> list[Row]:
@@ -56,8 +58,8 @@ def _stored(home: Home, connection: Connection, source: str) -> Iterator[tuple[s
                 yield name, partition["rows"], rows(connection, query.format(rows_of(table, partition)))
             if path := partition["path"]:
                 try:
-                    file = pl.scan_parquet(home.root / path, glob=False, hive_partitioning=False)
-                    counted = file.group_by("raw_path", "raw_sha256").len().collect().to_dicts()
+                    file = scan_files([str(home.root / path)], [*map(table.column, _CITED)])
+                    counted = file.group_by(_CITED).len().collect().to_dicts()
                 except (pl.exceptions.PolarsError, FileNotFoundError):
                     counted = None
                 yield path, partition["rows"], counted

@@ -7,6 +7,7 @@ import time_machine
 
 from rara_assets.contracts import clock
 from rara_assets.testing.alpaca import AlpacaStandIn
+from rara_assets_tests.query.market.conftest import market  # noqa: F401
 
 
 def bar(day):
@@ -57,3 +58,17 @@ def test_closed_not_listed_not_yet_published_and_missing_are_told_apart(home):
         ]
         assert home.json("status")[0]["days"]["missing"] == []
         assert home.json("sync", "alpaca")[0]["run_id"] is None
+
+
+def test_intraday_days_are_counted_for_each_symbol(market):  # noqa: F811
+    market.configure(["AAA", "BBB"], timeframes=["1Min"], start="2026-03-09")
+    for symbol, days in {"AAA": (9, 10, 11, 12), "BBB": (10, 12)}.items():
+        market.alpaca.add_bars(
+            symbol, "1Min", [bar(day) | {"t": f"2026-03-{day:02}T15:00:00Z"} for day in days]
+        )
+    with time_machine.travel(datetime(2026, 3, 13, 12, tzinfo=clock.NEW_YORK).timestamp()):
+        market.load("alpaca", "2026-03-09", "2026-03-12")
+        (days,) = (each["days"] for each in market.home.json("status") if each["source"] == "alpaca")
+    assert [(each["name"], each["not_listed_days"], each["no_trade_days"]) for each in days["entities"]] == [
+        ("BBB", 1, 1)
+    ]

@@ -1,3 +1,7 @@
+import itertools
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
@@ -213,6 +217,46 @@ def test_a_bar_shows_once_while_its_correction_is_half_written(market):
     assert list(market.lake.bars(as_of=clock.now()).close) == [2]
     file.write_bytes(before)
     assert list(market.lake.bars(as_of="2024-06-04").close) == [1]
+
+
+def test_bars_are_read_whole_while_a_sync_replaces_their_file(market):
+    versions = []
+    for closes in ({"AAA": 1}, {"AAA": 2, "BBB": 3}):
+        market.configure(list(closes))
+        for symbol, close in closes.items():
+            market.closes(symbol, {"2024-06-03": close})
+        market.load("alpaca", "2024-06-03")
+        (file,) = (market.home.root / "data/parquet/market_bars_daily").rglob("*.parquet")
+        versions.append(file.read_bytes())
+    lake, done = market.lake.arrow, threading.Event()
+
+    def replace():
+        for content in itertools.cycle(versions):
+            file.with_name("new").write_bytes(content)
+            file.with_name("new").replace(file)
+            if done.wait(0.0003):
+                return
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(replace)
+        try:
+            assert {tuple(lake.bars()["close"].to_pylist()) for _ in range(100)} == {(1,), (2, 3)}
+        finally:
+            done.set()
+
+
+def test_each_bar_has_its_own_day_where_files_between_have_no_match(market):
+    market.configure(["AAA", "BBB"])
+    market.closes("AAA", {f"2024-06-0{day}": 1 for day in range(3, 8)})
+    market.closes("BBB", {"2024-06-04": 4, "2024-06-06": 6})
+    market.load("alpaca", "2024-06-03", "2024-06-07")
+    assert [(row["close"], row["trading_date"]) for row in market.home.json("bars", "BBB")] == [
+        (4, "2024-06-04"),
+        (6, "2024-06-06"),
+    ]
+    for clocks in ([], ["--as-of", "2024-06-07"]):
+        shown = market.home.rara("bars", "BBB", "--adjust", "all", *clocks).stdout
+        assert re.findall(r"trading_date=(.*)/", shown) == ["2024-06-04", "2024-06-06"]
 
 
 def test_sql_has_the_rule_for_every_record_table(home):
