@@ -1,9 +1,10 @@
 """Connections that see one state of the database, whatever a sync commits meanwhile."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
-from queue import SimpleQueue
+from contextlib import closing, suppress
+from threading import Lock, Thread
 from typing import TypeVar
 
 from psycopg import sql
@@ -16,7 +17,7 @@ Result = TypeVar("Result")
 _MOST_CONNECTIONS = 4
 _BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL work_mem = '128MB'"
 # Whoever queues for a whole table waits for the first connection, which would wait for this one for ever.
-_JOIN = "SET TRANSACTION SNAPSHOT {}; SET LOCAL lock_timeout = '30s'"
+_JOIN = "SET TRANSACTION SNAPSHOT {}; SET LOCAL lock_timeout = '1s'"
 
 
 def begin(database: Database) -> Connection:
@@ -28,27 +29,39 @@ def begin(database: Database) -> Connection:
 def read_in_parallel(
     database: Database, first: Connection, read: Callable[[Connection, Part], Result], parts: Sequence[Part]
 ) -> list[Result]:
-    """Each part's result, in order. Further connections join the snapshot of `first`, one for each core."""
+    """Each part's result, in order. Further connections join the snapshot of `first`, one for each core.
+
+    They only add speed: a server may refuse them, and a pooler may hold them back until `first` has left.
+    So none is waited for until it has joined, and `first` reads again whatever they failed at.
+    """
     count = min(len(parts), os.cpu_count() or 1, _MOST_CONNECTIONS)
     if count < 2:
         return [read(first, part) for part in parts]
+    join = sql.SQL(_JOIN).format(value(first, "SELECT pg_export_snapshot()"))
+    waiting, results = deque(enumerate(parts)), dict[int, Result]()
 
-    from concurrent.futures import ThreadPoolExecutor
+    def read_waiting(connection: Connection) -> None:
+        while True:
+            try:
+                index, part = waiting.popleft()
+            except IndexError:
+                return
+            results[index] = read(connection, part)
 
-    idle: SimpleQueue[Connection] = SimpleQueue()
+    def assist(at_work: Lock) -> None:
+        with suppress(Exception), closing(begin(database)) as joined:
+            joined.execute(join)
+            with at_work, closing(joined):
+                read_waiting(joined)
 
-    def read_on_idle(part: Part) -> Result:
-        connection = idle.get()
-        try:
-            return read(connection, part)
-        finally:
-            idle.put(connection)
-
-    snapshot = value(first, "SELECT pg_export_snapshot()")
-    with ExitStack() as stack:
-        for _ in range(count - 1):
-            joined = stack.enter_context(closing(begin(database)))
-            joined.execute(sql.SQL(_JOIN).format(snapshot))
-            idle.put(joined)
-        idle.put(first)
-        return list(stack.enter_context(ThreadPoolExecutor(count)).map(read_on_idle, parts))
+    locks = [Lock() for _ in range(count - 1)]
+    try:
+        for at_work in locks:
+            Thread(target=assist, args=[at_work]).start()
+        read_waiting(first)
+    finally:
+        waiting.clear()
+        for at_work in locks:
+            with at_work:
+                pass
+    return [results[index] if index in results else read(first, part) for index, part in enumerate(parts)]

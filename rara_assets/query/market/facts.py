@@ -105,7 +105,7 @@ def select_facts(
         return found
     held = found.select("taxonomy", "concept").unique()
     if ciks != [] and (lacking := [each for each in concepts if held.filter(is_concept(each)).is_empty()]):
-        offer = _nearest(reading, lacking[0].rpartition(":")[2], ciks)
+        offer = _nearest(reading, lacking[0].rpartition(":")[2], companies)
         reading.report(lacking, f"No fact that was asked for has the concept {{}}{reading.limits}.{offer}")
     return found.filter(pl.any_horizontal(map(is_concept, concepts)))
 
@@ -119,8 +119,9 @@ def _taxonomies(reading: Reading, ciks: list[str] | None) -> dict[str, set[str]]
     return found
 
 
-def _nearest(reading: Reading, concept: str, ciks: list[str] | None) -> str:
-    query = "SELECT DISTINCT concept FROM xbrl_facts WHERE cik = %s"
-    known = [name for (name,) in reading.connection.execute(query, [min(ciks or [""])])]
+def _nearest(reading: Reading, concept: str, ciks: list[str]) -> str:
+    """Among the concepts of the first company, which is quick to ask."""
+    query = "SELECT DISTINCT concept FROM xbrl_facts WHERE cik = ANY(%s)"
+    known = [name for (name,) in reading.connection.execute(query, [ciks[:1]])]
     offer = "" if concept in known else suggest(concept, known)
     return f" {offer}" if offer.endswith("?") else ""

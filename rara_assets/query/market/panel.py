@@ -41,12 +41,13 @@ def read_panel(
     feed: str | None = None,
 ) -> pl.DataFrame:
     period = period and chosen(period, ("quarter", "year_to_date", "year"), "period")
+    sessions = closed_sessions(reading, days)  # first, so that its connection is never a second one
     tickers = tickers_of(reading, listed(names))
     bars = bars_of(reading, tickers, days, DAILY, adjust, feed)
     looked_up_on = renames.lookup_days(bars)
     asked = _symbols_asked(listed(names), tickers, looked_up_on)
     first = days.first if days.first > date.min else cast(date, bars["trading_date"].min() or date.max)
-    grid = Grid(closed_sessions(reading, Days(first, days.last)), sorted(asked))
+    grid = Grid(sessions.filter(pl.col("trading_date") >= first), sorted(asked))
 
     own = bars.select("trading_date", "symbol", *_BAR, pl.col("^.*_factor$"), *LINEAGE_FIELDS)
     rows = grid.rows().join(own, on=["trading_date", "symbol"], how="left", maintain_order="left")

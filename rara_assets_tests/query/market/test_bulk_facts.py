@@ -1,9 +1,15 @@
 """Facts of enough companies to be read in parts, on several connections."""
 
 import random
+import select
+import socket
+import socketserver
+import threading
+from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
 import rara_assets
 from rara_assets.contracts import clock
@@ -53,19 +59,77 @@ def test_each_period_has_its_latest_filing_in_the_documented_order(home, seed):
         assert found == [latest[key] for key in sorted(latest)]
 
 
-def test_all_parts_see_one_state_of_the_database(home, monkeypatch):
-    fill(home, random.Random(0))
+def test_python_sql_and_the_panel_agree(home):
+    fill(home, random.Random(3))
+    lake, ciks = rara_assets.open(home.root).arrow, range(1, COMPANIES + 1)
+    for day in ("2024-02-01", "2024-02-02", "2024-07-01", "2024-07-02"):
+        with pytest.warns(rara_assets.RaraWarning):  # there are no bars
+            panel = lake.panel(ciks, day, day, facts="A", period="quarter", exact=True).to_pylist()
+        close = panel[0]["closes_at"]
+        found = lake.facts(as_of=close, exact=True)
+        assert found.to_pylist() == home.sql(
+            f"""SELECT {", ".join(found.column_names)} FROM facts_as_of(%s)
+                ORDER BY cik, concept, period_start NULLS FIRST""",
+            [close],
+        )
+        instants = {
+            int(row["cik"]): row["value"]
+            for row in found.to_pylist()
+            if (row["concept"], row["period"]) == ("A", "instant")
+        }
+        assert instants and instants == {
+            int(row["symbol"]): row["A"] for row in panel if row["A"] is not None
+        }
+
+
+def test_ingested_by_hides_a_filing_that_came_later_than_its_facts(home):
+    facts = fill(home, random.Random(4))
+    home.execute("UPDATE documents SET ingested_at = '2024-09-01'")
     lake = rara_assets.open(home.root).arrow
-    before, connect, connections = lake.facts(), lake._home.database.connect, []
+    early = lake.facts(ingested_by="2024-08-15").to_pylist()
+    assert len(early) == len({(row["cik"], row["concept"], row["period_start"]) for _, row in facts})
+    assert all(row["available_at"] == clock.end_of_day(row["filed"]) for row in early)
+    assert lake.facts(ingested_by="2024-09-15").to_pylist() == lake.facts().to_pylist() != early
+    nothing = lake.facts(ingested_by="2024-07-15")
+    assert nothing.num_rows == 0 and nothing.schema == lake.facts().schema
 
-    def connect_after_a_commit():
-        if connections:
-            home.execute("DELETE FROM xbrl_facts")
-        connections.append(connect())
-        return connections[-1]
 
+def test_a_mistyped_concept_gets_a_suggestion_among_all_companies_too(home):
+    fill(home, random.Random(0))
+    home.execute("UPDATE xbrl_facts SET concept = 'Revenues' WHERE concept = 'A'")
+    assert (
+        "Did you mean 'Revenues'?" in home.rara("facts", "--all", "--concept", "Revenue", exit_code=1).stderr
+    )
+
+
+@contextmanager
+def pool_of_one(url):
+    """A pooler that keeps each client waiting until the one before it has left. Gives its URL."""
+    parts = conninfo_to_dict(url)
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.socket(socket.AF_UNIX) as server, suppress(ConnectionError):
+                server.connect(f"{parts['host']}/.s.PGSQL.{parts['port']}")
+                other = {server: self.request, self.request: server}
+                while data := (ready := select.select(list(other), [], [])[0][0]).recv(1 << 16):
+                    other[ready].sendall(data)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Relay) as pooler:
+        threading.Thread(target=pooler.serve_forever, args=[0.01], daemon=True).start()
+        yield f"postgresql://{parts['user']}@127.0.0.1:{pooler.server_address[1]}/{parts['dbname']}"
+        pooler.shutdown()
+
+
+@pytest.mark.filterwarnings("ignore::rara_assets.RaraWarning")
+def test_one_connection_is_enough(home, monkeypatch):
+    def answers():
+        lake = rara_assets.open(home.root).arrow
+        return lake.facts(), lake.panel([1, 2], "2024-07-01", "2024-07-02", facts="A")
+
+    fill(home, random.Random(0))
+    expected = answers()
     monkeypatch.setattr("os.cpu_count", lambda: 3)
-    monkeypatch.setattr(lake._home.database, "connect", connect_after_a_commit)
-    assert lake.facts() == before
-    assert [each.closed for each in connections] == [True] * 3
-    assert lake.facts().num_rows == 0
+    with pool_of_one(home.database_url) as url:
+        home.configure("", RARA_DATABASE_URL=url)
+        assert answers() == expected
