@@ -1,6 +1,6 @@
 import click
 
-from rara_assets.cli.market_reads import Ask, adjust_option, feed_option, market_options
+from rara_assets.cli.market_reads import Ask, adjust_option, all_option, feed_option, market_options
 
 _SHOWN = (
     *("symbol", "trading_date", "ts", "timeframe", "open", "high", "low", "close"),
@@ -13,6 +13,7 @@ _FILES_SHOWN = 5
 @click.option("--timeframe", metavar="T", help="1D, 1Min, 1Hour... Default: 1D, if rara.toml has it.")
 @adjust_option
 @feed_option
+@all_option
 @market_options
 def bars(ask: Ask, timeframe: str | None, adjust: str | None, feed: str | None) -> None:
     """Show bars by ticker or CIK, and the files that hold them.
@@ -25,7 +26,7 @@ def bars(ask: Ask, timeframe: str | None, adjust: str | None, feed: str | None) 
     from rara_assets.query.market.bars import read_bars
 
     is_table = ask.output.format == "table"
-    rows = read_bars(ask.reading, ask.names, ask.days, timeframe, adjust, feed, lineage=not is_table)
+    rows = read_bars(ask.reading, ask.names_or_all, ask.days, timeframe, adjust, feed, lineage=not is_table)
     if not is_table:
         ask.write(rows, _SHOWN)
         return

@@ -43,6 +43,8 @@ class Output:
         partial = self.file.with_name(f".{self.file.name}.partial")
         try:
             with partial.open("w", encoding="utf-8") as stream, contextlib.redirect_stdout(stream):
+                if self.file.exists():
+                    partial.chmod(self.file.stat().st_mode)  # a private file stays private
                 yield
             partial.replace(self.file)
         finally:

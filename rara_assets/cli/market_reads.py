@@ -20,21 +20,21 @@ if TYPE_CHECKING:
 
     from rara_assets.query.market.reading import Reading
 
+all_option = click.option("--all", "everything", is_flag=True, help="Every name that is held.")
 adjust_option = click.option("--adjust", metavar="KIND", help="none (the default), split, dividend or all.")
 feed_option = click.option("--feed", metavar="FEED", help="sip, iex or otc. Default: that of rara.toml.")
 
 
 @dataclass(frozen=True)
 class Ask:
-    names: list[str] | None  # None is all
+    names: list[str]  # none with --all
     days: Days
     reading: "Reading"
     output: Output
 
-    def required_names(self) -> list[str]:
-        if self.names is None:
-            raise UsageError("This command has no --all. Give the names, or a file of them with --list.")
-        return self.names
+    @property
+    def names_or_all(self) -> list[str] | None:
+        return self.names or None
 
     def check(self, rows: "pl.DataFrame") -> None:
         """Warnings go to stderr. It is an error if names found nothing and there is nothing else to show."""
@@ -52,11 +52,10 @@ class Ask:
 
 
 def market_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command an `ask`."""
+    """Gives the command an `ask`, which also takes in its `all_option`."""
 
     @click.argument("names", nargs=-1)
     @click.option("--list", "list_file", metavar="FILE", help="Take names from a text or CSV file.")
-    @click.option("--all", "everything", is_flag=True, help="Every name that is held.")
     @date_option("--from", "first", "The first day.")
     @date_option("--to", "last", "The last day, inclusive.")
     @date_option("--date", "day", "One day.")
@@ -68,7 +67,6 @@ def market_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_ask(
         names: tuple[str, ...],
         list_file: str | None,
-        everything: bool,
         first: date | None,
         last: date | None,
         day: date | None,
@@ -76,15 +74,19 @@ def market_options(command: Callable[..., None]) -> Callable[..., None]:
         ingested_by: str | None,
         home: Home,
         output: Output,
+        everything: bool | None = None,
         **others: Any,
     ) -> None:
         from rara_assets.query.market.reading import Reading
 
         if day and (first or last):
             raise UsageError("Give either --date, or --from and --to.")
-        if everything == bool(names or list_file):
-            raise UsageError("Give either names (or a file of them with --list), or --all.")
-        wanted = None if everything else [*names, *_listed_in(list_file)]
+        if bool(everything) == bool(names or list_file):
+            or_all = "" if everything is None else ", or else --all"
+            raise UsageError(f"Give names, or a file of them with --list{or_all}.")
+        if not home.root.is_dir():
+            raise UsageError(f"There is no folder {home.root}. Name a home with --home or RARA_HOME.")
+        wanted = [*names, *_listed_in(list_file)]
         days = Days.of(day or first, day or last)
         with Reading(home, Clocks.of(as_of, ingested_by)) as reading:
             command(Ask(wanted, days, reading, output), **others)

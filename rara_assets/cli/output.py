@@ -69,7 +69,7 @@ def as_dates(first: date | None, last: date | None) -> str:
 
 def as_size(size: float) -> str:
     for unit in ("B", "kB", "MB", "GB"):
-        if size < 1000:
+        if size < 999.5:  # which three digits would round to 1000
             return f"{size:.3g} {unit}"
         size /= 1000
     return f"{size:.3g} TB"

@@ -2,7 +2,7 @@
 
 import click
 
-from rara_assets.cli.market_reads import Ask, adjust_option, feed_option, market_options
+from rara_assets.cli.market_reads import Ask, adjust_option, all_option, feed_option, market_options
 from rara_assets.contracts.tables import LINEAGE_FIELDS
 
 _FACT = ("asked_as", "cik", "concept", "period", "period_start", "period_end", "value", "unit", "filed")
@@ -14,6 +14,7 @@ _SHORT = ("trade_date", "symbol", "short_volume", "short_exempt_volume", "total_
 @click.option("--concept", "concepts", multiple=True, metavar="NAME", help="Such as Revenues. Default: all.")
 @click.option("--period", metavar="KIND", help="instant, quarter, year_to_date, year or other.")
 @click.option("--unit", metavar="UNIT", help="Such as USD.")
+@all_option
 @market_options
 def facts(ask: Ask, concepts: tuple[str, ...], period: str | None, unit: str | None) -> None:
     """Show XBRL facts by ticker or CIK: the latest filing known for each period.
@@ -27,12 +28,14 @@ def facts(ask: Ask, concepts: tuple[str, ...], period: str | None, unit: str | N
     from rara_assets.query.market.facts import read_facts
 
     ask.write(
-        read_facts(ask.reading, ask.names, concepts or None, ask.days, period, unit), (*_FACT, "accession")
+        read_facts(ask.reading, ask.names_or_all, concepts or None, ask.days, period, unit),
+        (*_FACT, "accession"),
     )
 
 
 @click.command()
 @click.option("--form", "forms", multiple=True, metavar="FORM", help="Such as 8-K. Default: all.")
+@all_option
 @market_options
 def filings(ask: Ask, forms: tuple[str, ...]) -> None:
     """Show SEC filings by ticker or CIK.
@@ -43,11 +46,12 @@ def filings(ask: Ask, forms: tuple[str, ...]) -> None:
     """
     from rara_assets.query.market.filings import read_filings
 
-    ask.write(read_filings(ask.reading, ask.names, ask.days, forms or None), _FILING)
+    ask.write(read_filings(ask.reading, ask.names_or_all, ask.days, forms or None), _FILING)
 
 
 @click.command("short-volume")
 @click.option("--facility", default="CNMS", metavar="PREFIX", help="Default: CNMS, the consolidated file.")
+@all_option
 @market_options
 def short_volume(ask: Ask, facility: str) -> None:
     """Show FINRA's short volume by ticker or CIK.
@@ -58,7 +62,7 @@ def short_volume(ask: Ask, facility: str) -> None:
     """
     from rara_assets.query.market.short_volume import read_short_volume
 
-    ask.write(read_short_volume(ask.reading, ask.names, ask.days, facility), _SHORT)
+    ask.write(read_short_volume(ask.reading, ask.names_or_all, ask.days, facility), _SHORT)
 
 
 @click.command()
@@ -84,6 +88,6 @@ def panel(
     """
     from rara_assets.query.market.panel import read_panel
 
-    rows = read_panel(ask.reading, ask.required_names(), ask.days, series, concepts, period, adjust, feed)
+    rows = read_panel(ask.reading, ask.names, ask.days, series, concepts, period, adjust, feed)
     hidden = {*LINEAGE_FIELDS, "closes_at", "open", "high", "low", "trade_count", "vwap"}
     ask.write(rows, [name for name in rows.columns if name not in hidden and not name.endswith("_accession")])

@@ -25,16 +25,16 @@ def series(ask: Ask) -> None:
     """
     from rara_assets.query.market.series import describe_series, read_series
 
-    rows = read_series(ask.reading, ask.required_names(), ask.days)
+    rows = read_series(ask.reading, ask.names, ask.days)
     if ask.output.format in ("csv", "parquet"):
         ask.write(rows, _SHOWN)
         return
     ask.check(rows)
-    found = describe_series(ask.reading, ask.required_names())
+    found = describe_series(ask.reading, ask.names)
     with ask.output.opened():
         if ask.output.format == "json":
             described = [_with_rows(ask, each, rows) for each in found]
-            print_json(described[0] if len(ask.required_names()) == len(described) == 1 else described)
+            print_json(described[0] if len(ask.names) == len(described) == 1 else described)
             return
         for each in found:
             _print(_with_rows(ask, each, rows.select("series_id", *_SHOWN)))

@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import subprocess
 import sys
 from datetime import date
@@ -10,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from rara_assets.cli import main
+from rara_assets.cli.output import as_size
 from rara_assets.home import Home
 from rara_assets.testing.synthetic.finra import file_of
 from rara_assets_tests.examples import check_examples
@@ -33,9 +35,43 @@ def all_commands(command=main, words=()):
             yield from all_commands(command.get_command(context, name), (*words, name))
 
 
-def test_every_help_has_an_example():
+def command_called(words):
+    """Its name in words. Raises if it has no such options or arguments."""
+    context = main.make_context("rara", list(words))
+    while (
+        isinstance(group := context.command, click.Group)
+        and words
+        and words[0] in group.list_commands(context)
+    ):
+        name, *words = words
+        context = group.get_command(context, name).make_context(name, list(words), context)
+    return tuple(context.command_path.split()[1:])
+
+
+def test_every_help_has_an_example_that_calls_its_command():
     for words in all_commands():
-        assert re.search(r"Examples?:\n.*rara ", CliRunner().invoke(main, [*words, "--help"]).output), words
+        shown = CliRunner().invoke(main, [*words, "--help"]).output
+        (examples,) = re.findall(r"Examples?:\n((?: {4}.+\n)+)", shown)
+        lines = re.findall(r'\brara (.+?)(?: [&|>]|\)"$|$)', examples, re.MULTILINE)
+        called = [command_called(shlex.split(line)) for line in lines]
+        assert words in [each[: len(words)] for each in called], words
+
+
+def test_a_read_of_a_mistyped_home_is_no_empty_answer(tmp_path):
+    done = CliRunner().invoke(main, ["bars", "--all", "--json", "--home", str(tmp_path / "hoem")])
+    assert (done.exit_code, done.stdout) == (2, "") and "no folder" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["bars", "facts", "filings", "short-volume", "series", "panel"])
+def test_all_is_offered_only_where_it_works(home, command):
+    works = command not in ("series", "panel")
+    assert ("--all" in home.rara(command, exit_code=2).stderr) == works
+    assert ("--all" in home.rara(command, "--help").stdout) == works
+    home.rara(command, "--all", exit_code=0 if works else 2)
+
+
+def test_a_size_never_has_an_exponent():
+    assert [*map(as_size, (999, 999_400, 999_600, 10**12))] == ["999 B", "999 kB", "1 MB", "1 TB"]
 
 
 def test_init_writes_settings_that_load_and_overwrites_nothing(tmp_path):
@@ -122,6 +158,9 @@ def test_commands_that_have_no_work_never_import_dagster(loaded):
         ["quarantine"],
         ["sql", "SELECT 1"],
         [*ROW],
+        ["short-volume", "TPC"],
+        ["bars", "--all"],
+        ["facts", "--all"],
         ["sync", "--from", str(DAY), "--to", str(DAY)],
     ]
     script = (

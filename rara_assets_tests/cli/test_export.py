@@ -40,6 +40,12 @@ def test_a_file_takes_its_format_from_its_name_and_survives_a_failure(home, tmp_
         home.rara("sql", "SELECT 1", *options, exit_code=2)
 
 
+def test_a_private_file_stays_private(home, tmp_path):
+    (file := tmp_path / "out.csv").touch(0o600)
+    home.rara("sql", "SELECT 1 AS a", "-o", file)
+    assert (file.read_text(), file.stat().st_mode & 0o777) == ("a\n1\n", 0o600)
+
+
 def test_every_read_in_every_format(market, tmp_path):  # noqa: F811
     home, day = market.home, "2024-06-03"
     market.closes("AAA", {day: 1.5})
