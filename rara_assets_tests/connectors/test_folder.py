@@ -406,10 +406,11 @@ def test_after_any_history_a_sync_holds_what_a_first_sync_would(harness, lane, s
         lambda: harness.settings.update(acl=chance.choice([None, ["user:bob"]])),
     ]
     for _ in range(12):
-        chance.choice(changes)()
+        change = chance.choice(changes)
+        change()
         with closing(lane.commit_pages(harness.connector(), max_records=1)) as pages:
             list(islice(pages, chance.randrange(3)))
-        chance.choice(changes)()
+        chance.choice([change, change, chance.choice(changes)])()  # which often undoes it
         sync()
         first = MemoryLane()
         first.sync(harness.connector())

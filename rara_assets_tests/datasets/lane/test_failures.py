@@ -31,13 +31,13 @@ def crash():
     raise CrashError
 
 
-def with_fault(home, number, fault):
-    """The home, whose disk calls `fault` before its write, flush or rename of this number."""
+def with_fault(home, number, fault, *, onward=False):
+    """The home, whose disk calls `fault` before its write, flush or rename of this number, or from it on."""
     opened, calls = home.open(), itertools.count(1)
 
     def counted(method):
         def call(*arguments):
-            if next(calls) == number:
+            if (count := next(calls)) == number or (onward and count > number):
                 fault()
             return method(opened.disk, *arguments)
 
@@ -74,8 +74,12 @@ def test_a_crash_at_any_write_of_a_sync_that_quarantines_then_a_rerun_equals_a_c
 
 @pytest.mark.parametrize("seed", range(3))
 def test_random_histories_agree_with_a_tiny_model(fake, seed):
-    rng, model, published = random.Random(seed), {}, []
-    for _ in range(7):
+    def lose_lease():
+        with suppress(psycopg.errors.LockNotAvailable):  # inside a commit, nobody can take it
+            fake.home.execute(f"SET lock_timeout = 1; {EXPIRE}")
+
+    rng, model, published, met = random.Random(seed), {}, [], set()
+    for fault in [lose_lease, crash] * 4:
         for _ in range(rng.randint(1, 6)):
             key, acl = rng.choice("abcde") + ".md", rng.choice(["public", "user:alice", "group:staff"])
             action = rng.choice(["upsert", "upsert", "delete", "acl"]) if key in model else "upsert"
@@ -93,14 +97,11 @@ def test_random_histories_agree_with_a_tiny_model(fake, seed):
         if rng.random() < 0.2:
             fake.source.expire_cursors()
 
-        def lose_lease():
-            with suppress(psycopg.errors.LockNotAvailable):  # inside a commit, nobody can take it
-                fake.home.execute(f"SET lock_timeout = 1; {EXPIRE}")
-
-        fault = rng.choice([crash, lose_lease])
         try:
-            fake.sync(with_fault(fake.home, rng.randint(1, 25), fault), allow_deletes=True)
-        except (CrashError, LeaseLostError):
+            opened = with_fault(fake.home, rng.randint(1, 20), fault, onward=fault is lose_lease)
+            fake.sync(opened, allow_deletes=True)
+        except (CrashError, LeaseLostError) as error:
+            met.add(type(error))
             if rng.random() < 0.4:
                 continue
             fake.sync(allow_deletes=True)
@@ -108,6 +109,7 @@ def test_random_histories_agree_with_a_tiny_model(fake, seed):
         if current != (published[-1] if published else {}):
             published.append(current)
 
+    assert met == {CrashError, LeaseLostError}
     assert fake.dataset().version == len(published) and not fake.faults()
     for number, expected in enumerate(published, start=1):
         found = fake.dataset(number).stream_documents()
