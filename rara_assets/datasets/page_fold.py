@@ -1,7 +1,6 @@
 """What a page's records do to the documents that are held."""
 
 from collections.abc import Sequence
-from datetime import UTC
 
 import msgspec
 
@@ -50,7 +49,7 @@ def _change(
         record.key,
         str(record.operation),
         record.revision,
-        record.observed_at if record.observed_at.tzinfo else record.observed_at.replace(tzinfo=UTC),
+        record.observed_at,
         acls.encode(record.acl),
         record.media_type,
         msgspec.json.encode(record.metadata).decode(),
