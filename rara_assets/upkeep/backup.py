@@ -6,6 +6,7 @@ durable before the database names them, so it can be taken while syncs run.
 
 import hashlib
 import os
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,6 +18,7 @@ from psycopg.rows import dict_row
 
 from rara_assets.catalog.cluster.watcher import locked
 from rara_assets.catalog.database import Connection, Row, value
+from rara_assets.catalog.migrations import VERSION_TABLE
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.errors import ContractError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import mask
@@ -32,11 +34,14 @@ from rara_assets.storage.disk import Disk, Pieces, Scratch, file_pieces
 from rara_assets.upkeep import dumps, raw_checks
 from rara_assets.upkeep.rebuild import rebuild
 from rara_assets.upkeep.sources import held_sources, require_home
-from rara_assets.upkeep.workers import in_threads
+from rara_assets.upkeep.streams import in_threads
 
 MANIFEST = "backup.json"
 _LOCK = ".backup.lock"
 _FILES_PER_FLUSH = 500
+_ELSEWHERE = (
+    "Restore into a new folder with --home, and give it an empty database if RARA_DATABASE_URL is set."
+)
 _KEPT_FILES = """
     SELECT raw_path AS path, sha256, sidecar::text, true AS is_needed FROM raw_objects
     UNION ALL SELECT path, sha256, NULL, true FROM dataset_packs
@@ -48,6 +53,7 @@ class _Manifest(msgspec.Struct, frozen=True):
     first_run_at: datetime | None  # tells one home's database from another's
     dump: str
     dump_sha256: str
+    schema_revision: str | None = "0008"  # the first release did not write it down
 
 
 @dataclass
@@ -85,17 +91,7 @@ def backup(home: Home, folder: str | os.PathLike[str], reporter: Reporter | None
         scratch.clear()
         # Before the snapshot, so that they are never ahead of it.
         _copy_plain(home.disk, scratch, [SETTINGS_FILE, *map(paths.loose_checkpoints, sources)])
-        with connection.transaction():
-            connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
-            snapshot, made_at = value(connection, "SELECT pg_export_snapshot()"), clock.now()
-            unfinished = scratch.write("raw", [])
-            with (target.root / unfinished).open("wb") as file:
-                dumps.dump(connection, home.database.url(), snapshot, file)
-            copied = _copy_kept(connection, home.disk, scratch, reporter)
-            sha256 = str(target.sha256(unfinished))
-            manifest = _Manifest(made_at, _first_run_at(connection), f"database-{sha256[:12]}.dump", sha256)
-        target.publish({unfinished: manifest.dump})
+        manifest, copied = _take_snapshot(home, connection, scratch, reporter)
         target.publish({scratch.write("raw", [msgspec.json.format(msgspec.json.encode(manifest))]): MANIFEST})
         for older in {file.name for file in target.root.glob("database-*.dump")} - {manifest.dump}:
             target.remove(older)
@@ -115,17 +111,10 @@ def restore(home: Home, folder: str | os.PathLike[str], reporter: Reporter | Non
         is_home = (home.root / "data").exists() or (home.root / SETTINGS_FILE).exists()
         if first_run_at and not (first_run_at == manifest.first_run_at and is_home):
             raise UsageError(
-                f"The database of {home.root} holds other data, and nothing was touched. Restore into a new "
-                "folder with --home, and give it an empty database if RARA_DATABASE_URL is set."
+                f"The database of {home.root} holds other data, and nothing was touched. {_ELSEWHERE}"
             )
         if not first_run_at:
-            if origin.sha256(manifest.dump) != manifest.dump_sha256:
-                raise ContractError(
-                    f"{origin.root / manifest.dump} is damaged or missing. Use another backup."
-                )
-            home.disk.make_folder("data")
-            with (origin.root / manifest.dump).open("rb") as file:
-                dumps.load(connection, home.database.url(), file)
+            _load_dump(home, connection, origin, manifest)
 
     home = Home(home.root)  # which upgrades the schema of an older release
     with home.database.connect() as connection:
@@ -141,6 +130,42 @@ def restore(home: Home, folder: str | os.PathLike[str], reporter: Reporter | Non
             plain = [SETTINGS_FILE, *map(paths.loose_checkpoints, sources)]
             _copy_plain(origin, run.scratch, [path for path in plain if not (home.root / path).exists()])
     return Restored(manifest.made_at, not first_run_at, copied, rebuild(home, sources, reporter))
+
+
+def _take_snapshot(
+    home: Home, connection: Connection, scratch: Scratch, reporter: Reporter | None
+) -> tuple[_Manifest, Copied]:
+    """The dump, and the files that it names."""
+    target = scratch.disk
+    with connection.transaction():
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        snapshot, made_at = value(connection, "SELECT pg_export_snapshot()"), clock.now()
+        unfinished = scratch.write("raw", [])
+        with (target.root / unfinished).open("wb") as file:
+            dumps.dump(connection, home.database.url(), snapshot, file)
+        copied = _copy_kept(connection, home.disk, scratch, reporter)
+        first_run_at, revision = _first_run_at(connection), _schema_revision(connection)
+    sha256 = str(target.sha256(unfinished))
+    manifest = _Manifest(made_at, first_run_at, f"database-{sha256[:12]}.dump", sha256, revision)
+    target.publish({unfinished: manifest.dump})
+    return manifest, copied
+
+
+def _load_dump(home: Home, connection: Connection, origin: Disk, manifest: _Manifest) -> None:
+    """The dump replaces only what it has itself, so another release's schema would be left in part."""
+    revision = _schema_revision(connection)
+    if revision not in (None, manifest.schema_revision):
+        raise UsageError(
+            f"The database of {home.root} has the empty tables of another release than the backup's, and "
+            f"nothing was touched. {_ELSEWHERE}"
+        )
+    if origin.sha256(manifest.dump) != manifest.dump_sha256:
+        raise ContractError(f"{origin.root / manifest.dump} is damaged or missing. Use another backup.")
+    home.disk.make_folder("data")
+    with (origin.root / manifest.dump).open("rb") as file:
+        # Where RARA has made no tables, one that has the name of ours is the user's own.
+        dumps.load(connection, home.database.url(), file, replace=revision is not None)
 
 
 def _read_manifest(disk: Disk) -> _Manifest:
@@ -171,6 +196,13 @@ def _first_run_at(connection: Connection) -> datetime | None:
     return first
 
 
+def _schema_revision(connection: Connection) -> str | None:
+    if not value(connection, "SELECT to_regclass(%s)", [f"public.{VERSION_TABLE}"]):
+        return None
+    revision: str | None = value(connection, f"SELECT version_num FROM public.{VERSION_TABLE}")
+    return revision
+
+
 def _adopt_unknown(home: Home, connection: Connection, sources: list[str], reporter: Reporter | None) -> None:
     """Raw that the database lacks, after a crash or its loss, would otherwise be left out."""
     for source in sources:
@@ -180,8 +212,12 @@ def _adopt_unknown(home: Home, connection: Connection, sources: list[str], repor
 
 
 def _copy_plain(origin: Disk, scratch: Scratch, names: list[str]) -> None:
+    """They keep their modes, since a URL in `rara.toml` may hold a password."""
     found = [name for name in names if (origin.root / name).is_file()]
-    scratch.disk.publish({scratch.write("raw", file_pieces(origin.root / name)): name for name in found})
+    moves = {scratch.write("raw", file_pieces(origin.root / name)): name for name in found}
+    for temporary, name in moves.items():
+        shutil.copymode(origin.root / name, scratch.disk.root / temporary)
+    scratch.disk.publish(moves)
 
 
 def _copy_kept(connection: Connection, origin: Disk, scratch: Scratch, reporter: Reporter | None) -> Copied:

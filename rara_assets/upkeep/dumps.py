@@ -24,9 +24,9 @@ def dump(connection: Connection, url: str, snapshot: str, file: IO[bytes]) -> No
     _run("pg_dump", connection, url, options, stdin=None, stdout=file)
 
 
-def load(connection: Connection, url: str, file: IO[bytes]) -> None:
-    """All of it or nothing."""
-    options = ("--clean", "--if-exists", "--single-transaction")
+def load(connection: Connection, url: str, file: IO[bytes], *, replace: bool) -> None:
+    """All of it or nothing. Unless it is to `replace` them, it fails on tables that have its own names."""
+    options = ("--single-transaction", *(("--clean", "--if-exists") if replace else ()))
     _run("pg_restore", connection, url, options, stdin=file, stdout=None)
 
 

@@ -15,7 +15,7 @@ from rara_assets.home import Home
 from rara_assets.providers.registry import is_provider
 from rara_assets.storage.disk import Disk
 from rara_assets.upkeep.faults import RESTORE, Fault, FaultKind, damage, rebuild_command
-from rara_assets.upkeep.workers import in_threads, streamed
+from rara_assets.upkeep.streams import in_threads, streamed
 
 Checked = Callable[[int], None]  # hears the size of each file that was read
 

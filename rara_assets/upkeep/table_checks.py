@@ -18,7 +18,7 @@ from rara_assets.contracts.tables import Column, Kind, Partition, Table
 from rara_assets.home import Home
 from rara_assets.upkeep.faults import Fault, FaultKind, damage, rebuild_command
 from rara_assets.upkeep.raw_checks import Checked
-from rara_assets.upkeep.workers import in_threads, streamed
+from rara_assets.upkeep.streams import in_threads, streamed
 
 if TYPE_CHECKING:
     import polars as pl

@@ -1,9 +1,12 @@
 """Raw alone gives the market data back, and a backup gives everything back."""
 
+import json
 import shutil
 import subprocess
 
+import alembic.command
 import polars as pl
+import psycopg
 import pytest
 
 from rara_assets.contracts.states import Mode
@@ -31,6 +34,11 @@ def test_raw_alone_restores_every_source_exactly_after_a_b_a(play, home, make_ho
     bare.rara("rebuild")
     assert state(bare, exact=True) == before
     assert faults(bare) == []
+
+    barest = make_home("barest")
+    shutil.copytree(home.root / "data/raw", barest.root / "data/raw")
+    barest.rara("rebuild")
+    assert state(barest, exact=True) | {"checkpoints": None} == before | {"checkpoints": None}
     assert not any(scenario.server.requests for scenario in scenarios)
 
 
@@ -102,6 +110,7 @@ def test_the_backup_drill(play, home, make_home, tmp_path, monkeypatch):
     during.rara("restore", copy)
     assert [fault for fault in faults(during) if (fault.kind, fault.source) != ("unfinished", "folder")] == []
 
+    (home.root / "rara.toml").chmod(0o600)
     home.rara("backup", copy)
     other = make_home("other")
     other.rara("restore", copy)
@@ -114,7 +123,10 @@ def test_the_backup_drill(play, home, make_home, tmp_path, monkeypatch):
     assert any("pg_dump" in str(line) for line in commands) and password not in str(commands)
     kept = b"".join(file.read_bytes() for file in copy.rglob("*") if file.is_file())
     assert password.encode() not in kept and b"a-key-of" not in kept
-    for private in (copy, other.root / "data/raw/folder", other.root / "data/datasets/folder"):
+    for private in (
+        copy,
+        *(other.root / path for path in ("data/raw/folder", "data/datasets/folder", "rara.toml")),
+    ):
         assert private.stat().st_mode & 0o077 == 0
 
 
@@ -135,6 +147,33 @@ def test_a_backup_harms_nothing(play, home, make_home, tmp_path):
     assert path in home.rara("backup", tmp_path / "second", exit_code=1).stderr
     flip_a_byte(next(copy.glob("*.dump")))
     assert "is damaged" in make_home("third").rara("restore", copy, exit_code=1).stderr
+
+
+def test_a_restore_drops_no_table_of_the_users_own(play, home, make_home, tmp_path):
+    play(Finra).sync()
+    home.rara("backup", tmp_path / "backup")
+    other = make_home("other", ready=False)
+    with psycopg.connect(other.database_url, autocommit=True) as connection:
+        connection.execute("CREATE TABLE documents AS SELECT 'mine' AS text")
+        assert '"documents" already exists' in other.rara("restore", tmp_path / "backup", exit_code=1).stderr
+        assert connection.execute("TABLE documents").fetchall() == [("mine",)]
+
+
+def test_an_older_releases_backup_needs_an_empty_database(make_home, tmp_path, monkeypatch):
+    older, copy = make_home("older", ready=False), tmp_path / "backup"
+    with monkeypatch.context() as patch:
+        upgrade = alembic.command.upgrade
+        patch.setattr(alembic.command, "upgrade", lambda config, _: upgrade(config, "0008"))
+        older.configure("")
+        older.rara("backup", copy)
+    manifest = json.loads((copy / "backup.json").read_text())
+    assert manifest.pop("schema_revision") == "0008"  # which that release did not write down
+    (copy / "backup.json").write_text(json.dumps(manifest))
+
+    used, empty = make_home("used"), make_home("empty", ready=False)
+    assert "another release" in used.rara("restore", copy, exit_code=2).stderr
+    empty.rara("restore", copy)
+    assert used.sql("TABLE rara_schema_version") == empty.sql("TABLE rara_schema_version")
 
 
 @pytest.mark.slow

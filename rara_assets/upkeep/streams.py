@@ -1,4 +1,4 @@
-"""Threads for reading files: hashing releases the interpreter's lock."""
+"""Goes through many rows in bounded memory, and reads their files on threads, where hashes run at once."""
 
 import os
 from collections import deque
