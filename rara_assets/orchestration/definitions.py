@@ -13,8 +13,6 @@ from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.states import Stage
-from rara_assets.core.reporter import Reporter
-from rara_assets.datasets.polling import Poll
 from rara_assets.home import Home
 from rara_assets.orchestration.document_assets import (
     DocumentIOManager,
@@ -28,17 +26,17 @@ from rara_assets.orchestration.workers import backfill_policy
 from rara_assets.providers.registry import provider_names, provider_spec
 
 
-def resources(home: Home, reporter: Reporter | None = None) -> dict[str, object]:
+def resources(rara: Rara) -> dict[str, object]:
     from rara_assets.orchestration.io_managers import ManifestIOManager, io_manager_key
 
-    managers = {io_manager_key(stage): ManifestIOManager(home, stage) for stage in Stage}
-    return {**managers, **document_resources(home, reporter)}
+    managers = {io_manager_key(stage): ManifestIOManager(rara.home, stage) for stage in Stage}
+    return {**managers, **document_resources(rara)}
 
 
-def document_resources(home: Home, reporter: Reporter | None, poll: Poll | None = None) -> dict[str, object]:
+def document_resources(rara: Rara) -> dict[str, object]:
     return {
-        RESOURCE_KEY: dg.ResourceDefinition.hardcoded_resource(Rara(home, reporter or Reporter(), poll)),
-        **{document_io_manager_key(stage): DocumentIOManager(home, stage) for stage in DocumentStage},
+        RESOURCE_KEY: dg.ResourceDefinition.hardcoded_resource(rara),
+        **{document_io_manager_key(stage): DocumentIOManager(rara.home, stage) for stage in DocumentStage},
     }
 
 
@@ -117,7 +115,7 @@ def build_definitions(
             *(source_sensor(home, name, starts.get(name, date.min)) for name in (*providers, *documents)),
             *watch_sensors(home, sources),
         ],
-        resources=resources(home),
+        resources=resources(Rara(home)),
         executor=executor,
     )
     return dg.Definitions.merge(dg.Definitions(), around, *chains)

@@ -6,7 +6,7 @@ that day's files and makes damaged artifacts again, so it cannot bring back what
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 import dagster as dg
@@ -18,8 +18,8 @@ from rara_assets.contracts.states import Mode, RunStatus
 from rara_assets.core.run import Run
 from rara_assets.datasets.manifests import DocumentManifest, Item, check_manifest, read_manifest
 from rara_assets.datasets.sync import SyncOptions, mend, sync
-from rara_assets.home import Home
 from rara_assets.orchestration.bookkeeping import materializations
+from rara_assets.orchestration.checking_io import CheckingIOManager
 from rara_assets.orchestration.names import RUN_ID_TAG
 from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
 from rara_assets.orchestration.steps import explaining_failures, in_turn, partition_range
@@ -47,35 +47,15 @@ def document_io_manager_key(stage: DocumentStage) -> str:
     return f"rara_documents_{stage}_io_manager"
 
 
-class DocumentIOManager(dg.IOManager):
-    """The lane has committed the data by now, so it checks and passes manifests and writes nothing."""
+class DocumentIOManager(CheckingIOManager[DocumentStage, DocumentManifest]):
+    _KIND = DocumentManifest
 
-    def __init__(self, home: Home, stage: DocumentStage) -> None:
-        self._home = home
-        self._stage = stage
-        self._accepted: DocumentManifest | None = None
-
-    def accept(self, output: object, *, thorough: bool = False) -> None:
-        if not isinstance(output, DocumentManifest) or output.stage is not self._stage:
-            raise ContractError(
-                f"A {self._stage} asset must give the manifest of what was stored, which carries the "
-                f"lineage. It gave a {type(output).__name__}."
-            )
-        if output is not self._accepted:
-            check_manifest(self._home.disk, output, thorough=thorough)
-            self._accepted = output
-
-    def load(self, source: str, dates: list[date]) -> DocumentManifest:
+    def _read(self, source: str, dates: list[date]) -> DocumentManifest:
         with self._home.database.connect() as connection:
-            manifest = read_manifest(connection, source, self._stage, dates)
-        check_manifest(self._home.disk, manifest, thorough=True)
-        return manifest
+            return read_manifest(connection, source, self._stage, dates)
 
-    def handle_output(self, context: dg.OutputContext, obj: object) -> None:
-        self.accept(obj)
-
-    def load_input(self, context: dg.InputContext) -> DocumentManifest:
-        return self.load(context.asset_key.path[0], [*map(date.fromisoformat, context.asset_partition_keys)])
+    def _check(self, manifest: DocumentManifest, *, thorough: bool) -> None:
+        check_manifest(self._home.disk, manifest, thorough=thorough)
 
 
 def document_assets(source: str, start: date, reads: Sequence[dg.AssetKey] = ()) -> dg.AssetsDefinition:
@@ -120,7 +100,8 @@ def _materialize(
     context: dg.AssetExecutionContext, source: str, config: DocumentRunConfig, stages: list[DocumentStage]
 ) -> Iterator[Any]:
     rara: Rara = getattr(context.resources, RESOURCE_KEY)
-    today, dates = clock.now().date(), _partition_dates(context)
+    today = clock.now().date()
+    dates = clock.days_between(*asked) if (asked := partition_range(context)) else []
     is_live = config.poll or config.rebuild or not dates or today in dates
     past = [] if config.poll else [day for day in dates if day < today]
     mode = Mode.POLL if is_live else Mode.BACKFILL
@@ -157,13 +138,6 @@ def _materialize(
         yield from materializations(context, key, manifest, described, dates)
     if run.status is not RunStatus.COMPLETED:
         raise RaraError(run.cause)
-
-
-def _partition_dates(context: dg.AssetExecutionContext) -> list[date]:
-    if not (asked := partition_range(context)):
-        return []
-    first, last = asked
-    return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
 
 
 def _checked(

@@ -3,11 +3,13 @@
 import os
 import uuid
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 import yaml
 
 from rara_assets.catalog.migrations import bundled
+from rara_assets.contracts.errors import UsageError
 from rara_assets.home import Home
 from rara_assets.orchestration import workers
 
@@ -18,7 +20,7 @@ def dagster_home(home: Home) -> Path:
     """Holds RARA's `dagster.yaml`, with whatever the home's own `dagster.yaml` sets laid over it."""
     settings = workers.instance_settings(home, yaml.safe_load(bundled("dagster.yaml").read_bytes()))
     if (own := home.root / "dagster.yaml").is_file():
-        settings |= yaml.safe_load(own.read_bytes()) or {}
+        settings |= _own_settings(own)
     for storage in _STORAGES:
         if settings[storage]["module"].startswith("rara_assets."):
             settings[storage]["config"] = {"home": str(home.root)}
@@ -28,9 +30,31 @@ def dagster_home(home: Home) -> Path:
     file, content = folder / "dagster.yaml", yaml.safe_dump(settings)
     if not file.exists() or file.read_text() != content:
         unfinished = folder / f".{uuid.uuid4().hex}"
+        # The home's own file may hold a password, so the copy is as closed as that is.
+        unfinished.touch(own.stat().st_mode & 0o666 | 0o600 if own.is_file() else 0o666)
         unfinished.write_text(content)
         unfinished.replace(file)
     return folder
+
+
+def _own_settings(file: Path) -> dict[str, Any]:
+    try:
+        settings = yaml.safe_load(file.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        # The line itself is not shown: it may hold a password.
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}" if mark else ""
+        raise UsageError(f"{file} is not valid YAML{where}. Correct it, or delete it.") from None
+    if not isinstance(settings, dict):
+        raise UsageError(f"{file} must hold Dagster's settings as `key: value`. Correct it, or delete it.")
+    for storage in _STORAGES:
+        if storage in settings and not (
+            isinstance(settings[storage], dict) and "module" in settings[storage]
+        ):
+            raise UsageError(
+                f"{file}: {storage} needs a `module` and a `class`. Leave it out to keep RARA's."
+            )
+    return settings
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:

@@ -20,6 +20,7 @@ from psycopg2.extras import execute_values  # type: ignore[import-untyped]
 
 from rara_assets.catalog.database import Connection, lock, lock_number, value
 from rara_assets.home import Home
+from rara_assets.orchestration import instance_tables
 from rara_assets.orchestration.names import CHECKS_SUFFIX
 
 os.environ.setdefault("DAGSTER_EVENT_BATCH_SIZE", "5000")
@@ -54,7 +55,7 @@ def _pooled_engine(url: str) -> sqlalchemy.Engine:
 
 
 class _OnHomeDatabase:
-    _TABLE: ClassVar[str]  # where it exists, Dagster need not connect to look for its tables
+    _TABLES: ClassVar[instance_tables.Tables]
     _engine: sqlalchemy.Engine
     _home: Home
 
@@ -66,11 +67,12 @@ class _OnHomeDatabase:
     def from_config_value(cls, inst_data: Any, config_value: Mapping[str, Any]) -> Self:
         home = Home(config_value.get("home"))
         url = _sqlalchemy_url(home)
+        storage = cls(url, should_autocreate_tables=False, inst_data=inst_data)  # type: ignore[call-arg]
+        storage._engine, storage._home = _pooled_engine(url), home
         with home.database.connect() as connection, connection.transaction():
             lock(connection, "dagster tables")  # two first commands must not both create them
-            is_new = not value(connection, "SELECT to_regclass(%s)", [f"dagster.{cls._TABLE}"])
-            storage = cls(url, is_new, inst_data)  # type: ignore[call-arg]
-        storage._engine, storage._home = _pooled_engine(url), home
+            if not cls._TABLES.are_complete(connection):
+                cls._TABLES.complete(storage, storage._engine)
         return storage
 
     def optimize_for_webserver(self, *arguments: Any, **options: Any) -> None:
@@ -94,7 +96,7 @@ _lives: dict[str, Connection] = {}
 
 
 class RunStorage(_OnHomeDatabase, PostgresRunStorage):
-    _TABLE = "instance_info"
+    _TABLES = instance_tables.OF_RUNS
 
     def handle_run_event(self, run_id: str, event: DagsterEvent, *arguments: Any, **options: Any) -> None:
         """A run's process holds a lock from start to end, since the default launcher has no health check."""
@@ -107,11 +109,11 @@ class RunStorage(_OnHomeDatabase, PostgresRunStorage):
 
 
 class ScheduleStorage(_OnHomeDatabase, PostgresScheduleStorage):
-    _TABLE = "jobs"
+    _TABLES = instance_tables.OF_SCHEDULES
 
 
 class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
-    _TABLE = "event_logs"
+    _TABLES = instance_tables.OF_EVENTS
 
     @cached_property
     def _held_back(self) -> dict[str, list[EventLogEntry]]:
@@ -162,7 +164,10 @@ class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
             self._store_asset_event_tags(connection, events, [number for (number,) in ids])
 
     def _rows(self, first: EventLogEntry, *alike: EventLogEntry) -> Iterator[dict[str, Any]]:
-        """Serializing costs more than all the rest, so events that differ only in partition share it."""
+        """Serializing costs more than all the rest, so events that differ only in partition share it.
+
+        They also share the first one's time, which is that of the batch.
+        """
         yield (model := self._event_to_row(first))
         around = model["event"].split(_as_field(model["partition"]))
         for event in alike:
@@ -182,7 +187,8 @@ def _all_but_partition(event: EventLogEntry) -> object:
     if inner.event_type != _MATERIALIZED:
         return event.run_id, inner.step_key
     made = inner.step_materialization_data.materialization
-    return event.run_id, inner.step_key, made.description, made.metadata, made.tags
+    # Equality would take 1 for 1.0 and for True, and a text for a path.
+    return event.run_id, inner.step_key, made.description, repr(made.metadata), made.tags
 
 
 def _kind_and_asset(event: EventLogEntry) -> tuple[object, object]:

@@ -7,7 +7,6 @@ import dagster as dg
 
 from rara_assets.catalog.database import Row, rows
 from rara_assets.contracts import clock
-from rara_assets.contracts.documents import dagster_name
 from rara_assets.contracts.errors import TerminalError
 from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.states import Mode
@@ -21,8 +20,9 @@ from rara_assets.orchestration.definitions import (
     resources,
 )
 from rara_assets.orchestration.instance import open_instance
-from rara_assets.orchestration.names import job_name
+from rara_assets.orchestration.names import job_name, step_name
 from rara_assets.orchestration.partitions import range_tags
+from rara_assets.orchestration.resources import Rara
 
 if TYPE_CHECKING:  # a document run does without the market lane's libraries
     from rara_assets.ingest.importing import ImportRequest
@@ -47,7 +47,7 @@ def launch_provider(
         }
     with home.database.connect() as connection:
         definitions = provider_definitions(connection, source, start)
-    return launch(home, definitions, source, {source: config}, tags, resources(home, reporter))
+    return _launch(home, definitions, source, config, tags, resources(Rara(home, reporter, may_import=True)))
 
 
 def launch_documents(
@@ -57,23 +57,22 @@ def launch_documents(
     today = clock.now().date()
     with home.database.connect() as connection:
         definitions = document_definitions(connection, source)
-    configs = {dagster_name(source): {"poll": True, **config}}
-    needed = document_resources(home, reporter, poll)
-    return launch(home, definitions, source, configs, range_tags(today, today), needed)
+    needed = document_resources(Rara(home, reporter, poll))
+    return _launch(home, definitions, source, {"poll": True, **config}, range_tags(today, today), needed)
 
 
-def launch(
+def _launch(
     home: Home,
     definitions: dg.Definitions,
     source: str,
-    configs: Mapping[str, Mapping[str, Any]],
+    config: Mapping[str, Any],
     tags: Mapping[str, str],
     needed: Mapping[str, object],
 ) -> Row:
-    """The run's row in `job_runs`. `configs` is by step."""
+    """The run's row in `job_runs`."""
     bound = dg.Definitions.merge(definitions, dg.Definitions(resources=needed))
     run_config = {
-        "ops": {step: {"config": config} for step, config in configs.items()},
+        "ops": {step_name(source): {"config": config}},
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},  # the reporter speaks instead
     }
     with open_instance(home) as instance:

@@ -1,6 +1,6 @@
 """A source's dates as Dagster partitions."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 
 import dagster as dg
 
@@ -25,7 +25,7 @@ def date_partitions(
     if not spec.trading_days_only:
         return dg.DailyPartitionsDefinition(start_date=str(start), timezone=clock.NEW_YORK.key, end_offset=1)
     days = logical_dates(connection, spec, start, date.max)
-    every_day = (days[0] + timedelta(days=offset) for offset in range((days[-1] - days[0]).days))
+    every_day = clock.days_between(days[0], days[-1])
     holidays = sorted({day for day in every_day if day.weekday() < _SATURDAY} - set(days))
     return dg.TimeWindowPartitionsDefinition(
         start=str(days[0]),

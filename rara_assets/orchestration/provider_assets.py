@@ -12,7 +12,7 @@ from typing import Any
 import dagster as dg
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.errors import RaraError
+from rara_assets.contracts.errors import RaraError, UsageError
 from rara_assets.contracts.states import Mode, RunStatus, Stage
 from rara_assets.core.run import Run
 from rara_assets.ingest.importing import ImportRequest
@@ -93,6 +93,8 @@ class _Materialization:
         stages: list[Stage],
     ) -> None:
         rara: Rara = getattr(context.resources, RESOURCE_KEY)
+        if config.import_paths and not rara.may_import:
+            raise UsageError(f"A run from Dagster imports no files. Use `rara import {spec.name} PATH`.")
         self._context = context
         self._spec = spec
         self._stages = stages

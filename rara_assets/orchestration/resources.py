@@ -1,3 +1,5 @@
+"""What a step is given besides its configuration."""
+
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from logging import Logger
@@ -16,6 +18,7 @@ class Rara:
     home: Home
     reporter: Reporter = field(default_factory=Reporter)
     poll: Poll | None = None  # of a document source, if the command has already begun one
+    may_import: bool = False  # not from the UI, where any local user could name its owner's files
 
 
 class DagsterReporter(Reporter):

@@ -16,6 +16,7 @@ from rara_assets.catalog.database import Connection, lock_number, rows, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import storable
+from rara_assets.core.causes import explain
 from rara_assets.home import Home
 from rara_assets.home.settings import changed_at
 from rara_assets.orchestration import programs, reaper, webhook
@@ -115,8 +116,8 @@ class _Supervisor:
             trouble = None
         except (psycopg.OperationalError, UnavailableError):
             trouble = "PostgreSQL has gone away. Work goes on as soon as it is back."
-        except RaraError as error:
-            trouble = f"Nothing is synced until this is put right: {storable(str(error))}"
+        except (RaraError, OSError) as error:
+            trouble = f"Nothing is synced until this is put right: {storable(str(explain(error)))}"
         if trouble != self._trouble:
             self._say(trouble or "All is well again.")
         self._trouble = trouble

@@ -107,6 +107,7 @@ def _alert_of_failures(connection: Connection, url: httpx.URL, told: _Told) -> i
         """SELECT run.* FROM job_runs run LEFT JOIN LATERAL (
                SELECT status FROM job_runs before
                WHERE (before.source, before.mode) = (run.source, run.mode) AND before.number < run.number
+                   AND before.finished_at NOTNULL
                    AND (run.mode = 'poll'
                         OR (before.first_date, before.last_date) = (run.first_date, run.last_date))
                ORDER BY number DESC LIMIT 1) before ON true

@@ -218,3 +218,11 @@ def test_a_file_that_another_run_has_replaced_fails_no_io_manager(home, week):
     (entry,) = outdated.entries
     assert (home.root / entry.path).stat().st_size != entry.bytes
     ManifestIOManager(home.open(), Stage.STRUCTURED).handle_output(dg.build_output_context(), outdated)
+
+
+def test_a_run_from_the_ui_imports_no_file(home, week, tmp_path):
+    (private := tmp_path / "private.txt").write_text("For its owner alone.")
+    config = {"ops": {"finra": {"config": {"import_paths": [str(private)]}}}}
+    with pytest.raises(dg.Failure, match="rara import"):
+        build_definitions(home.open()).resolve_job_def("finra_sync").execute_in_process(config)
+    assert home.files() == {}

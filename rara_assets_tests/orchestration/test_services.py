@@ -1,5 +1,6 @@
 """How `rara up` treats services that stop, with small programs in the place of Dagster's."""
 
+import errno
 import signal
 import sys
 import time
@@ -49,3 +50,21 @@ def test_a_service_that_never_comes_up_ends_the_command(home, monkeypatch, pause
     with pytest.raises(TerminalError, match=r"web server keeps stopping\. Its reason is in .*up\.log"):
         services.serve(home.open(), free_port(), print, print)
     assert (home.root / ".rara/dagster/up.log").read_text().count("no such module") == 5
+
+
+def test_a_disk_error_is_told_of_and_outlived(home, monkeypatch, pauses):
+    monkeypatch.setattr(programs, "web_server", lambda _, port: [sys.executable, "-c", LISTEN, str(port)])
+    monkeypatch.setattr(programs, "daemon", lambda: ["sleep", "600"])
+    said, changed_at = [], services.changed_at
+
+    def failing(_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    def say(text):
+        said.append(text)
+        monkeypatch.setattr(services, "changed_at", failing if len(said) == 1 else changed_at)
+        if len(said) == 3:
+            raise KeyboardInterrupt
+
+    services.serve(home.open(), free_port(), say, print)
+    assert "Input/output error" in said[1] and said[2] == "All is well again."

@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import dagster as dg
 import pytest
 
+from rara_assets.contracts.states import Mode
+from rara_assets.core.run import Run
 from rara_assets.orchestration import checks, reaper
 from rara_assets.testing.finra import SERVER_ERROR
 from rara_assets_tests.orchestration.conftest import add_settings, small_file
@@ -153,3 +155,12 @@ def test_the_webhook_hears_once_of_each_change_and_its_url_stays_secret(home, tw
     assert hook.received[0]["run_id"] == home.json("failures")[-1]["run_id"]
     assert SECRET not in caplog.text + repr(refused)
     assert daemon.instance.get_runs_count(dg.RunsFilter()) == 3
+
+
+def test_a_sync_that_overtakes_another_is_no_recovery(home, two_days, hook, ticks):
+    daemon = ticks()
+    with Run(home.open(), "finra", "slow", Mode.POLL):
+        with Run(home.open(), "finra", "quick", Mode.POLL):
+            pass
+        daemon.sensor("rara_alerts")
+    assert hook.received == []
