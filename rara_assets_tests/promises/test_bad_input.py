@@ -16,8 +16,9 @@ from msgspec.structs import replace
 from rara_assets.catalog import binary_copy, raw_objects
 from rara_assets.ingest.parsing import parse
 from rara_assets.testing.alpaca import AlpacaStandIn
-from rara_assets.testing.server import Reply
-from rara_assets_tests.promises.scenarios import DAYS, MARKET, Alpaca, Finra, Folder, run_sync
+from rara_assets.testing.finra import FinraStandIn
+from rara_assets.testing.server import Reply, StandIn
+from rara_assets_tests.promises.scenarios import DAYS, MARKET, S3, Alpaca, Finra, Folder, run_sync
 from rara_assets_tests.promises.states import faults
 
 ODD_VALUES = [
@@ -117,9 +118,51 @@ def test_keys_follow_no_redirect(play, home):
     assert elsewhere.requests == []
 
 
+@pytest.mark.parametrize("asks_first", [False, True])
+def test_a_git_token_follows_no_redirect(home, monkeypatch, asks_first):
+    class Moved(StandIn):
+        target = None
+
+        def answer(self, request):
+            if self.target and (not asks_first or "authorization" in request.headers):
+                return Reply(
+                    b"", 302, headers={"Location": f"{self.target}{request.path}?service=git-upload-pack"}
+                )
+            return Reply(b"", 401, headers={"WWW-Authenticate": 'Basic realm="git"'})
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Moved() as origin, Moved() as elsewhere:
+        origin.target = elsewhere.url
+        settings = (
+            f'[documents.git]\nconnector = "git"\nurl = "{origin.url}/repo"\ntoken_env = "DOCS_TOKEN"\n'
+        )
+        home.configure(settings, DOCS_TOKEN="a-token-for-one-host")
+        home.rara("sync", "git", exit_code=1)
+    assert any("authorization" in request.headers for request in origin.requests) == asks_first
+    assert elsewhere.requests and not any("authorization" in each.headers for each in elsewhere.requests)
+
+
+def test_s3_keys_follow_no_redirect(play, home, store, monkeypatch):
+    play(S3)
+    with FinraStandIn() as elsewhere:
+
+        def moved(request, start_response):
+            headers = {"Location": elsewhere.url + request["PATH_INFO"], "x-amz-bucket-region": "eu-west-1"}
+            start_response("307 Temporary Redirect", [*headers.items()])
+            return [
+                f"<Error><Code>TemporaryRedirect</Code><Endpoint>{elsewhere.url}</Endpoint></Error>".encode()
+            ]
+
+        monkeypatch.setattr(store, "app", moved)
+        assert "cannot be read" in home.rara("sync", "s3", exit_code=1).output
+    assert elsewhere.requests == []
+
+
 @pytest.mark.skipif(os.geteuid() != 0, reason="it takes root to be another user")
 def test_another_user_cannot_read_stored_documents(play, home):
-    play(Folder).sync()
+    folder = play(Folder)
+    folder.origin.put("damaged.pdf", b"%PDF-1.7 and no more")
+    assert run_sync(home.root, "folder", None).status == "quarantined"
     play(Finra).sync()
 
     def is_readable(path):
@@ -129,4 +172,6 @@ def test_another_user_cannot_read_stored_documents(play, home):
 
     readable = {path for path in home.files() if is_readable(path)}
     assert any(path.startswith("data/raw/finra/") for path in readable)
-    assert {path for path in readable if "/folder/" in path} == set()
+    of_documents = {path for path in home.files() if "/folder/" in path}
+    assert {path.split("/")[1] for path in of_documents} == {"raw", "datasets", "quarantine"}
+    assert not of_documents & readable

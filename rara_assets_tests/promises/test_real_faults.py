@@ -1,5 +1,6 @@
 """A full disk, a read-only disk, a restart of PostgreSQL, and races."""
 
+import random
 import subprocess
 import threading
 import time
@@ -11,6 +12,7 @@ import pytest
 import rara_assets
 from rara_assets.contracts.states import Mode
 from rara_assets.providers.port import Request
+from rara_assets.query.dataset import Dataset
 from rara_assets.testing.synthetic.finra import daily_file
 from rara_assets_tests.homes import TrialHome
 from rara_assets_tests.promises.injection import Child
@@ -49,6 +51,22 @@ def test_a_full_and_a_read_only_disk(play, home, remount):
     scenario.sync()
     assert home.value("SELECT count(*) FROM short_sale_volume_daily") == 4001
     assert faults(home) == []
+
+
+def test_a_full_and_a_read_only_disk_lose_no_deletion_or_revocation(play, home, make_home, remount):
+    clean, scenario = play(Folder, make_home("clean")), play(Folder)
+    for each in (clean, scenario):
+        each.sync()
+        each.change()
+        each.origin.put("large.txt", random.Random(0).randbytes(1 << 20).hex(" ", 4).encode())
+    clean.sync()
+    remount("ro")
+    assert "Read-only file system" in home.rara("sync", "folder", exit_code=1).output
+    remount("rw")
+    assert "No space left on device" in home.rara("sync", "folder", exit_code=1).output
+    remount("size=32m")
+    scenario.sync()
+    assert (state(home), faults(home)) == (state(clean.home), [])
 
 
 @pytest.mark.slow
@@ -131,3 +149,21 @@ def test_overlapping_backfills_under_readers_and_verify(play, home):
     assert (problems, len(set(reads))) == ([], 3)
     assert home.value("SELECT count(*) FROM raw_objects") == 3 * len(days)
     assert home.value("SELECT count(*) FROM short_sale_volume_daily_history") == 2 * 200 * len(days)
+
+
+def test_a_reader_sees_whole_versions_of_a_dataset_that_is_being_published(play, home):
+    scenario, opened, seen = play(Folder), home.open(), set()
+
+    def read():
+        return frozenset(
+            row["text"].strip() for row in Dataset(opened, "folder", None).stream_documents(None)
+        )
+
+    scenario.sync()
+    first = read()
+    scenario.change()
+    sync = Child(scenario)
+    while not seen or sync.process.is_alive():
+        seen.add(read())
+    assert sync.report().status == "completed"
+    assert first != (second := read()) and seen <= {first, second}

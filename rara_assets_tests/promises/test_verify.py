@@ -64,7 +64,9 @@ def test_bars_their_history_filings_and_documents(play, home, tmp_path):
         ("data/parquet/market_bars_daily_history/*/*.parquet", delete, "parquet", "rebuild alpaca"),
         ("data/raw/sec/*/*/*/filing.v2.txt", flip_a_byte, "raw", "sync sec"),
         ("data/raw/folder/*/pages/*.pack", flip_a_byte, "raw", "restore"),
+        ("data/raw/folder/*/pages/*.pack", delete, "raw", "restore"),
         ("data/raw/folder/*/pages/*.meta.json", flip_a_byte, "sidecar", "rebuild folder"),
+        ("data/datasets/folder/*.pack", flip_a_byte, "dataset", "rebuild folder"),
         ("data/datasets/folder/*.pack", delete, "dataset", "rebuild folder"),
     ]
     damage_and_mend(home, cases, tmp_path / "backup")
@@ -106,10 +108,12 @@ def test_stray_files_and_quarantine(play, home):
 
     scenario.server.cut_off(DAYS[1])
     home.backfill("finra", DAYS[1], refetch=True)
-    flip_a_byte(home.root / home.value("SELECT path FROM quarantine WHERE state = 'open'"))
-    (fault,) = faults(home)
-    assert "1 quarantined" in home.rara(*fault.mend.split(), exit_code=1).stdout
-    assert faults(home) == []
+    for harm in (flip_a_byte, delete):
+        harm(home.root / home.value("SELECT path FROM quarantine WHERE state = 'open'"))
+        (fault,) = faults(home)
+        assert fault.kind == "quarantine"
+        assert "1 quarantined" in home.rara(*fault.mend.split(), exit_code=1).stdout
+        assert faults(home) == []
 
 
 def test_a_refetch_of_other_bytes_is_a_new_version_and_the_loss_stays_reported(play, home):
