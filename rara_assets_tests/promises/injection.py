@@ -118,7 +118,7 @@ class _Injector:
         self._install_commits()
 
     def _install_commits(self):
-        real_exit, real_execute = psycopg.Transaction.__exit__, psycopg.Connection.execute
+        real_exit, real_execute = psycopg.Transaction.__exit__, psycopg.Cursor.execute
 
         def commit(connection, perform):
             def lose():
@@ -144,15 +144,16 @@ class _Injector:
             is_commit = kind is None and transaction._outer_transaction
             return commit(transaction.connection, perform) if is_commit else perform()
 
-        def execute(connection, query, *arguments, **options):
+        def execute(cursor, query, *arguments, **options):
             def perform():
-                return real_execute(connection, query, *arguments, **options)
+                return real_execute(cursor, query, *arguments, **options)
 
+            connection = cursor.connection
             writes = re.search(r"\b(INSERT INTO|UPDATE \w+.* SET|DELETE FROM)\b", str(query), re.DOTALL)
             is_alone = not connection.closed and connection.info.transaction_status == TransactionStatus.IDLE
             return commit(connection, perform) if writes and is_alone else perform()
 
-        psycopg.Transaction.__exit__, psycopg.Connection.execute = leave, execute
+        psycopg.Transaction.__exit__, psycopg.Cursor.execute = leave, execute
 
 
 @dataclass

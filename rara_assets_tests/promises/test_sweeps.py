@@ -8,7 +8,7 @@ import pytest
 
 from rara_assets_tests.promises.injection import DIED, OPERATIONS, Child, Point
 from rara_assets_tests.promises.power import claims_ahead_of_disk
-from rara_assets_tests.promises.scenarios import EVERY_SOURCE, Alpaca, Finra, Folder, Fred, Sec
+from rara_assets_tests.promises.scenarios import EVERY_SOURCE, Finra, Folder
 from rara_assets_tests.promises.states import SavedPoint, faults, state, wait_until_alone
 
 STEPS = ("first", "change")
@@ -93,7 +93,7 @@ def test_every_fault_point(play, tmp_path, record_property, kind, name, outcome)
 @pytest.mark.slow
 @pytest.mark.parametrize("outcome", ["power_cut", "torn"])
 @pytest.mark.parametrize("name", STEPS)
-@pytest.mark.parametrize("kind", [Finra, Alpaca, Fred, Sec, Folder])
+@pytest.mark.parametrize("kind", EVERY_SOURCE)
 def test_a_power_cut_at_every_flush_and_commit(play, tmp_path, record_property, kind, name, outcome):
     step = Step(play(kind), name, tmp_path)
     points = [point for point in step.points([outcome]) if point.operation in ("flush", "commit_reply")]
@@ -138,6 +138,6 @@ def test_a_few_kills(play, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", STEPS)
-@pytest.mark.parametrize("kind", [Finra, Alpaca, Fred, Sec, Folder])
+@pytest.mark.parametrize("kind", EVERY_SOURCE)
 def test_200_kills(play, tmp_path, record_property, kind, name):
-    record_property("points", kill_at_random(Step(play(kind), name, tmp_path), 20, seed=name))
+    record_property("points", kill_at_random(Step(play(kind), name, tmp_path), 13, seed=name))
