@@ -71,3 +71,35 @@ def cursors(connection: Connection, source: str, stream: str) -> dict[str, str]:
         [source, stream],
     )
     return dict(found.fetchall())
+
+
+def of_source(connection: Connection, source: str) -> list[Checkpoint]:
+    query = "SELECT stream, entity, complete_dates, cursor FROM source_checkpoints WHERE source = %(source)s"
+    return _listed(connection, query, source)
+
+
+def loose(connection: Connection, source: str) -> list[Checkpoint]:
+    """The days and cursors that no sidecar carries. It reads all of the source's sidecars."""
+    query = """
+        SELECT stream, entity, complete_dates - coalesce(carried.dates, '{}'),
+            CASE WHEN cursor = ANY(carried.cursors) THEN NULL ELSE cursor END
+        FROM source_checkpoints LEFT JOIN (
+            SELECT own.stream, entity,
+                range_agg(daterange(own.first_date, own.last_date, '[]'))
+                    FILTER (WHERE own.first_date NOTNULL) AS dates,
+                array_agg(own.cursor) FILTER (WHERE own.cursor NOTNULL) AS cursors
+            FROM raw_objects, json_to_recordset(sidecar -> 'checkpoints') AS own (
+                stream text, entities text[], first_date date, last_date date, cursor text
+            ), unnest(own.entities) entity
+            WHERE source = %(source)s GROUP BY 1, 2
+        ) carried USING (stream, entity)
+        WHERE source = %(source)s"""
+    return _listed(connection, query, source)
+
+
+def _listed(connection: Connection, query: str, source: str) -> list[Checkpoint]:
+    found = []
+    for stream, entity, dates, cursor in connection.execute(f"{query} ORDER BY 1, 2", {"source": source}):
+        found += [Checkpoint(stream, (entity,), span.lower, span.upper - _ONE_DAY) for span in dates]
+        found += [] if cursor is None else [Checkpoint(stream, (entity,), cursor=cursor)]
+    return found

@@ -25,6 +25,7 @@ _CHANGES = {
     "rows_superseded": "moved to history",
     "parquet_files_written": "Parquet files written",
     "raw_restored": "raw objects restored",
+    "state_restored": "state files restored",
     "packs_regenerated": "packs made again",
     "quarantined": "quarantined",
 }

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
+from hashlib import sha256
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -15,27 +17,42 @@ from rara_assets.core.run import Run
 from rara_assets.storage.disk import Disk
 
 
-class _Record(msgspec.Struct, frozen=True):
-    sequence: int = 0  # they hold only if raw reaches this far
-    checkpoints: list[Checkpoint] = []
+class _File(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    sequence: int
+    checkpoints: msgspec.Raw
+    sha256: str | None = None  # the first release wrote none
+
+
+class _Record(NamedTuple):
+    sequence: int  # they hold only if raw reaches this far
+    checkpoints: list[Checkpoint]
+    has_checksum: bool
 
 
 def advance(run: Run, connection: Connection, reached: Sequence[Checkpoint]) -> None:
     """Call under the source's raw lock, in the transaction that makes these true."""
     if not checkpoints.advance(connection, run.source, run.run_id, [(each, run.mode) for each in reached]):
         return
-    held = _read(run.home.disk, run.source).checkpoints
+    record = _read(run.home.disk, run.source)
     new = [each if run.mode is Mode.POLL else replace(each, cursor=None) for each in reached]
-    if (merged := _merged([*held, *new])) != held:
-        content = msgspec.json.encode(_Record(raw_objects.last_sequence(connection, run.source), merged))
-        run.home.disk.publish({run.scratch.write("raw", [content]): paths.loose_checkpoints(run.source)})
+    if record and record.has_checksum:
+        if (merged := _merged([*record.checkpoints, *new])) != record.checkpoints:
+            _write(run, connection, merged)
+    elif merged := _merged([*checkpoints.loose(connection, run.source), *new]):
+        _write(run, connection, merged)
 
 
 def restore(run: Run, connection: Connection) -> None:
     """Bring them back into a database that was behind raw. It moves no cursor that is set."""
     record = _read(run.home.disk, run.source)
+    if record is None:
+        if is_damaged(run.home.disk, run.source):
+            run.warn(f"{paths.loose_checkpoints(run.source)} is damaged, so some requests may be repeated.")
+        return
     if record.sequence > raw_objects.last_sequence(connection, run.source):
         return
+    if not record.has_checksum and checkpoints.of_source(connection, run.source):
+        return  # the database is the better witness
     streams = {each.stream for each in record.checkpoints if each.cursor is not None}
     held = {stream: checkpoints.cursors(connection, run.source, stream) for stream in streams}
     wanted = [each for each in record.checkpoints if each.entities[0] not in held.get(each.stream, ())]
@@ -43,11 +60,65 @@ def restore(run: Run, connection: Connection) -> None:
     checkpoints.advance(connection, run.source, run.run_id, [(each, Mode.POLL) for each in wanted])
 
 
-def _read(disk: Disk, source: str) -> _Record:
+def mend(run: Run, connection: Connection) -> None:
+    """Write the file from the database, unless its checksum vouches for it. Call under the raw lock."""
+    disk = run.home.disk
+    record, is_faulty = _read(disk, run.source), bool(problem(disk, connection, run.source))
+    if is_faulty or (record and not record.has_checksum):
+        _write(run, connection, _merged(checkpoints.loose(connection, run.source)))
+        run.count(state_restored=is_faulty)
+
+
+def is_damaged(disk: Disk, source: str) -> bool:
+    return disk.exists(paths.loose_checkpoints(source)) and _read(disk, source) is None
+
+
+def problem(disk: Disk, connection: Connection, source: str) -> str | None:
+    """What is wrong with the file. Only under the raw lock is that certain."""
+    record = _read(disk, source)
+    if record is None and disk.exists(paths.loose_checkpoints(source)):
+        return "does not match its checksum"
+    if record is None:
+        return "is missing" if checkpoints.loose(connection, source) else None
+    if record.has_checksum or _agrees(record, connection, source):
+        return None
+    return "does not agree with the database"
+
+
+def _agrees(record: _Record, connection: Connection, source: str) -> bool:
+    """It has every checkpoint that no sidecar carries, and no day that the database lacks."""
+    days = [each for each in record.checkpoints if each.cursor is None]
+    return (
+        record.sequence <= raw_objects.last_sequence(connection, source)
+        and _covers(record.checkpoints, checkpoints.loose(connection, source))
+        and _covers(checkpoints.of_source(connection, source), days)
+    )
+
+
+def _covers(held: Sequence[Checkpoint], others: Sequence[Checkpoint]) -> bool:
+    return _merged([*held, *others]) == _merged(held)
+
+
+def _checksum(sequence: int, encoded: bytes) -> str:
+    return sha256(b"%d %b" % (sequence, encoded)).hexdigest()
+
+
+def _write(run: Run, connection: Connection, reached: list[Checkpoint]) -> None:
+    sequence, encoded = raw_objects.last_sequence(connection, run.source), msgspec.json.encode(reached)
+    content = msgspec.json.encode(_File(sequence, msgspec.Raw(encoded), _checksum(sequence, encoded)))
+    run.home.disk.publish({run.scratch.write("raw", [content]): paths.loose_checkpoints(run.source)})
+
+
+def _read(disk: Disk, source: str) -> _Record | None:
+    """None for a file that is missing or damaged."""
     try:
-        return msgspec.json.decode(disk.read(paths.loose_checkpoints(source)), type=_Record)
+        file = msgspec.json.decode(disk.read(paths.loose_checkpoints(source)), type=_File)
+        if file.sha256 not in (None, _checksum(file.sequence, bytes(file.checkpoints))):
+            return None
+        reached = msgspec.json.decode(file.checkpoints, type=list[Checkpoint])
     except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
-        return _Record()  # the cost is some requests
+        return None
+    return _Record(file.sequence, reached, file.sha256 is not None)
 
 
 def _merged(reached: Iterable[Checkpoint]) -> list[Checkpoint]:

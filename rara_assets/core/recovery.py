@@ -28,6 +28,24 @@ def mark_disagrees(disk: Disk, connection: Connection, source: str) -> bool:
     return mark != last
 
 
+def mark_problem(disk: Disk, connection: Connection, source: str) -> str | None:
+    """What is wrong with the mark, where raw that the catalog lacks does not explain it."""
+    last = raw_objects.last_sequence(connection, source)
+    if disk.exists(paths.sequence_mark(source)):
+        is_level = raw_files.read_sequence_mark(disk, source) == last
+        problem = None if is_level else "does not agree with the database"
+    else:
+        problem = "is missing" if last else None
+    return None if problem and unknown_paths(disk, connection, source, everywhere=True) else problem
+
+
+def mend_mark(run: Run, connection: Connection) -> None:
+    if mark_problem(run.home.disk, connection, run.source):
+        last = raw_objects.last_sequence(connection, run.source)
+        raw_files.write_sequence_mark(run.scratch, run.source, last)
+        run.count(state_restored=1)
+
+
 def unknown_paths(disk: Disk, connection: Connection, source: str, *, everywhere: bool = False) -> list[str]:
     """Raw paths that the catalog lacks. While the mark agrees, only the latest folders can hold one."""
     newest, since = raw_objects.newest(connection, source), date.min

@@ -94,9 +94,10 @@ def _sidecar_moves(scratch: Scratch, sidecars: Sequence[Sidecar]) -> dict[str, s
 def read_sequence_mark(disk: Disk, source: str) -> int | None:
     """The highest sequence number that a writer set out to use."""
     try:
-        return int(disk.read(paths.sequence_mark(source)))
+        sequence = int(content := disk.read(paths.sequence_mark(source)))
     except (FileNotFoundError, ValueError):
         return None
+    return sequence if content == b"%d\n" % sequence else None
 
 
 def write_sequence_mark(scratch: Scratch, source: str, sequence: int) -> None:

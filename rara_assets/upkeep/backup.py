@@ -23,6 +23,7 @@ from rara_assets.contracts import clock, paths
 from rara_assets.contracts.errors import ContractError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.states import Mode
+from rara_assets.core import loose_checkpoints
 from rara_assets.core.raw_store import RawStore
 from rara_assets.core.reporter import Reporter
 from rara_assets.core.run import Run
@@ -89,8 +90,9 @@ def backup(home: Home, folder: str | os.PathLike[str], reporter: Reporter | None
         _adopt_unknown(home, connection, sources, reporter)
         scratch = Scratch(target, "backup")
         scratch.clear()
+        sound = [source for source in sources if not loose_checkpoints.is_damaged(home.disk, source)]
         # Before the snapshot, so that they are never ahead of it.
-        _copy_plain(home.disk, scratch, [SETTINGS_FILE, *map(paths.loose_checkpoints, sources)])
+        _copy_plain(home.disk, scratch, [SETTINGS_FILE, *map(paths.loose_checkpoints, sound)])
         manifest, copied = _take_snapshot(home, connection, scratch, reporter)
         target.publish({scratch.write("raw", [msgspec.json.format(msgspec.json.encode(manifest))]): MANIFEST})
         for older in {file.name for file in target.root.glob("database-*.dump")} - {manifest.dump}:

@@ -17,6 +17,7 @@ class FaultKind(StrEnum):
     TABLE = "table"
     QUARANTINE = "quarantine"
     DATASET = "dataset"
+    STATE = "state"
     UNFINISHED = "unfinished"
 
 

@@ -1,4 +1,4 @@
-"""Checks a source's raw objects, staging files and quarantine."""
+"""Checks a source's raw objects, state files, staging files and quarantine."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,10 +7,10 @@ import msgspec
 
 from rara_assets.catalog import derived, raw_objects, runs
 from rara_assets.catalog.database import Connection, Row, lock, raw_lock_group, rows, staging_lock_group
-from rara_assets.contracts import paths
+from rara_assets.contracts import clock, paths
 from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
 from rara_assets.contracts.states import Mode
-from rara_assets.core import recovery
+from rara_assets.core import loose_checkpoints, recovery
 from rara_assets.home import Home
 from rara_assets.providers.registry import is_provider
 from rara_assets.storage.disk import Disk
@@ -132,6 +132,25 @@ def _unfinished(home: Home, connection: Connection, source: str) -> Iterator[Fau
         )
         mend = rebuild_command(source, waiting["first"], waiting["last"]) if is_market else f"sync {source}"
         yield Fault(FaultKind.UNFINISHED, source, waiting["path"], problem, mend)
+
+
+def state_faults(home: Home, source: str, checked: Checked) -> Iterator[Fault]:
+    checks = {paths.sequence_mark(source): recovery.mark_problem}
+    if is_provider(source):
+        checks[paths.loose_checkpoints(source)] = loose_checkpoints.problem
+    with home.database.connect() as connection:
+        for path, problem_of in checks.items():
+            if found := home.disk.stat(path):
+                checked(found.st_size)
+            if not problem_of(home.disk, connection, source):
+                continue
+            with connection.transaction():
+                lock(connection, raw_lock_group(source))
+                problem = problem_of(home.disk, connection, source)
+            if problem:
+                # Any rebuild mends these files, and that of one day is quick.
+                mend = rebuild_command(source, clock.now().date())
+                yield Fault(FaultKind.STATE, source, path, problem, mend)
 
 
 def staging_faults(home: Home, source: str, checked: Checked) -> Iterator[Fault]:

@@ -7,12 +7,12 @@ from datetime import date
 from psycopg import sql
 
 from rara_assets.catalog import derived, document_sources, plug_in_tables, raw_objects
-from rara_assets.catalog.database import Connection, lock
+from rara_assets.catalog.database import Connection, lock, raw_lock_group
 from rara_assets.contracts.errors import RaraError, TerminalError, UsageError
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.states import Mode, Stage
 from rara_assets.contracts.tables import Table
-from rara_assets.core import raw_store, recovery
+from rara_assets.core import loose_checkpoints, raw_store, recovery
 from rara_assets.core.reporter import Reporter
 from rara_assets.core.run import Run
 from rara_assets.home import Home
@@ -65,6 +65,9 @@ def _replay(run: Run, first: date, last: date) -> None:
             plug_in_tables.ensure(connection, run.source, spec.tables)
         _mend_raw(run, connection, first, last)
         raw_store.RawStore(run, connection).catch_up(everywhere=True)
+        with connection.transaction():
+            lock(connection, raw_lock_group(run.source))
+            loose_checkpoints.mend(run, connection)
         for table in spec.tables if is_whole else ():
             _remove_stray_rows(run, connection, table)
         ingest(run, provider, Request(Mode.BACKFILL, first, last), (Stage.STAGING, Stage.STRUCTURED))
@@ -73,7 +76,10 @@ def _replay(run: Run, first: date, last: date) -> None:
 
 
 def _mend_raw(run: Run, connection: Connection, first: date, last: date) -> None:
-    """Sidecars come back from the catalog, and payloads from another version with the same bytes."""
+    """The mark and sidecars come back from the catalog, and payloads from a version with the same bytes."""
+    with connection.transaction():
+        lock(connection, raw_lock_group(run.source))
+        recovery.mend_mark(run, connection)
     disk, after = run.home.disk, 0
     kind = raw_files.DamagedRawError if is_provider(run.source) else DamagedPackError
     where = """source = %s AND sequence IN (SELECT sequence FROM raw_objects

@@ -59,7 +59,12 @@ def verify(
             ]
         else:
             checks.append(partial(_dataset_faults, home, source))
-        of_files = (raw_checks.raw_faults, raw_checks.staging_faults, raw_checks.quarantine_faults)
+        of_files = (
+            raw_checks.raw_faults,
+            raw_checks.state_faults,
+            raw_checks.staging_faults,
+            raw_checks.quarantine_faults,
+        )
         checks += [partial(check, home, source, checked) for check in of_files]
     with ThreadPoolExecutor(_CHECKS_AT_ONCE) as pool:
         list(pool.map(collect, checks))
