@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import tenacity
 from msgspec import Meta
@@ -19,14 +19,23 @@ from rara_assets.connectors.listing import Content, Entry, Listing, ListingConne
 from rara_assets.connectors.media_types import UNKNOWN_MEDIA_TYPE, media_type_of
 from rara_assets.connectors.port import Held
 from rara_assets.connectors.selection import Selection, TreeSettings
-from rara_assets.contracts.errors import BadObjectError, RefusedError, UnavailableError, UsageError
+from rara_assets.contracts.errors import (
+    BadObjectError,
+    RefusedError,
+    TerminalError,
+    UnavailableError,
+    UsageError,
+)
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
+    from mypy_boto3_s3.type_defs import ObjectTypeDef
 
 READ_AHEAD_BYTES = 64 << 20
+MOST_PAGES = 100_000  # of 1,000 objects each
 
 _TRIES = 3
+_REDIRECTS = (301, 302, 307)
 _BAD_KEYS = ("InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "InvalidToken")
 
 
@@ -64,17 +73,32 @@ class S3Connector(ListingConnector[S3Settings]):
         selection = Selection(self.settings)
         entries = []
         with self._our_errors():
-            for page in self._client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
-                for item in page.get("Contents", ()):
-                    key = item["Key"].removeprefix(prefix)
-                    if key and not key.endswith("/") and selection.takes(key):
-                        fingerprint = _fingerprint(item.get("ETag"), item["Size"], item["LastModified"])
-                        entries.append(Entry(key, fingerprint, size=item["Size"], locator=item["Key"]))
-                if page.get("IsTruncated") and not page.get("NextContinuationToken"):
-                    raise UnavailableError(
-                        f"The store cut its listing of {bucket} short. It must support ListObjectsV2."
-                    )
+            for item in self._objects(bucket, prefix):
+                key = item["Key"].removeprefix(prefix)
+                if key and not key.endswith("/") and selection.takes(key):
+                    fingerprint = _fingerprint(item.get("ETag"), item["Size"], item["LastModified"])
+                    entries.append(Entry(key, fingerprint, size=item["Size"], locator=item["Key"]))
         return Listing(entries)
+
+    def _objects(self, bucket: str, prefix: str) -> "Iterator[ObjectTypeDef]":
+        tokens: set[str] = set()
+        for page in self._client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
+            yield from page.get("Contents", ())
+            if not page.get("IsTruncated"):
+                return
+            token = page.get("NextContinuationToken")
+            if not token or token in tokens:
+                fault = "repeats a page of" if token else "cut short"
+                raise UnavailableError(
+                    f"The store {fault} its listing of {bucket}. It must support ListObjectsV2. "
+                    "Nothing was deleted."
+                )
+            tokens.add(token)
+            if len(tokens) >= MOST_PAGES:
+                raise TerminalError(
+                    f"The listing of {bucket} has over {MOST_PAGES:,} pages. Set a narrower `prefix`, or "
+                    "check that the store's listing ends. Nothing was deleted."
+                )
 
     def read(self, entry: Entry) -> Content | None:
         with self._our_errors():
@@ -179,9 +203,21 @@ class S3Connector(ListingConnector[S3Settings]):
             connect_timeout=10,
         )
         try:
-            return session.client("s3", endpoint_url=settings.endpoint_url, config=config)
+            client = session.client("s3", endpoint_url=settings.endpoint_url, config=config)
         except ValueError as error:
             raise UsageError(f"{error}. Check `endpoint_url` and `region`.") from None
+        client.meta.events.register("needs-retry.s3.HeadBucket", self._refuse_blind_redirect)
+        return client
+
+    def _refuse_blind_redirect(self, response: Any, **_: object) -> None:
+        """botocore asks HeadBucket for the region of a redirect that names none, and would do so for ever."""
+        reply = response[0] if response else None
+        if reply and reply.status_code in _REDIRECTS and "x-amz-bucket-region" not in reply.headers:
+            raise UnavailableError(
+                f"The store redirects requests for {self.settings.location()[0]!r} ({reply.status_code}), "
+                "and names no region. Set `endpoint_url` to where it leads, and check `region`. "
+                "Nothing was deleted."
+            )
 
     @contextmanager
     def _our_errors(self) -> Iterator[None]:

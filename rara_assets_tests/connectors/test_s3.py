@@ -1,4 +1,5 @@
 import gzip
+import itertools
 import os
 import threading
 import uuid
@@ -7,8 +8,8 @@ from contextlib import contextmanager
 import pytest
 import time_machine
 
-from rara_assets.connectors import NOBODY, Operation
-from rara_assets.contracts.errors import RefusedError, UnavailableError, UsageError
+from rara_assets.connectors import NOBODY, Operation, s3
+from rara_assets.contracts.errors import RefusedError, TerminalError, UnavailableError, UsageError
 from rara_assets.testing.conformance import ConnectorConformance
 from rara_assets_tests.connectors.harnesses import BuiltInHarness
 
@@ -207,3 +208,37 @@ def test_an_object_stored_with_a_content_encoding_is_unpacked(harness, lane, syn
     sync()
     assert (lane.contents, set(lane.problems())) == ({"a.txt": b"text"}, {"large.txt", "cut.txt"})
     assert not lane.has_changes(harness.connector())
+
+
+@pytest.mark.parametrize(
+    ("tokens", "error", "cause", "requests"),
+    [
+        ("a", UnavailableError, "repeats a page", 2),
+        ("abc", UnavailableError, "repeats a page", 4),
+        ([""], UnavailableError, "cut short", 1),
+        (range(1, 99), TerminalError, "over 5 pages", 5),
+    ],
+)
+def test_a_listing_that_never_ends_is_refused(sync, store, monkeypatch, tokens, error, cause, requests):
+    given, asked = itertools.cycle(tokens), []
+
+    def endless(request, start_response):
+        asked.append(request)
+        start_response("200 OK", [("Content-Type", "application/xml")])
+        more = f"<IsTruncated>true</IsTruncated><NextContinuationToken>{next(given)}</NextContinuationToken>"
+        return [f"<ListBucketResult>{more if len(asked) < 20 else ''}</ListBucketResult>".encode()]
+
+    monkeypatch.setattr(store, "app", endless)
+    monkeypatch.setattr(s3, "MOST_PAGES", 5)
+    with pytest.raises(error, match=cause):
+        sync()
+    assert len(asked) == requests
+
+
+@pytest.mark.parametrize("status", [301, 302, 307])
+def test_a_redirect_that_names_no_region_is_explained(sync, store, status):
+    asked = []
+    store.refuse = lambda request: asked.append(request["REQUEST_METHOD"]) or (status, "TemporaryRedirect")
+    with pytest.raises(UnavailableError, match="names no region"):
+        sync()
+    assert asked == ["GET", "HEAD"]
