@@ -1,5 +1,6 @@
 """What assets pass to one another: the files and rows of some dates, and the checks of their contracts."""
 
+import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
@@ -122,8 +123,9 @@ def _check_parquet(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
     if not thorough and entry.sha256 and _size(disk, path) == entry.bytes:
         return
     try:
-        require_lineage(pl.read_parquet(disk.root / path, glob=False), path)
+        content = disk.read(path)  # once, since a sync may replace the file
+        require_lineage(pl.read_parquet(content), path)
     except (FileNotFoundError, pl.exceptions.PolarsError) as error:
         raise ContractError(f"{path} cannot be read: {error}. Run `rara rebuild`.") from None
-    if disk.sha256(path) != entry.sha256:
+    if hashlib.sha256(content).hexdigest() != entry.sha256:
         raise ContractError(f"{path} does not match the Parquet manifest. Run `rara rebuild`.")

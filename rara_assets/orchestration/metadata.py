@@ -17,6 +17,7 @@ from rara_assets.home import Home
 from rara_assets.ingest.manifests import Entry, Manifest
 from rara_assets.orchestration.names import RUN_ID_TAG
 from rara_assets.providers.spec import ProviderSpec
+from rara_assets.query.parquet_rows import scan_files
 from rara_assets.query.spot_checks import latest_partitions, rows_of
 
 _PATHS_SHOWN = 5
@@ -79,7 +80,8 @@ def _first_rows(home: Home, connection: Connection, table: Table) -> list[Row]:
             query = sql.SQL("SELECT {} {} LIMIT {}").format(listed, rows_of(table, partition), _ROWS_SHOWN)
             return rows(connection, query)
         with suppress(pl.exceptions.PolarsError, FileNotFoundError):  # the checks tell of a damaged file
-            stored = pl.read_parquet(home.root / partition["path"], n_rows=_ROWS_SHOWN, glob=False)
+            columns = [column for column in table.fields if column.name not in table.partition_by]
+            stored = scan_files([str(home.root / partition["path"])], columns).head(_ROWS_SHOWN).collect()
             where = dict(zip(table.partition_by, partition["partition"], strict=True))
             return [{name: (row | where)[name] for name in fields} for row in stored.to_dicts()]
     return []
