@@ -53,7 +53,9 @@ def report(home: Home, results: Sequence[Result], as_json: bool) -> None:
 @click.argument("sources", nargs=-1)
 @date_option("--from", "first", "Backfill from this day.")
 @date_option("--to", "last", "Backfill up to this day, inclusive.")
-@click.option("--refetch", is_flag=True, help="Ask the provider again for what is already held.")
+@click.option(
+    "--refetch", is_flag=True, help="Ask a provider again for what is held; list a document source in full."
+)
 @click.option(
     "--allow-deletes", is_flag=True, help="Accept that most or all of a source's documents are gone."
 )

@@ -22,6 +22,17 @@ def holds_problems(connection: Connection, source: str) -> bool:
     return bool(value(connection, query, [source]))
 
 
+def problems_digest(connection: Connection, source: str) -> str | None:
+    """Changes with the revisions that could not be read. None if there are none."""
+    digest: str | None = value(
+        connection,
+        """SELECT sum(hashtextextended(document_id || fingerprint, 0))::text
+           FROM source_documents WHERE source = %s AND problem NOTNULL""",
+        [source],
+    )
+    return digest
+
+
 def _read(connection: Connection, query: str, parameters: list[str]) -> dict[str, Held]:
     decode = acls.decode
     return {

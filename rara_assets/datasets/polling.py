@@ -63,9 +63,12 @@ class Poll:
     listed once.
     """
 
-    def __init__(self, home: Home, source: DocumentSource, state: Source, *, allow_deletes: bool) -> None:
+    def __init__(
+        self, home: Home, source: DocumentSource, state: Source, *, allow_deletes: bool, refetch: bool = False
+    ) -> None:
         self.state = state
-        self._pages = _pages(home, source, state, allow_deletes)
+        cursor = SourceCursor() if refetch else _cursor(source, state)
+        self._pages = _pages(home, source, cursor, allow_deletes)
         self._peeked: Page | Exception | None = None
 
     def peek(self) -> bool:
@@ -89,11 +92,11 @@ class Poll:
 
 
 def _pages(
-    home: Home, source: DocumentSource, state: Source, allow_deletes: bool
+    home: Home, source: DocumentSource, cursor: SourceCursor, allow_deletes: bool
 ) -> Generator[Page, None, None]:
     with home.database.connect() as connection, _open(home, source) as connector:
         request = SyncRequest(
-            cursor=_cursor(source, state),
+            cursor=cursor,
             held=partial(load_held, connection, source.name),
             held_for=partial(held_for, connection, source.name),
             may_hold_problems=holds_problems(connection, source.name),

@@ -25,6 +25,7 @@ from rara_assets.home.documents import DocumentSource, LaneSettings
 class SyncOptions:
     stages: Collection[DocumentStage] = tuple(DocumentStage)  # without `raw`, the source is not called
     allow_deletes: bool = False
+    refetch: bool = False  # list the source, whatever its cursor says
     retry_keys: Collection[str] = ()  # quarantined documents to parse again
     poll: Poll | None = None  # one that was begun before the run
     lease_seconds: float = LEASE_SECONDS
@@ -83,7 +84,9 @@ def _fetch(
         poll.state.state != SourceState.SYNCING
         and (poll.state.fence + 1, poll.state.last_page) == (lease.fence, state.last_page)
     ):
-        poll = Poll(lease.run.home, source, state, allow_deletes=options.allow_deletes)
+        poll = Poll(
+            lease.run.home, source, state, allow_deletes=options.allow_deletes, refetch=options.refetch
+        )
     advance = lease.run.reporter.progress(f"{source.name}: reading", None)
     with closing(poll):
         try:

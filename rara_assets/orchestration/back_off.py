@@ -16,6 +16,7 @@ from rara_assets.home.settings import changed_at
 _RETRIABLE = (timedelta(seconds=10), timedelta(hours=1))
 _TERMINAL = (timedelta(minutes=15), timedelta(hours=6))
 _FRUITLESS = (timedelta(minutes=1), timedelta(hours=1))
+_UNREAD = (timedelta(minutes=1), timedelta(hours=6))
 _MOST_TRIES = 30  # about a day
 
 
@@ -26,6 +27,11 @@ def _wait(limits: tuple[timedelta, timedelta], tries: int) -> timedelta:
 def after_fruitless(tries: int) -> timedelta:
     """After runs that left the work they were started for, as when a day is not published yet."""
     return _wait(_FRUITLESS, tries - 1) if tries > 1 else timedelta(0)
+
+
+def after_unread(tries: int) -> timedelta:
+    """After so many tries at documents that the source would not give."""
+    return _wait(_UNREAD, tries)
 
 
 def latest_polls(connection: Connection, source: str) -> list[Row]:

@@ -41,9 +41,9 @@ def sync(
     providers = [home.provider(name) for name in names if name not in documents]
     if allow_deletes and not (sources and documents):
         raise UsageError("--allow-deletes needs the name of the document source whose files are really gone.")
-    if (first or last or refetch) and not providers:
+    if (first or last) and not providers:
         raise UsageError(
-            "--from, --to and --refetch are for market data. A document source goes by its cursor."
+            "--from and --to are for market data. A document source goes by its cursor, or use --refetch."
         )
     for provider in providers:
         if not marks.is_provider_disabled(home, provider.spec.name):
@@ -59,7 +59,8 @@ def sync(
         for provider in providers:
             results += provider_commands.sync(home, provider, reporter, first, last, refetch)
     return results + [
-        document_commands.sync(home, name, reporter, allow_deletes=allow_deletes) for name in documents
+        document_commands.sync(home, name, reporter, allow_deletes=allow_deletes, refetch=refetch)
+        for name in documents
     ]
 
 

@@ -39,6 +39,7 @@ _NAMES_SHOWN = 5
 class DocumentRunConfig(dg.Config):
     poll: bool = False  # sync even if midnight has made the partition a past one
     allow_deletes: bool = False
+    refetch: bool = False  # list the source, whatever its cursor says
     rebuild: bool = False  # mend every artifact and publish, with no call to the source
     retry_keys: list[str] = []  # noqa: RUF012
 
@@ -123,6 +124,7 @@ def _materialize(
             options = SyncOptions(
                 stages=[stage for stage in stages if not (config.rebuild and stage is DocumentStage.RAW)],
                 allow_deletes=config.allow_deletes,
+                refetch=config.refetch,
                 retry_keys=config.retry_keys,
                 poll=rara.poll,
             )

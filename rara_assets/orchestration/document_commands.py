@@ -14,21 +14,21 @@ from rara_assets.home import Home
 from rara_assets.orchestration.results import Result
 
 
-def sync(home: Home, name: str, reporter: Reporter, *, allow_deletes: bool) -> Result:
+def sync(home: Home, name: str, reporter: Reporter, *, allow_deletes: bool, refetch: bool) -> Result:
     source = home.document_source(name)
     with home.database.connect() as connection:
         document_sources.reap(connection)
         state = document_sources.get(connection, name)
         if state.state == SourceState.DISABLED:
             return Result(name, message=disabled_message(name))
-        if not is_behind(home, connection, source, state):
+        if not (refetch or is_behind(home, connection, source, state)):
             with closing(Poll(home, source, state, allow_deletes=allow_deletes)) as poll:
                 if poll.peek():
                     return _launch(home, name, reporter, poll, allow_deletes=allow_deletes)
             if document_sources.get(connection, name) == state:  # else another sync has begun meanwhile
                 marks.note_checked(home, name)
                 return Result(name, message="Up to date.")
-    return _launch(home, name, reporter, allow_deletes=allow_deletes)
+    return _launch(home, name, reporter, allow_deletes=allow_deletes, refetch=refetch)
 
 
 def rebuild(home: Home, name: str, reporter: Reporter) -> Result:

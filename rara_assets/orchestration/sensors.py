@@ -12,6 +12,7 @@ from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
 from rara_assets.core import marks
 from rara_assets.core.causes import INTERRUPTED, explain
+from rara_assets.datasets.held import problems_digest
 from rara_assets.datasets.polling import has_changes
 from rara_assets.home import Home
 from rara_assets.ingest.planning import has_unfinished_work
@@ -29,6 +30,9 @@ class Cursor(msgspec.Struct):
     position: int = 0  # among the provider's entities
     tries: int = 0  # runs in a row that brought nothing
     tried_at: datetime = datetime.min.replace(tzinfo=UTC)
+    problems: str | None = None  # the digest of the documents that could not be read
+    reads: int = 0  # tries at those
+    read_at: datetime = datetime.min.replace(tzinfo=UTC)
 
 
 def source_sensor(home: Home, source: str, start: date) -> dg.SensorDefinition:
@@ -136,14 +140,14 @@ class _Tick:
         if (retry_at := cursor.tried_at + back_off.after_fruitless(cursor.tries)) > now:
             return f"The last runs brought nothing new. The next try is at {retry_at:%Y-%m-%d %H:%M:%S} UTC."
 
-        if self._source in self._home.settings.documents:
+        if is_documents := self._source in self._home.settings.documents:
             found = self._document_runs()
         else:
             found = self._market_runs(is_retry=bool(polls) and polls[0]["status"] != RunStatus.COMPLETED)
         if isinstance(found, str):
             cursor.tries = 0
-        else:
-            cursor.tries, cursor.tried_at = cursor.tries + 1, now
+            return (is_documents and self._runs_for_unread()) or found
+        cursor.tries, cursor.tried_at = cursor.tries + 1, now
         return found
 
     def _document_runs(self) -> list[dg.RunRequest] | str:
@@ -155,6 +159,19 @@ class _Tick:
             if not explain(error):
                 raise
             # The run meets the same failure, and records it.
+        return self._document_sync()
+
+    def _runs_for_unread(self) -> list[dg.RunRequest]:
+        """No change tells that a document can now be read. These runs hold up no other, being paced apart."""
+        cursor, now = self._cursor, clock.now()
+        if (problems := problems_digest(self._connection, self._source)) != cursor.problems:
+            cursor.problems, cursor.reads, cursor.read_at = problems, 1, now
+        if problems is None or cursor.read_at + back_off.after_unread(cursor.reads) > now:
+            return []
+        cursor.reads, cursor.read_at = cursor.reads + 1, now
+        return self._document_sync()
+
+    def _document_sync(self) -> list[dg.RunRequest]:
         today = clock.now().date()
         return [unattended_run(self._source, (today, today), {"poll": True})]
 

@@ -153,9 +153,11 @@ class _Trail:
 
     def spans(self, document: str) -> list[tuple[VersionEntry, int]]:
         """A document's entries, each with the last version in which it stands."""
-        entries = dataset_versions.entries_of(self._connection, self._source, document)
-        ends = [entry.version - 1 for entry in entries[1:]]
+        # First, or a version that a sync publishes meanwhile would seem to hold what it replaced.
         newest = dataset_versions.newest_number(self._connection, self._source)
+        found = dataset_versions.entries_of(self._connection, self._source, document)
+        entries = [entry for entry in found if entry.version <= newest]
+        ends = [entry.version - 1 for entry in entries[1:]]
         return list(zip(entries, [*ends, newest], strict=False))
 
     def find_chunk(self, chunk_id: str) -> tuple[ListedChunk, list[tuple[VersionEntry, int]]]:
@@ -179,7 +181,7 @@ class _Trail:
     def raw_bytes(self, change: Change) -> bytes:
         if change.operation != "upsert":
             raise TerminalError(
-                f"That record of {change.key!r} is a {_CHANGE_STEPS[change.operation]}, with no bytes. "
+                f"That record of {change.key!r} ({_CHANGE_STEPS[change.operation]}) has no bytes. "
                 "Take the raw_path of an upsert from `rara lineage`."
             )
         with PackReader(self._home.root) as reader:

@@ -6,13 +6,15 @@ from datetime import date, timedelta
 import dagster as dg
 import pytest
 
-from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.errors import BadObjectError, UsageError
 from rara_assets.contracts.states import Mode
 from rara_assets.core.run import Run
 from rara_assets.orchestration import due_work
 from rara_assets.orchestration.definitions import build_definitions
+from rara_assets.testing.fake_connector import FakeConnector
 from rara_assets.testing.finra import BLOCKED, SERVER_ERROR
 from rara_assets.testing.sec import SecStandIn
+from rara_assets_tests.datasets.lane.lanes import Lane
 from rara_assets_tests.orchestration.conftest import add_settings, small_file
 from rara_assets_tests.providers.sec.scenario import accessions, asked, filing, turn_on
 
@@ -205,3 +207,23 @@ def test_a_poll_that_died_after_loading_still_turns_its_days_green(home, march, 
     march.requests.clear()
     assert [daemon.sense("finra"), daemon.sense("finra"), march.requests] == [[(MON, TUE)], [], []]
     assert daemon.partitions("finra", "structured") == {str(MON), str(TUE)}
+
+
+def test_a_document_that_could_not_be_read_is_tried_again_ever_more_slowly(home, ticks, monkeypatch):
+    def busy(connector, entry):
+        raise BadObjectError("Busy.")
+
+    lane = Lane(home, "fake")
+    lane.source.upsert("a", "text")
+    daemon, tried = ticks(), []
+    with monkeypatch.context() as patch:
+        patch.setattr(FakeConnector, "read", busy)
+        lane.sync()
+        for minute in range(8):
+            tried += [minute] * len(daemon.sense("notes"))
+            daemon.wait(seconds=61)
+    assert (tried, len(lane.quarantine())) == ([1, 4], 1)
+    daemon.wait(minutes=6)
+    assert daemon.sense("notes") and lane.texts() == {"a": "text"}
+    daemon.wait(hours=7)
+    assert daemon.sense("notes") == []

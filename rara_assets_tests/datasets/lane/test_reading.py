@@ -5,9 +5,13 @@ import json
 import pyarrow.parquet as pq
 import pytest
 
+import rara_assets
+from rara_assets.catalog import dataset_versions
 from rara_assets.connectors import MassDeletionError, allows
+from rara_assets.connectors.folder import FolderConnector
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import UsageError
+from rara_assets.testing.fake_connector import FakeConnector
 from rara_assets_tests.datasets.lane.lanes import Lane
 
 
@@ -141,3 +145,39 @@ def test_every_export_carries_the_digest_the_acl_and_the_lineage(fake, tmp_path)
     assert (first["key"], first["text"]) == ("'=a.txt", "'=SUM(A1)")
     assert "Did you mean 'notes'" in home.rara("dataset", "show", "note", exit_code=2).stderr
     assert "1 to 1" in home.rara("dataset", "export", "notes@2", exit_code=2).stderr
+
+
+def test_a_refetch_finds_what_is_current_missed(folder, monkeypatch):
+    folder.write("a.txt", "old")
+    folder.sync()
+    folder.write("a.txt", "newer")
+    monkeypatch.setattr(FolderConnector, "is_current", lambda *_: True)
+    assert "Up to date" in folder.home.rara("sync", "notes").stdout
+    folder.home.rara("sync", "notes", "--refetch")
+    assert folder.texts() == {"a.txt": "newer"}
+
+
+def test_a_refetch_finds_what_a_feed_left_out(fake, monkeypatch):
+    for key in "ab":
+        fake.source.upsert(key, "text")
+    fake.sync()
+    fake.source.delete("b")
+    monkeypatch.setattr(FakeConnector, "events", lambda *_: iter(()))
+    rara_assets.open(fake.home.root).sync("notes", refetch=True)
+    assert fake.texts() == {"a": "text"}
+
+
+def test_lineage_puts_no_chunk_in_a_version_that_replaces_it_meanwhile(fake, monkeypatch):
+    fake.source.upsert("a", "old")
+    fake.sync()
+    (chunk,) = fake.chunks()
+    entries_of = dataset_versions.entries_of
+
+    def overtaken(*arguments):
+        found = entries_of(*arguments)
+        fake.source.upsert("a", "new")
+        fake.sync()
+        return found
+
+    monkeypatch.setattr(dataset_versions, "entries_of", overtaken)
+    assert fake.home.json("lineage", chunk["chunk_id"])["steps"][-1]["in_versions"] == "1"
