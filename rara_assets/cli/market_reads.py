@@ -101,5 +101,8 @@ def _listed_in(file: str | None) -> list[str]:
     from rara_assets.providers.name_lists import names_as_written
 
     return names_as_written(
-        file, Path.cwd(), headers=("symbol", "ticker", "cik", "series", "series id", "id")
+        file,
+        Path.cwd(),
+        headers=("symbol", "ticker", "cik", "series", "series id", "id"),
+        otherwise="type the names without --list",
     )

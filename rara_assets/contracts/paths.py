@@ -62,7 +62,9 @@ def raw(source: str, ingestion_date: date, key: str, *, version: int | None = No
 def parse_raw(path: str) -> RawPath:
     match = re.fullmatch(r"data/raw/([^/]+)/(\d{4}-\d\d-\d\d)/(.+)", inside(path))
     if match is None:
-        raise ContractError(f"{path!r} is not of the form data/raw/SOURCE/DATE/NAME.")
+        raise ContractError(
+            f"{path!r} is not of the form data/raw/SOURCE/DATE/NAME. Give it as `rara lineage` shows it."
+        )
     return RawPath(match[1], date.fromisoformat(match[2]), match[3])
 
 

@@ -28,22 +28,27 @@ def read_names(setting: str | Sequence[str], home: Path, *, headers: Collection[
     A string is a path, relative to the home. `headers` are the titles that mark the wanted column; of
     several in one file, the leftmost counts.
     """
-    names = names_as_written(setting, home, headers=headers) if isinstance(setting, str) else setting
+    names = setting
+    if isinstance(setting, str):
+        names = names_as_written(setting, home, headers=headers, otherwise=f'write names as ["{setting}"]')
     return list(dict.fromkeys(filter(None, (name.strip(_PADDING).upper() for name in names))))
 
 
-def names_as_written(path: str, folder: Path, *, headers: Collection[str]) -> list[str]:
-    """A file's names with their letter case, which in FINRA's spelling is identity."""
+def names_as_written(path: str, folder: Path, *, headers: Collection[str], otherwise: str) -> list[str]:
+    """A file's names with their letter case, which in FINRA's spelling is identity.
+
+    `otherwise` says how to give names with no file.
+    """
     file = folder / Path(path).expanduser()
     try:
-        return _names_in(_read(file, path), headers)
+        return _names_in(_read(file, otherwise), headers)
     except (BadObjectError, csv.Error) as error:
         raise UsageError(f"Cannot read the list {file}. {error}") from None
 
 
-def _read(file: Path, setting: str) -> str:
+def _read(file: Path, otherwise: str) -> str:
     if not file.is_file():
-        raise BadObjectError(f'There is no such file. Correct the path, or write names as ["{setting}"].')
+        raise BadObjectError(f"There is no such file. Correct the path, or {otherwise}.")
     if file.stat().st_size > _LARGEST_FILE:
         raise BadObjectError(f"It is over {_LARGEST_FILE >> 20} MB. Keep just the column of names.")
     return _COMMENT.sub("", decode_text(file.read_bytes()))

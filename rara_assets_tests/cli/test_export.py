@@ -77,3 +77,8 @@ def test_every_read_in_every_format(market, tmp_path):  # noqa: F811
     assert [row["symbol"] for row in json.loads(result.stdout)] == ["TpC"] and "of nope" in result.stderr
     assert "Give the CIK" in home.rara("facts", "NOPE", exit_code=1).stderr
     home.rara("facts", exit_code=2)
+
+
+def test_a_missing_list_gets_advice_for_the_command_line(home, tmp_path):
+    printed = home.rara("bars", "--list", tmp_path / "none.csv", exit_code=2).stderr
+    assert "type the names without --list" in printed

@@ -42,3 +42,8 @@ def test_a_raw_path_parses_back():
 def test_a_key_cannot_leave_its_folder(key):
     with pytest.raises(ContractError):
         paths.raw("s", date(2026, 1, 1), key)
+
+
+def test_a_path_that_is_not_of_raw_names_the_next_step():
+    with pytest.raises(ContractError, match="as `rara lineage` shows it"):
+        paths.parse_raw("data/raw/finra")
