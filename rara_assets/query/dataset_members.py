@@ -80,13 +80,14 @@ _MEMBER = f"""
     change.revision, change.media_type, coalesce(change.metadata::text, '{{}}'),
     page.raw_path || '#' || change.position, coalesce(nullif(change.raw_sha256, ''), page.sha256),
     page.run_id, page.ingested_at, granted.revision, {_stored("entry")[0]}"""
+# Outer joins keep their order. Without statistics, the planner would else scan a whole page for each entry.
 _JOINS = f"""
     {_stored("entry")[1]}
-    JOIN document_changes change ON change.source = %(source)s
+    LEFT JOIN document_changes change ON change.source = %(source)s
         AND change.page = CASE WHEN entry.artifact_key ISNULL THEN entry.page ELSE entry.text_page END
         AND change.position
             = CASE WHEN entry.artifact_key ISNULL THEN entry.position ELSE entry.text_position END
-    JOIN document_pages page ON page.source = %(source)s AND page.page = change.page
+    LEFT JOIN document_pages page ON page.source = %(source)s AND page.page = change.page
     LEFT JOIN document_changes granted ON granted.source = %(source)s
         AND granted.page = entry.acl_page AND granted.position = entry.acl_position"""
 _WIDTH = len(Member.__struct_fields__)

@@ -11,6 +11,7 @@ from rara_assets.connectors import MassDeletionError, allows
 from rara_assets.connectors.folder import FolderConnector
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import UsageError
+from rara_assets.query import dataset_members
 from rara_assets.testing.fake_connector import FakeConnector
 from rara_assets_tests.datasets.lane.lanes import Lane
 
@@ -181,3 +182,17 @@ def test_lineage_puts_no_chunk_in_a_version_that_replaces_it_meanwhile(fake, mon
 
     monkeypatch.setattr(dataset_versions, "entries_of", overtaken)
     assert fake.home.json("lineage", chunk["chunk_id"])["steps"][-1]["in_versions"] == "1"
+
+
+def test_a_read_right_after_a_first_sync_fetches_each_change_a_few_times(folder):
+    """The tables have no statistics yet."""
+    documents = 3000
+    for number in range(documents):
+        folder.write(f"{number}.txt", "The same words.")
+    folder.sync()
+    fetched = """SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables
+                 WHERE relname = 'document_changes'"""
+    with folder.home.open().database.connect() as connection, connection.transaction():
+        assert len(list(dataset_members.members(connection, folder.name, 1))) == documents
+        assert len(list(dataset_members.changed(connection, folder.name, 0, 1))) == documents
+        assert documents <= connection.execute(fetched).fetchone()[0] <= 5 * documents
