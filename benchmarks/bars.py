@@ -1,6 +1,9 @@
 """Alpaca bars. Pages are rendered beforehand: RARA fetches them over loopback HTTP, the peer reads them."""
 
+import json
 import math
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
@@ -9,8 +12,7 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.floors import file_floor, note_files
-from benchmarks.harness import Bench, Contender, Result, Trial, rara_home
+from benchmarks.harness import PEERS, Bench, Contender, Result, Trial, rara_home
 from rara_assets.providers.alpaca.bar_planning import plan_bars
 from rara_assets.providers.alpaca.bar_query import PAGE_BARS, BarQuery
 from rara_assets.providers.alpaca.timeframes import DAILY, minutes
@@ -82,6 +84,23 @@ def _summary(dataset: Path) -> tuple[object, ...]:
     return rows.select(pl.len(), pl.struct(COMPARED).hash().sum()).collect(engine="streaming").row(0)
 
 
+def _note_files(bench: Bench, home: Path, dataset: str) -> None:
+    """For the floor, whose trial comes later."""
+    files = sorted(file for file in (home / "data").rglob("*") if file.is_file())
+    sizes = [(str(file.relative_to(home)), file.stat().st_size) for file in files]
+    (bench.folder / "sizes.json").write_text(json.dumps(sizes))
+    shutil.copy(next(file for file in files if dataset in file.parts), bench.folder / "model.parquet")
+
+
+def _floor(bench: Bench, pages: Pages) -> Contender:
+    @contextmanager
+    def prepare(folder: Path) -> Iterator[Trial]:
+        noted = [bench.folder / name for name in ("sizes.json", "model.parquet")]
+        yield Trial([sys.executable, PEERS / "bars_floor.py", folder, pages.folder, *noted], None)
+
+    return Contender("Floor: imports, Arrow's parser and encoder, and the same files", prepare)
+
+
 def _rara(bench: Bench, pages: Pages, requests: list[int]) -> Contender:
     @contextmanager
     def prepare(folder: Path) -> Iterator[Trial]:
@@ -99,7 +118,7 @@ def _rara(bench: Bench, pages: Pages, requests: list[int]) -> Contender:
             dataset = "market_bars_daily" if pages.timeframe == DAILY else "market_bars_intraday"
 
             def outcome() -> object:
-                note_files(bench, folder)
+                _note_files(bench, folder, dataset)
                 summary = _summary(folder / "data/parquet" / dataset)
                 if summary[0] != pages.bars:
                     raise SystemExit(f"RARA stored {summary[0]:,} of {pages.bars:,} bars.")
@@ -125,7 +144,7 @@ def minute_bars(bench: Bench) -> Result:
         return Contender(f"dlt tuned, Delta by date and symbol, {name}", prepare)
 
     peers = [dlt("one load"), dlt("a load for each day", "--daily")]
-    timings = bench.compare([_rara(bench, pages, []), *peers, file_floor(bench)])
+    timings = bench.compare([_rara(bench, pages, []), *peers, _floor(bench, pages)])
     return f"{pages.bars:,} minute bars: 500 symbols, {len(pages.days)} days", timings
 
 
