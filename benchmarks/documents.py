@@ -15,7 +15,8 @@ from benchmarks.harness import PEERS, Bench, Contender, Result, Trial, query, ra
 from rara_assets.home import Home
 from rara_assets.query.dataset import Dataset
 
-_PEERS = ("LlamaIndex", "LlamaIndex-plain", "LangChain", "CocoIndex")
+_DOCUMENTED = ("LlamaIndex-plain", "LangChain", "CocoIndex")  # set up as their own guides have it
+_PEERS = ("LlamaIndex", *_DOCUMENTED)
 _IMPORT_DAGSTER = "import gc, os; gc.disable(); import dagster_postgres; os._exit(0)"
 
 
@@ -74,10 +75,11 @@ class _Store:
 
 
 def folder(bench: Bench) -> Iterator[Result]:
-    """Every peer runs on the small input. The fastest in any sync, and the usual one, go on to the large."""
-    finalists = {"LlamaIndex-plain"}
+    """Every peer runs on the small input. The fastest in any sync, tuned or not, go on to the large."""
+    finalists = set()
     for title, timings in _syncs(bench, 5000, _PEERS, repeats=1 if bench.large else None):
-        finalists.add(min((each for each in timings if each.name in _PEERS), key=lambda t: t.seconds).name)
+        seconds = {each.name: each.seconds for each in timings}
+        finalists |= {min(peers, key=seconds.get) for peers in (_PEERS, _DOCUMENTED)}
         yield title + (", one run to pick the peers" if bench.large else ""), timings
     if bench.large:
         yield from _syncs(bench, 50_000, sorted(finalists))
