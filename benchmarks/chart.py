@@ -29,7 +29,7 @@ def draw() -> None:
     axes.bar_label(bars, [f"{ratio:g}x" for ratio in shown.values()], padding=3)
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set(
-        xscale="log", xlim=(0.3, 200), ylim=(len(shown) - 0.4, -0.6), xlabel="The peer's time over RARA's"
+        xscale="log", xlim=(0.22, 250), ylim=(len(shown) - 0.4, -0.6), xlabel="The peer's time over RARA's"
     )
     axes.set_xticks(_TICKS, [f"{tick:g}x" for tick in _TICKS])
     axes.minorticks_off()
