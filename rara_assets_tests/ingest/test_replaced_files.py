@@ -1,8 +1,5 @@
 """Whoever reads a file that a sync replaces gets the old one or the new one."""
 
-import itertools
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -13,11 +10,12 @@ from rara_assets.ingest import manifests
 from rara_assets.orchestration.metadata import overview
 from rara_assets.providers.registry import provider_spec
 from rara_assets_tests.query.market.conftest import market  # noqa: F401
+from rara_assets_tests.replacing import replaced_in_turn
 
 
 @contextmanager
 def being_replaced(market, pattern):  # noqa: F811
-    versions, done = [], threading.Event()
+    versions = []
     market.configure(["AAA"], timeframes=["1Min"])
     bar = dict.fromkeys(("o", "h", "l", "c", "v", "n", "vw"), 1)
     for minutes in (1, 9):
@@ -28,19 +26,8 @@ def being_replaced(market, pattern):  # noqa: F811
         versions.append(file.read_bytes())
     assert len(set(map(len, versions))) == 2
 
-    def replace():
-        for content in itertools.cycle(versions):
-            file.with_name("new").write_bytes(content)
-            file.with_name("new").replace(file)
-            if done.wait(0.0003):
-                return
-
-    with ThreadPoolExecutor() as pool:
-        pool.submit(replace)
-        try:
-            yield file.relative_to(market.home.root).as_posix()
-        finally:
-            done.set()
+    with replaced_in_turn(file, versions):
+        yield file.relative_to(market.home.root).as_posix()
 
 
 def test_a_preview_is_never_left_out(market):  # noqa: F811

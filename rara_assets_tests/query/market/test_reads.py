@@ -1,7 +1,4 @@
-import itertools
 import re
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
@@ -16,6 +13,7 @@ from rara_assets.testing.fred import FredStandIn
 from rara_assets.testing.synthetic.fred import SyntheticSeries
 from rara_assets_tests.providers.fred.conftest import Trial
 from rara_assets_tests.query.market.conftest import CIK
+from rara_assets_tests.replacing import replaced_in_turn
 
 pytestmark = pytest.mark.filterwarnings("error::rara_assets.RaraWarning")
 YEAR = ("2023-01-01", "2023-12-31")
@@ -228,21 +226,10 @@ def test_bars_are_read_whole_while_a_sync_replaces_their_file(market):
         market.load("alpaca", "2024-06-03")
         (file,) = (market.home.root / "data/parquet/market_bars_daily").rglob("*.parquet")
         versions.append(file.read_bytes())
-    lake, done = market.lake.arrow, threading.Event()
+    lake = market.lake.arrow
 
-    def replace():
-        for content in itertools.cycle(versions):
-            file.with_name("new").write_bytes(content)
-            file.with_name("new").replace(file)
-            if done.wait(0.0003):
-                return
-
-    with ThreadPoolExecutor() as pool:
-        pool.submit(replace)
-        try:
-            assert {tuple(lake.bars()["close"].to_pylist()) for _ in range(100)} == {(1,), (2, 3)}
-        finally:
-            done.set()
+    with replaced_in_turn(file, versions):
+        assert {tuple(lake.bars()["close"].to_pylist()) for _ in range(100)} == {(1,), (2, 3)}
 
 
 def test_each_bar_has_its_own_day_where_files_between_have_no_match(market):
