@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 from psycopg import sql
 
+from rara_assets.catalog.copying import copy_in
 from rara_assets.catalog.database import Connection
 from rara_assets.contracts import frames
 from rara_assets.contracts.tables import Column, Kind
@@ -41,14 +42,7 @@ def insert(connection: Connection, table_name: str, columns: Sequence[Column], r
 
     if records.is_empty():
         return 0
-    statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT binary)").format(
-        sql.Identifier(table_name), _listed(columns)
-    )
-    cursor = connection.cursor()
-    with cursor.copy(statement) as copy:
-        for piece in binary_copy.encode(columns, records):
-            copy.write(piece)
-    return cursor.rowcount
+    return copy_in(connection, table_name, _listed(columns), binary_copy.encode(columns, records))
 
 
 def update(
