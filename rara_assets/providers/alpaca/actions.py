@@ -17,7 +17,7 @@ from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.contracts.tables import AVAILABLE_AT
 from rara_assets.providers.alpaca.bar_planning import missing_runs
-from rara_assets.providers.alpaca.replies import decode, pages
+from rara_assets.providers.alpaca.replies import Paged, decode, pages
 from rara_assets.providers.alpaca.spec import CORPORATE_ACTIONS
 from rara_assets.providers.alpaca.symbols import Symbols, batch_size, batches, is_well_formed, subject
 from rara_assets.providers.port import PART, Fetched, Probe, Records
@@ -123,7 +123,7 @@ def fetch_actions(probe: Probe, query: ActionQuery, logical_date: date, complete
         "end": f"{last_year}-12-31",
         "limit": "1000",
     }
-    first, *later = payloads = list(pages(probe, "/v1/corporate-actions", parameters))
+    first, *later = payloads = [page for page, _ in pages(probe, "/v1/corporate-actions", parameters, Paged)]
     identifier = {**msgspec.to_builtins(query), "last_year": last_year}
     parts = [
         Draft(

@@ -5,6 +5,7 @@ order, and a page covers a range of positions.
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -13,7 +14,14 @@ from msgspec.structs import replace
 
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint
-from rara_assets.providers.alpaca.bar_parsing import Block, PageHint, ParsedPages, read_bars
+from rara_assets.providers.alpaca.bar_parsing import (
+    BarsReply,
+    Block,
+    PageHint,
+    ParsedPages,
+    bars_of,
+    reply_kind,
+)
 from rara_assets.providers.alpaca.bar_query import BarQuery, stream
 from rara_assets.providers.alpaca.replies import TooRecentError, pages
 from rara_assets.providers.alpaca.symbols import Symbols, without_refused
@@ -66,9 +74,8 @@ class BarFetcher:
             )
 
     def _drafts(self, query: BarQuery, is_plain: bool) -> list[Draft]:
-        fetched = [
-            self._inspect(page, query) for page in pages(self._session, query.path, query.parameters())
-        ]
+        replies = pages(self._session, query.path, query.parameters(), reply_kind(query))
+        fetched = [self._inspect(page, reply, query) for page, reply in replies]
         answered = [symbol for page in fetched for symbol in page.symbols]
         self.answered.update(answered)
         if all(page.is_sound for page in fetched):
@@ -93,10 +100,11 @@ class BarFetcher:
             )
         return drafts
 
-    def _inspect(self, payload: Payload, query: BarQuery) -> _Page:
-        try:
-            bars = read_bars(payload.content.read(), query)
-        except BadObjectError:
+    def _inspect(self, payload: Payload, reply: BarsReply | None, query: BarQuery) -> _Page:
+        bars = None
+        with suppress(BadObjectError):
+            bars = bars_of(reply, query) if reply else None
+        if bars is None:
             return _Page(payload, is_sound=False)  # the loader meets the same fault, and quarantines it
         if bars.is_empty():
             return _Page(payload, True)

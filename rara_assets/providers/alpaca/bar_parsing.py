@@ -16,7 +16,7 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.frames import INSTANT
 from rara_assets.providers.alpaca.bar_query import SESSION_END, BarQuery
-from rara_assets.providers.alpaca.replies import decode
+from rara_assets.providers.alpaca.replies import Paged, decode
 from rara_assets.providers.alpaca.spec import bars_table
 from rara_assets.providers.alpaca.symbols import Symbols
 from rara_assets.providers.alpaca.timeframes import minutes
@@ -54,20 +54,29 @@ class PageHint(msgspec.Struct, frozen=True, kw_only=True):
     holidays: list[date]
 
 
-class _Single(msgspec.Struct):
+class _Single(Paged):
     bars: msgspec.Raw
-    next_page_token: str | None
     symbol: str | None = None
 
 
-class _Batch(msgspec.Struct):
+class _Batch(Paged):
     bars: dict[str, msgspec.Raw] | None
-    next_page_token: str | None
+
+
+BarsReply = _Single | _Batch
+
+
+def reply_kind(query: BarQuery) -> type[BarsReply]:
+    return _Batch if len(query.symbols) > 1 else _Single
 
 
 def read_bars(content: bytes, query: BarQuery) -> pl.DataFrame:
+    return bars_of(decode(content, reply_kind(query)), query)
+
+
+def bars_of(reply: BarsReply, query: BarQuery) -> pl.DataFrame:
     """By symbol, as the pages run. Raises BadObjectError for whatever would keep the page from loading."""
-    lists = _lists(content, query)
+    lists = _lists(reply, query)
     if strangers := lists.keys() - set(query.symbols):
         raise BadObjectError(f"It holds {min(strangers)[:40]!r}, which was not asked for. {_AGAIN}")
     short = [(owner, each) for owner, whole in enumerate(lists.values()) for each in _short_lists(whole)]
@@ -108,11 +117,10 @@ def _midnights(first: date, last: date) -> NDArray[np.int64]:
     return _each_day_at(time(), first, last + timedelta(1))
 
 
-def _lists(content: bytes, query: BarQuery) -> dict[str, msgspec.Raw]:
-    if len(query.symbols) > 1:
-        by_symbol = decode(content, _Batch).bars or {}
+def _lists(reply: BarsReply, query: BarQuery) -> dict[str, msgspec.Raw]:
+    if isinstance(reply, _Batch):
+        by_symbol = reply.bars or {}
         return {symbol: by_symbol[symbol] for symbol in sorted(by_symbol)}  # JSON keys have no order
-    reply = decode(content, _Single)
     return {reply.symbol or query.symbols[0]: reply.bars}
 
 

@@ -33,8 +33,11 @@ class _Complaint(msgspec.Struct):
     message: str
 
 
-class _Paged(msgspec.Struct):
+class Paged(msgspec.Struct):
     next_page_token: str | None
+
+
+PagedT = TypeVar("PagedT", bound=Paged)
 
 
 def judge(reply: Payload) -> None:
@@ -78,17 +81,25 @@ def decode(content: bytes, kind: type[ReplyT]) -> ReplyT:
         raise BadObjectError(f"It is not a reply of Alpaca's: {error}. Sync again to replace it.") from None
 
 
-def pages(probe: Probe, path: str, query: Mapping[str, str]) -> Iterator[Payload]:
-    """Only a null token ends them, or a page that cannot be read, which is still handed over."""
+def _if_readable(content: bytes, kind: type[PagedT]) -> PagedT | None:
+    try:
+        return decode(content, kind)
+    except BadObjectError:
+        return None
+
+
+def pages(
+    probe: Probe, path: str, query: Mapping[str, str], kind: type[PagedT]
+) -> Iterator[tuple[Payload, PagedT | None]]:
+    """Each with its content, if that is of this kind. They end at a token that is null or cannot be read."""
     tokens: list[str] = []
     while True:
         page = probe.get(path, {**query, "page_token": tokens[-1]} if tokens else query)
-        yield page
-        try:
-            token = decode(page.content.read(), _Paged).next_page_token
-        except BadObjectError:
-            return
-        if not token:
+        content = page.content.read()
+        reply = _if_readable(content, kind)
+        yield page, reply
+        paged = reply or _if_readable(content, Paged)
+        if not (token := paged and paged.next_page_token):
             return
         if token in tokens or len(tokens) == _MOST_PAGES:
             raise TerminalError("Alpaca's pages never end. Check base_url, and sync again later.")
