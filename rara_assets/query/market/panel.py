@@ -9,7 +9,7 @@ import polars as pl
 from rara_assets.contracts.errors import UsageError
 from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE_FIELDS, Column, Kind
 from rara_assets.providers.alpaca.timeframes import DAILY
-from rara_assets.providers.finra.spec import CONSOLIDATED, SHORT_VOLUME
+from rara_assets.providers.finra.spec import SHORT_VOLUME
 from rara_assets.providers.fred.spec import OBSERVATIONS
 from rara_assets.providers.sec.names import as_cik
 from rara_assets.providers.sec.spec import FACTS
@@ -21,7 +21,7 @@ from rara_assets.query.market.facts import PERIOD, is_concept, select_facts
 from rara_assets.query.market.grid import Grid, closed_sessions
 from rara_assets.query.market.reading import SPANS, Reading, some_of
 from rara_assets.query.market.series import held_series
-from rara_assets.query.market.short_volume import held_days
+from rara_assets.query.market.short_volume import select_short_volume
 from rara_assets.query.market.spellings import Names, chosen, listed, spellings
 
 _SPAN = (AVAILABLE_AT, Column("available_until", Kind.INSTANT, "Null while it holds.", nullable=True))
@@ -81,13 +81,12 @@ def _short_ratios(reading: Reading, grid: Grid, looked_up_on: dict[str, date | N
     reading.check_settled("finra")
     eras = renames.eras(reading, looked_up_on)
     in_finra = [spellings(ticker).finra[0] for ticker in eras["ticker"]]
-    spans = reading.select(
+    spans = select_short_volume(
+        reading,
         [*map(SHORT_VOLUME.column, ("trade_date", "symbol", "short_volume_ratio")), *_SPAN],
-        f"""short_sale_volume_daily_spans{SPANS}
-            WHERE trade_date = ANY(%(days)s) AND symbol = ANY(%(symbols)s) AND facility = %(facility)s""",
-        days=held_days(reading, Days(grid.days.first - _OLDEST_SHORT_RATIO, grid.days.last)),
-        symbols=in_finra,
-        facility=CONSOLIDATED,
+        f"short_sale_volume_daily_spans{SPANS}",
+        in_finra,
+        Days(grid.days.first - _OLDEST_SHORT_RATIO, grid.days.last),
     )
     own = (
         eras.with_columns(ticker=pl.Series(in_finra, dtype=pl.String))

@@ -1,24 +1,45 @@
 """FINRA's short volume, under the symbols of each trade date."""
 
-from datetime import date
+from collections.abc import Collection, Sequence
 
 import polars as pl
 
+from rara_assets.contracts.tables import LINEAGE_FIELDS, Column
 from rara_assets.providers.finra.spec import CONSOLIDATED, FACILITIES, SHORT_VOLUME
 from rara_assets.query.market.clocks import Days
 from rara_assets.query.market.companies import tickers_of
 from rara_assets.query.market.reading import AS_OF, Reading
 from rara_assets.query.market.spellings import Names, chosen, listed, spellings
 
+_OF_FILE = ("trade_date", "facility", "available_at", "available_until", *LINEAGE_FIELDS)
+_ROWS_AT_ONCE, _ROWS_OF_A_DAY = 100_000, 12_000
 # The index begins with the date. Given the dates as a list, it is probed for a few symbols, not scanned.
 _HELD_DAYS = """SELECT partition[1]::date FROM table_partitions
-                WHERE table_name = 'short_sale_volume_daily' AND logical_date BETWEEN %s AND %s"""
+                WHERE table_name = 'short_sale_volume_daily' AND logical_date BETWEEN %s AND %s ORDER BY 1"""
 _LATEST_SYMBOLS = """SELECT symbol FROM short_sale_volume_daily
                      WHERE trade_date = (SELECT max(trade_date) FROM short_sale_volume_daily)"""
 
 
-def held_days(reading: Reading, days: Days) -> list[date]:
-    return [day for (day,) in reading.connection.execute(_HELD_DAYS, [days.first, days.last])]
+def select_short_volume(
+    reading: Reading,
+    columns: Sequence[Column],
+    relation: str,
+    symbols: Collection[str] | None,
+    days: Days,
+    facility: str = CONSOLIDATED,
+) -> pl.DataFrame:
+    """By date and symbol."""
+    held = [day for (day,) in reading.connection.execute(_HELD_DAYS, [days.first, days.last])]
+    step = max(_ROWS_AT_ONCE // (_ROWS_OF_A_DAY if symbols is None else len(symbols) or 1), 1)
+    asked = {"facility": facility, "all": symbols is None, "symbols": list(symbols or ())}
+    return reading.select_in_parts(
+        columns,
+        f"""{relation} WHERE trade_date = ANY(%(days)s) AND facility = %(facility)s
+            AND (%(all)s OR symbol = ANY(%(symbols)s))""",
+        [asked | {"days": held[first : first + step]} for first in range(0, len(held), step)],
+        shared=_OF_FILE,
+        order=("trade_date", "symbol"),
+    )
 
 
 def read_short_volume(
@@ -30,15 +51,9 @@ def read_short_volume(
         name: {symbol for ticker in tickers for symbol in spellings(ticker).finra}
         for name, tickers in tickers_of(reading, [] if names is None else listed(names)).items()
     }
-    rows = reading.select(
-        SHORT_VOLUME.columns,
-        f"""short_sale_volume_daily_as_of{AS_OF} WHERE trade_date = ANY(%(days)s) AND facility = %(facility)s
-            AND (%(all)s OR symbol = ANY(%(symbols)s))""",
-        days=held_days(reading, days),
-        facility=facility,
-        all=names is None,
-        symbols=list(set().union(*symbols.values())),
-    )
+    wanted = None if names is None else set().union(*symbols.values())
+    relation = f"short_sale_volume_daily_as_of{AS_OF}"
+    rows = select_short_volume(reading, SHORT_VOLUME.columns, relation, wanted, days, facility)
     found = set(rows["symbol"].unique())
     reading.report(
         [name for name, each in symbols.items() if found.isdisjoint(each)],
@@ -46,4 +61,4 @@ def read_short_volume(
         "each day; `rara status` shows the days that are held.",
         lambda: (symbol for (symbol,) in reading.connection.execute(_LATEST_SYMBOLS)),
     )
-    return rows.sort("trade_date", "symbol")
+    return rows
