@@ -12,7 +12,7 @@ DECIMAL = pl.Decimal(20, 6)
 PARQUET_NUMBER = pl.Decimal(38, 18)
 
 _HAS_IDLE_ZEROS = r"^(?:-?0[0-9]+(?:\.[0-9]+)?|-?[0-9]+\.[0-9]*0|-0)$"
-_AROUND_IDLE_ZEROS = r"^(-?)0*([0-9]+)(?:\.0+|(\.[0-9]*[1-9])0*)?$"
+_LEADING_ZEROS = r"^(-?)0+([0-9])"
 
 _DTYPES: dict[Kind, pl.DataType] = {
     Kind.TEXT: pl.String(),
@@ -39,9 +39,9 @@ def plain_number(text: pl.Expr) -> pl.Expr:
 def with_plain_numbers(records: pl.DataFrame, columns: Iterable[Column]) -> pl.DataFrame:
     """NUMBER columns without idle zeros, so that equal numbers are equal text. What is no number stays."""
     for name in (column.name for column in columns if column.kind is Kind.NUMBER):
-        if records[name].str.contains(_HAS_IDLE_ZEROS).any():
-            plain = records[name].str.replace(_AROUND_IDLE_ZEROS, "${1}${2}${3}").replace("-0", "0")
-            records = records.with_columns(plain)
+        if (has_idle_zeros := records[name].str.contains(_HAS_IDLE_ZEROS)).any():
+            plain = plain_number(pl.col(name)).str.replace(_LEADING_ZEROS, "${1}${2}").replace("-0", "0")
+            records = records.with_columns(pl.when(has_idle_zeros).then(plain).otherwise(name).alias(name))
     return records
 
 

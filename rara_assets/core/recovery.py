@@ -41,9 +41,12 @@ def mark_problem(disk: Disk, connection: Connection, source: str) -> str | None:
 
 def mend_mark(run: Run, connection: Connection) -> None:
     if mark_problem(run.home.disk, connection, run.source):
-        last = raw_objects.last_sequence(connection, run.source)
-        raw_files.write_sequence_mark(run.scratch, run.source, last)
+        _level_mark(run, connection)
         run.count(state_restored=1)
+
+
+def _level_mark(run: Run, connection: Connection) -> None:
+    raw_files.write_sequence_mark(run.scratch, run.source, raw_objects.last_sequence(connection, run.source))
 
 
 def unknown_paths(disk: Disk, connection: Connection, source: str, *, everywhere: bool = False) -> list[str]:
@@ -78,8 +81,7 @@ def catch_up(run: Run, connection: Connection, *, everywhere: bool = False) -> N
         loose_checkpoints.restore(run, connection)
         run.warn(f"Adopted {adopted} raw objects that the database did not know.")
     if mark_disagrees(disk, connection, run.source):
-        last = raw_objects.last_sequence(connection, run.source)
-        raw_files.write_sequence_mark(run.scratch, run.source, last)
+        _level_mark(run, connection)
 
 
 def _committed(run: Run, connection: Connection, raw_path: str) -> Sidecar | None:
