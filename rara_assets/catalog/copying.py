@@ -19,7 +19,7 @@ _PIECES_AHEAD = 40  # of 4,096 rows, so a whole batch
 _SEND_BUFFER_BYTES = 4 << 20
 _LONGEST_WAIT_SECONDS = 5
 
-_turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)  # by table
+_turns: defaultdict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)  # by database and table
 
 
 def copy_in(
@@ -30,16 +30,15 @@ def copy_in(
     ready = list(islice(pieces, _PIECES_AHEAD))  # while another thread has the turn
     _widen_send_buffer(connection)
     cursor = connection.cursor()
-    with _turn(table_name), cursor.copy(statement) as copy:
+    with _turn(_turns[connection.info.dsn, table_name]), cursor.copy(statement) as copy:
         for piece in chain(ready, pieces):
             copy.write(piece)
     return cursor.rowcount
 
 
 @contextmanager
-def _turn(table_name: str) -> Iterator[None]:
+def _turn(lock: threading.Lock) -> Iterator[None]:
     """The wait has an end: the server may have blocked the holder behind this thread's own transaction."""
-    lock = _turns[table_name]
     is_held = lock.acquire(timeout=_LONGEST_WAIT_SECONDS)
     try:
         yield

@@ -62,4 +62,4 @@ def test_a_holder_that_the_server_has_blocked_does_not_hang_the_one_that_blocks_
         is_sent.wait()
         assert copy(first, pieces([2])) == 1
     assert isinstance(blocked.exception(), psycopg.errors.UniqueViolation)
-    assert not copying._turns["numbers"].locked()
+    assert not any(lock.locked() for lock in copying._turns.values())
