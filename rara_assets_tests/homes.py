@@ -13,7 +13,7 @@ from rara_assets.cli import main
 from rara_assets.contracts.states import Mode
 from rara_assets.core.run import Run
 from rara_assets.home import Home
-from rara_assets.ingest.importing import ImportRequest
+from rara_assets.ingest.identifying import ImportRequest
 from rara_assets.ingest.pipeline import ingest
 from rara_assets.providers.port import Request
 

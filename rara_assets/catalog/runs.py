@@ -42,8 +42,19 @@ def create(
                VALUES (%s, %s, %s, %s, %s, %s, %s) RETURNING number""",
             [run_id, job_name, source, mode.value, *(dates or (None, None)), dagster_run_id],
         )
-        connection.execute("SELECT pg_advisory_lock(%s, %s)", [_RUN_LOCKS, number])
+        _keep_alive(connection, number)
     return run_id, number
+
+
+def reserve_number(connection: Connection) -> int:
+    """For work that precedes its run. No run gets this number, and it is live until the connection closes."""
+    number: int = value(connection, "SELECT nextval(pg_get_serial_sequence('job_runs', 'number'))")
+    _keep_alive(connection, number)
+    return number
+
+
+def _keep_alive(connection: Connection, number: int) -> None:
+    connection.execute("SELECT pg_advisory_lock(%s, %s)", [_RUN_LOCKS, number])
 
 
 def advance(connection: Connection, run_id: str, status: RunStatus) -> None:

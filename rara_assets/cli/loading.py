@@ -101,7 +101,7 @@ def import_(
     Example:
       rara import finra downloads/CNMSshvol*.txt
     """
-    from rara_assets.ingest.importing import ImportRequest
+    from rara_assets.ingest.identifying import ImportRequest
     from rara_assets.orchestration.provider_commands import import_files
 
     request = ImportRequest(paths, replace, {"facility": facility} if facility else {})

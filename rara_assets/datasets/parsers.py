@@ -3,19 +3,17 @@
 import os
 import queue
 import signal
-import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
-from multiprocessing import Pipe
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Self
 
 import msgspec
 
 from rara_assets.contracts.errors import UnavailableError
+from rara_assets.core.child import Child, ending
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import REMEDIES, Failed, Job, Outcome
 from rara_assets.home.documents import LaneSettings
@@ -24,8 +22,6 @@ _MOST_PROCESSES = 8
 _BATCH_JOBS = 200
 _BATCH_BYTES = 1 << 20
 _WAITING_BATCHES = 64
-# Else glibc hands each document's memory back, and pays page faults to get it again for the next.
-_KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(32 << 20), "MALLOC_MMAP_THRESHOLD_": str(8 << 20)}
 
 _OUTCOMES: msgspec.msgpack.Decoder[list[Outcome]] = msgspec.msgpack.Decoder(list[Outcome])
 Done = list[tuple[Job, Outcome]]
@@ -38,50 +34,30 @@ class _DiedError(Exception):
 
 
 class _Process:
-    """A plain child process: `multiprocessing` would import the user's own script again, or fork threads."""
-
     def __init__(self, arguments: list[str]) -> None:
         with ExitStack() as opened:
             self._place = opened.enter_context(tempfile.TemporaryFile()).fileno()
-            self._errors = opened.enter_context(tempfile.TemporaryFile())
-            self._channel, theirs = Pipe()
-            opened.enter_context(self._channel)
-            with theirs:
-                descriptors = (theirs.fileno(), self._place)
-                self._child = subprocess.Popen(
-                    [sys.executable, "-P", "-m", Job.__module__, *map(str, descriptors), *arguments],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=self._errors,
-                    pass_fds=descriptors,
-                    env=_KEEP_FREED_MEMORY
-                    | os.environ
-                    | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                )
+            self._child = opened.enter_context(closing(Child(Job.__module__, arguments, [self._place])))
             self._opened = opened.pop_all()
 
     def parse(self, jobs: list[Job]) -> list[Outcome]:
         os.pwrite(self._place, bytes(4), 0)
         try:
-            self._channel.send_bytes(msgspec.msgpack.encode(jobs))
-            return _OUTCOMES.decode(self._channel.recv_bytes())
+            self._child.channel.send_bytes(msgspec.msgpack.encode(jobs))
+            return _OUTCOMES.decode(self._child.channel.recv_bytes())
         except (EOFError, OSError):
-            code = self._child.wait()
+            code = self._child.process.wait()
         if number := int.from_bytes(os.pread(self._place, 4, 0)):
             raise _DiedError(number - 1, code)
-        self._errors.seek(0)
-        said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
         raise UnavailableError(
-            f"A parser process ended before it could work ({said or f'exit code {code}'}). "
+            f"A parser process ended before it could work ({self._child.last_words()}). "
             "Sync again, and reinstall RARA if it repeats."
         )
 
     def kill(self) -> None:
-        self._child.kill()
+        self._child.process.kill()
 
     def close(self) -> None:
-        self._child.kill()
-        self._child.wait()
         self._opened.close()
 
 
@@ -174,8 +150,7 @@ class Parsers:
     def _reason(self, code: int) -> str:
         if code == -signal.SIGALRM:
             return f"it took over {self._seconds:g} seconds to parse. Raise parse_seconds, or exclude it."
-        how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-        return f"it crashed its parser ({how}). {REMEDIES}"
+        return f"it crashed its parser ({ending(code)}). {REMEDIES}"
 
     def _process(self) -> _Process:
         if threading.get_ident() not in self._processes:

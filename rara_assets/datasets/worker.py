@@ -6,13 +6,13 @@ import signal
 import sys
 from contextlib import suppress
 from hashlib import sha256
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from rara_assets.contracts.errors import BadObjectError
+from rara_assets.core.child import channel_to_parent
 from rara_assets.datasets.chunk_list import list_chunks
 from rara_assets.datasets.chunker import Chunker
 from rara_assets.datasets.normalize import normalize
@@ -96,12 +96,11 @@ def main(
     channel_descriptor: str, place_descriptor: str, root: str, seconds: str, megabytes: str, description: str
 ) -> None:
     """Answers batches of jobs. It notes which job it is at, so that its parent can tell what killed it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    channel, place, limit = channel_to_parent(channel_descriptor), int(place_descriptor), float(seconds)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)  # the default ends the process, even inside native code
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
     with suppress(ValueError):  # the system's own limit is lower, or it cannot keep one
         resource.setrlimit(resource.RLIMIT_DATA, (int(megabytes) * 10**6,) * 2)
-    channel, place, limit = Connection(int(channel_descriptor)), int(place_descriptor), float(seconds)
     recipe, reader = Recipe.decode(description), PackReader(Path(root))
     chunker = Chunker(recipe.chunk_size, recipe.chunk_overlap, recipe.chunk_unit)
     with suppress(EOFError, ConnectionError):

@@ -1,61 +1,32 @@
 """Takes in files that are already on disk."""
 
-import mimetypes
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
-from functools import partial
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from rara_assets.catalog import raw_objects
 from rara_assets.catalog.database import Connection
-from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError, TerminalError
 from rara_assets.contracts.states import RawState
 from rara_assets.core import quarantine
 from rara_assets.core.raw_store import find_duplicate, is_intact
 from rara_assets.core.run import NO_DATES, Run
+from rara_assets.ingest.identifying import Identified, ImportRequest, identify_files
 from rara_assets.ingest.intake import Intake
-from rara_assets.ingest.local_files import LocalFile, LocalFiles
+from rara_assets.ingest.local_files import LocalFile
 from rara_assets.ingest.read_ahead import read_ahead
 from rara_assets.providers.port import Provider, UnrelatedFileError
 from rara_assets.storage.disk import Disk, Scratch, Spooled
-from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.storage.drafts import Draft
 
 _NAMES_SHOWN = 5
 _FILES_AHEAD = 500  # copied and identified while those before them are flushed
 
 
-@dataclass(frozen=True)
-class ImportRequest:
-    paths: Sequence[Path]
-    replace: bool = False
-    options: Mapping[str, str] = field(default_factory=dict)  # the provider's own, such as a facility
-
-
-_Identified = Iterator[tuple[LocalFile, Draft | BadObjectError]]
-
-
-def _identified(
-    provider: Provider[Any], scratch: Scratch, request: ImportRequest, *, only_looking: bool = False
-) -> _Identified:
-    files = LocalFiles(scratch, provider.largest_import_bytes, only_looking=only_looking)
-    for file in files.walk(request.paths):
-        if isinstance(file.content, BadObjectError):
-            yield file, file.content
-            continue
-        content_type = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
-        payload = Payload(file.content, file.url, clock.now(), content_type)
-        try:
-            yield file, provider.identify(file.name, payload, request.options, partial(scratch.spool, "raw"))
-        except BadObjectError as error:
-            yield file, error
-
-
-def _without_rivals(identified: _Identified) -> _Identified:
+def _without_rivals(identified: Identified) -> Identified:
     """Of two versions of one object, nothing tells which is meant to replace the other."""
     first: dict[str, tuple[str, str]] = {}
     for file, found in identified:
@@ -77,7 +48,7 @@ def holds_all(disk: Disk, connection: Connection, provider: Provider[Any], reque
     intact: list[Future[bool]] = []
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         scratch = Scratch(Disk(Path(folder)), "survey")
-        for file, found in _identified(provider, scratch, request, only_looking=True):
+        for file, found in identify_files(provider, scratch, request, only_looking=True):
             if isinstance(found, Draft):
                 versions = raw_objects.versions(connection, provider.spec.name, [found.key])
                 held = find_duplicate(found, versions.get(found.key, ()), fills_only=not request.replace)
@@ -95,9 +66,12 @@ def import_files(
 ) -> None:
     advance = run.reporter.progress(f"{run.source}: import", None)
     passed_over: list[str] = []
-    identified = _identified(provider, run.scratch, request)
-    with read_ahead(_without_rivals(identified) if request.replace else identified, _FILES_AHEAD) as files:
-        for file, found in files:
+    with (
+        nullcontext(request.begun)
+        if request.begun
+        else read_ahead(identify_files(provider, run.scratch, request), _FILES_AHEAD)
+    ) as files:
+        for file, found in _without_rivals(files) if request.replace else files:
             if isinstance(found, Draft):
                 intake.add([found])
             elif _is_passed_over(file, found):

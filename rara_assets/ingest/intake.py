@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
 from rara_assets.catalog import raw_objects
 from rara_assets.catalog.database import Connection
@@ -12,6 +13,7 @@ from rara_assets.core import loose_checkpoints
 from rara_assets.core.raw_store import RawStore, Saved
 from rara_assets.core.run import Run
 from rara_assets.ingest.loader import Loader
+from rara_assets.providers.port import Provider
 from rara_assets.storage.drafts import Draft
 
 _MOST_OBJECTS = 500
@@ -20,8 +22,11 @@ _MOST_SECONDS = 2
 
 
 class Intake:
-    def __init__(self, run: Run, connection: Connection, loader: Loader, *, replace: bool) -> None:
+    def __init__(
+        self, run: Run, provider: Provider[Any], connection: Connection, loader: Loader, *, replace: bool
+    ) -> None:
         self._run = run
+        self._provider = provider
         self._connection = connection
         self._loader = loader
         self.store = RawStore(run, connection, replace=replace)
@@ -33,12 +38,14 @@ class Intake:
 
     def add(self, drafts: Sequence[Draft], reached: Sequence[Checkpoint] = ()) -> None:
         """What is added together commits together."""
+        for draft in drafts:
+            self._provider.note(draft)
         self._drafts += drafts
         self._checkpoints += reached
         objects = [each for draft in drafts for each in draft.flattened()]
         self._objects += len(objects)
         self._bytes += sum(
-            self._loader.load_bytes(each.object_type, each.payload.content.size) for each in objects
+            self._provider.load_bytes(each.object_type, each.payload.content.size) for each in objects
         )
         is_old = time.monotonic() - self._committed_at > _MOST_SECONDS
         if self._objects >= _MOST_OBJECTS or self._bytes >= _MOST_BYTES or is_old:

@@ -45,7 +45,6 @@ class Loader:
         self._run = run
         self._provider = provider
         self._stages = stages
-        self.load_bytes = provider.load_bytes
         self._pool = ThreadPoolExecutor(_BATCHES_AT_ONCE, "load")
         self._connections: dict[int, Connection] = {}  # by thread
         self._started: deque[Future[None]] = deque()
@@ -74,7 +73,7 @@ class Loader:
             if not self._waiting:
                 self._waiting_since = time.monotonic()
             self._waiting.append(sequence)
-            self._waiting_bytes += self.load_bytes(object_type, size)
+            self._waiting_bytes += self._provider.load_bytes(object_type, size)
             if self._waiting_bytes >= self._provider.batch_bytes or len(self._waiting) == _OBJECTS_PER_BATCH:
                 self._start_batch()
         if time.monotonic() - self._waiting_since > _LONGEST_WAIT_SECONDS:

@@ -58,6 +58,16 @@ def _raise(error: OSError) -> None:
     raise error
 
 
+def files_in(path: Path) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+        return
+    for parent, folders, names in os.walk(path, onerror=_raise):
+        folders[:] = sorted(name for name in folders if not _is_clutter(name))
+        files = (Path(parent, name) for name in sorted(names) if not _is_clutter(name))
+        yield from filter(Path.is_file, files)
+
+
 class LocalFiles:
     def __init__(self, scratch: Scratch, largest_bytes: int, *, only_looking: bool = False) -> None:
         """Files are copied to scratch, so that what is checked is what is stored, unless `only_looking`."""
@@ -67,17 +77,11 @@ class LocalFiles:
 
     def walk(self, paths: Sequence[Path]) -> Iterator[LocalFile]:
         for path in paths:
-            for file in [path] if path.is_file() else self._in_folder(path):
+            for file in files_in(path):
                 with file.open("rb") as stream:
                     yield from self._unpack(
                         stream, file.name, file.absolute().as_uri(), 0, was_named=file == path
                     )
-
-    def _in_folder(self, folder: Path) -> Iterator[Path]:
-        for parent, folders, names in os.walk(folder, onerror=_raise):
-            folders[:] = sorted(name for name in folders if not _is_clutter(name))
-            files = (Path(parent, name) for name in sorted(names) if not _is_clutter(name))
-            yield from filter(Path.is_file, files)
 
     def _unpack(
         self, stream: IO[bytes], name: str, url: str, depth: int, *, was_named: bool

@@ -11,7 +11,8 @@ from rara_assets.contracts.errors import RefusedError, UnavailableError
 from rara_assets.contracts.states import RunStatus, Stage
 from rara_assets.core.run import NO_DATES, Run
 from rara_assets.ingest.fetching import FetchSession
-from rara_assets.ingest.importing import ImportRequest, import_files
+from rara_assets.ingest.identifying import ImportRequest
+from rara_assets.ingest.importing import import_files
 from rara_assets.ingest.intake import Intake
 from rara_assets.ingest.loader import Loader
 from rara_assets.ingest.staging import discard_torn
@@ -40,7 +41,7 @@ def ingest(
     database, open_dates = run.home.database, []
     with database.connect() as connection, Loader(run, provider, stages) as loader:
         intake = Intake(
-            run, connection, loader, replace=isinstance(request, ImportRequest) and request.replace
+            run, provider, connection, loader, replace=isinstance(request, ImportRequest) and request.replace
         )
         intake.store.catch_up()
         unfinished = raw_objects.pending(connection, run.source, provider.spec.parser_version)

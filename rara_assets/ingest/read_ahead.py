@@ -19,12 +19,12 @@ def read_ahead(items: Iterator[T], most: int) -> Iterator[Iterator[T]]:
         return list(islice(items, 1))
 
     def in_order() -> Iterator[T]:
-        started = deque(pool.submit(take_one) for _ in range(most))
         while taken := started.popleft().result():
             started.append(pool.submit(take_one))
             yield from taken
 
     try:
+        started = deque(pool.submit(take_one) for _ in range(most))
         yield in_order()
     finally:
         pool.shutdown(cancel_futures=True)

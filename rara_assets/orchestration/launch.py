@@ -25,7 +25,7 @@ from rara_assets.orchestration.partitions import range_tags
 from rara_assets.orchestration.resources import Rara
 
 if TYPE_CHECKING:  # a document run does without the market lane's libraries
-    from rara_assets.ingest.importing import ImportRequest
+    from rara_assets.ingest.identifying import ImportRequest
     from rara_assets.providers.port import Request
 
 
@@ -47,7 +47,8 @@ def launch_provider(
         }
     with home.database.connect() as connection:
         definitions = provider_definitions(connection, source, start)
-    return _launch(home, definitions, source, config, tags, resources(Rara(home, reporter, may_import=True)))
+    rara = Rara(home, reporter, to_import=None if isinstance(request, Request) else request)
+    return _launch(home, definitions, source, config, tags, resources(rara))
 
 
 def launch_documents(

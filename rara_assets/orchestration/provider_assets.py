@@ -6,7 +6,6 @@ is the only one to show as failed, in all three.
 
 from collections.abc import Iterator
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 import dagster as dg
@@ -15,7 +14,7 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError, UsageError
 from rara_assets.contracts.states import Mode, RunStatus, Stage
 from rara_assets.core.run import Run
-from rara_assets.ingest.importing import ImportRequest
+from rara_assets.ingest.identifying import ImportRequest
 from rara_assets.ingest.manifests import Manifest, read_manifest
 from rara_assets.ingest.pipeline import Outcome, ingest
 from rara_assets.ingest.planning import logical_dates
@@ -39,6 +38,7 @@ class ProviderRunConfig(dg.Config):
 
     poll: bool = False  # catching up, rather than a backfill
     refetch: bool = False
+    # These only show what a command imported.
     import_paths: list[str] = []  # noqa: RUF012
     import_replace: bool = False
     import_options: dict[str, str] = {}  # noqa: RUF012
@@ -93,7 +93,7 @@ class _Materialization:
         stages: list[Stage],
     ) -> None:
         rara: Rara = getattr(context.resources, RESOURCE_KEY)
-        if config.import_paths and not rara.may_import:
+        if config.import_paths and not rara.to_import:
             raise UsageError(f"A run from Dagster imports no files. Use `rara import {spec.name} PATH`.")
         self._context = context
         self._spec = spec
@@ -101,12 +101,8 @@ class _Materialization:
         self._home = rara.home
         self._dates = self._dates_between(*asked) if (asked := partition_range(context)) else []
         mode = Mode.IMPORT if config.import_paths else Mode.POLL if config.poll else Mode.BACKFILL
-        self._request: Request | ImportRequest | None = None
-        if config.import_paths:
-            self._request = ImportRequest(
-                [*map(Path, config.import_paths)], config.import_replace, config.import_options
-            )
-        elif self._dates:
+        self._request: Request | ImportRequest | None = rara.to_import
+        if self._dates and not rara.to_import:
             self._request = Request(mode, self._dates[0], min(self._dates[-1], clock.today()), config.refetch)
         self._run = Run(
             rara.home,

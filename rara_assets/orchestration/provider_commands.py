@@ -12,9 +12,10 @@ from rara_assets.core import marks
 from rara_assets.core.reporter import Reporter
 from rara_assets.datasets.lease import disabled_message
 from rara_assets.home import Home
-from rara_assets.ingest import planning
+from rara_assets.ingest import import_process, planning
 from rara_assets.ingest.holdings import CatalogHoldings
-from rara_assets.ingest.importing import ImportRequest, holds_all
+from rara_assets.ingest.identifying import ImportRequest
+from rara_assets.ingest.importing import holds_all
 from rara_assets.ingest.local_files import check_paths
 from rara_assets.ingest.probing import has_news
 from rara_assets.orchestration.results import Result
@@ -64,7 +65,8 @@ def import_files(home: Home, source: str, request: ImportRequest, reporter: Repo
         is_behind = planning.has_unfinished_work(home.disk, connection, provider.spec)
         if not is_behind and holds_all(home.disk, connection, provider, request):
             return Result(source, message="Every file is already loaded.")
-    return _launch(home, source, request, reporter)
+    with import_process.begun(home, source, request) as under_way:
+        return _launch(home, source, under_way, reporter)
 
 
 def retry(home: Home, entry: Row, options: dict[str, str], reporter: Reporter) -> list[Result]:

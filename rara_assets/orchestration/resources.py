@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from logging import Logger
+from typing import TYPE_CHECKING
 
 from rara_assets.core.reporter import Reporter
 from rara_assets.datasets.polling import Poll
 from rara_assets.home import Home
+
+if TYPE_CHECKING:  # a document run does without the market lane's libraries
+    from rara_assets.ingest.identifying import ImportRequest
 
 RESOURCE_KEY = "rara"
 
@@ -18,7 +22,8 @@ class Rara:
     home: Home
     reporter: Reporter = field(default_factory=Reporter)
     poll: Poll | None = None  # of a document source, if the command has already begun one
-    may_import: bool = False  # not from the UI, where any local user could name its owner's files
+    # Only a command gives one. In the UI, any local user could name its owner's files.
+    to_import: "ImportRequest | None" = None
 
 
 class DagsterReporter(Reporter):

@@ -162,12 +162,16 @@ class Scratch:
         self._owner = owner
         self._names = map(f".{uuid.uuid4().hex}-{{}}{_TEMPORARY_SUFFIX}".format, itertools.count())
 
-    def write(self, area: paths.Area, pieces: Pieces) -> str:
+    def folder(self, area: paths.Area) -> str:
+        """Makes it if need be."""
         folder = f"{paths.scratch(area)}/{self._owner}"
         if not os.path.isdir(self.disk.full(folder)):
             self.disk.make_folder(folder, 0o700)
             volumes.watch(self.disk.full(folder))
-        path = f"{folder}/{next(self._names)}"
+        return folder
+
+    def write(self, area: paths.Area, pieces: Pieces) -> str:
+        path = f"{self.folder(area)}/{next(self._names)}"
         try:
             self.disk.write(path, pieces)
         except BaseException:

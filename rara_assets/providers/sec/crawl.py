@@ -24,7 +24,6 @@ from rara_assets.providers.sec.company_facts import FactsWatch, latest_report, m
 from rara_assets.providers.sec.company_lists import CompanyList, Wanted
 from rara_assets.providers.sec.filings import bare_filing, cut_filing, filing_folder
 from rara_assets.providers.sec.header import Header, Party
-from rara_assets.providers.sec.inventory import RecentInventories
 from rara_assets.providers.sec.listings import ListedFiling, OlderPage, read_older_page, read_submissions
 from rara_assets.providers.sec.replies import judge_filing
 from rara_assets.storage.drafts import Draft, Payload
@@ -51,19 +50,10 @@ class _Company:
 
 
 class Crawl:
-    def __init__(
-        self,
-        session: Session,
-        request: Request,
-        wanted: Wanted,
-        inventories: RecentInventories,
-        *,
-        with_facts: bool,
-    ) -> None:
+    def __init__(self, session: Session, request: Request, wanted: Wanted, *, with_facts: bool) -> None:
         self._session = session
         self._request = request
         self._wanted = wanted
-        self._inventories = inventories
         self._facts = FactsWatch(session) if with_facts else None
         self._asked: set[str] = set()
         self._fetched: set[str] = set()
@@ -151,7 +141,7 @@ class Crawl:
             party = Party(cik, "filer", "")
             header = Header(accession, listed.form, listed.filing_date, None, None, None, (party,))
             # Bare documents have no closing tag, so only their size shows them whole.
-            whole = cut_filing(reply, self._session.spool, self._inventories, header if listed.size else None)
+            whole = cut_filing(reply, self._session.spool, header if listed.size else None)
             if whole.identifier["accession"] == accession:
                 draft = whole
                 self._fetched.add(accession)

@@ -42,12 +42,7 @@ def bare_filing(payload: Payload, cik: str, accession: str, filing_date: date) -
     )
 
 
-def cut_filing(
-    payload: Payload,
-    spool: Callable[[Pieces], Spooled],
-    inventories: RecentInventories,
-    listed: Header | None = None,
-) -> Draft:
+def cut_filing(payload: Payload, spool: Callable[[Pieces], Spooled], listed: Header | None = None) -> Draft:
     """With its primary document and exhibits as parts. Raises BadObjectError."""
     parts = []
 
@@ -61,9 +56,9 @@ def cut_filing(
     with open_submission(payload.content.file, listed) as submission:
         header = submission.header
         filing = bare_filing(payload, header.cik, header.accession, header.filing_date)
-        stand_in = listed if header is listed else None
-        inventories.keep((payload.content.sha256, stand_in), take_inventory(submission, cut_out))
-    return replace(filing, parts=parts, hint={LISTED: msgspec.to_builtins(stand_in)} if stand_in else {})
+        inventory = take_inventory(submission, cut_out)
+    hint = {LISTED: msgspec.to_builtins(listed)} if header is listed else {}
+    return replace(filing, parts=parts, hint=hint, findings=inventory)
 
 
 def _part_key(filing_key: str, file_name: str) -> str:

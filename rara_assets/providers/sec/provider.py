@@ -25,7 +25,8 @@ from rara_assets.providers.sec.company_facts import COMPANY_FACTS, FactsWatch, f
 from rara_assets.providers.sec.company_lists import COMPANY_LIST, OLDER_PAGE, CompanyList, Wanted
 from rara_assets.providers.sec.crawl import COMPLETE, Crawl, entity
 from rara_assets.providers.sec.filings import FILING, SEEN, cut_filing, filing_records
-from rara_assets.providers.sec.inventory import RecentInventories
+from rara_assets.providers.sec.header import listed_header
+from rara_assets.providers.sec.inventory import Inventory, RecentInventories
 from rara_assets.providers.sec.listings import read_older_page, read_submissions
 from rara_assets.providers.sec.names import as_cik
 from rara_assets.providers.sec.replies import judge_json
@@ -129,7 +130,7 @@ class Sec(Provider[SecSettings]):
         held = None if request.refetch else partial(session.coverage, SEEN)
         wanted = Wanted(first, last, self._forms, held)
         ciks = self._identify_companies(session, request)
-        Crawl(session, request, wanted, self._inventories, with_facts=self.settings.facts).run(ciks)
+        Crawl(session, request, wanted, with_facts=self.settings.facts).run(ciks)
 
     def _ciks(self, holdings: Holdings) -> dict[str, str]:
         known = {} if all(map(as_cik, self._companies)) else tickers.stored_map(holdings)
@@ -159,6 +160,10 @@ class Sec(Provider[SecSettings]):
             )
         return list(dict.fromkeys(ciks.values()))
 
+    def note(self, draft: Draft) -> None:
+        if isinstance(draft.findings, Inventory):
+            self._inventories.keep((draft.payload.content.sha256, listed_header(draft.hint)), draft.findings)
+
     def load_bytes(self, object_type: str, size: int) -> int:
         """A filing is never held in memory and gives few rows, and its exhibits give none of their own."""
         if object_type not in self.parsed_types:
@@ -181,7 +186,7 @@ class Sec(Provider[SecSettings]):
         self, name: str, payload: Payload, options: Mapping[str, str], spool: Callable[[Pieces], Spooled]
     ) -> Draft:
         if _OPENING.match(payload.content.read(_HEAD_BYTES)) or _FILING_NAME.fullmatch(name):
-            return cut_filing(payload, spool, self._inventories)
+            return cut_filing(payload, spool)
         if facts := identify_facts(name, payload):
             return facts
         raise UnrelatedFileError(
