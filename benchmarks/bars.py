@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -98,7 +99,7 @@ def _floor(bench: Bench, pages: Pages) -> Contender:
         noted = [bench.folder / name for name in ("sizes.json", "model.parquet")]
         yield Trial([sys.executable, PEERS / "bars_floor.py", folder, pages.folder, *noted], None)
 
-    return Contender("Floor: imports, Arrow's parser and encoder, and the same files", prepare)
+    return Contender("Floor: imports, the libraries' parser and encoders, and the same files", prepare)
 
 
 def _rara(bench: Bench, pages: Pages, requests: list[int]) -> Contender:
@@ -148,12 +149,16 @@ def minute_bars(bench: Bench) -> Result:
     return f"{pages.bars:,} minute bars: 500 symbols, {len(pages.days)} days", timings
 
 
-def daily_bars(bench: Bench) -> Result:
-    pages, requests = Pages(bench, DAILY, 3000, 2514 if bench.large else 500), []
+def daily_bars(bench: Bench, symbols: int = 3000) -> Result:
+    pages, requests = Pages(bench, DAILY, symbols, 2514 if bench.large else 500), []
     timings = bench.compare([_rara(bench, pages, requests)])
     fewest = math.ceil(pages.bars / PAGE_BARS)
     return (
-        f"{pages.bars:,} daily bars: 3,000 symbols, {len(pages.days):,} days. {max(requests)} requests with "
-        f"those for corporate actions, {max(requests) / fewest:.2f} times the {fewest} that the bars fill",
+        f"{pages.bars:,} daily bars: {symbols:,} symbols, {len(pages.days):,} days. "
+        f"{max(requests)} requests with those for corporate actions, "
+        f"{max(requests) / fewest:.2f} times the {fewest} that the bars fill",
         timings,
     )
+
+
+market_bars = partial(daily_bars, symbols=11_000)

@@ -15,7 +15,8 @@ from benchmarks.harness import PEERS, Bench, Contender, Result, Trial, query, ra
 from rara_assets.home import Home
 from rara_assets.query.dataset import Dataset
 
-_DOCUMENTED = ("LlamaIndex-plain", "LangChain", "CocoIndex")  # set up as their own guides have it
+# Set up as their own guides have it.
+_DOCUMENTED = ("LlamaIndex-plain", "LlamaIndex-workers", "LangChain", "CocoIndex")
 _PEERS = ("LlamaIndex", *_DOCUMENTED)
 _IMPORT_DAGSTER = "import gc, os; gc.disable(); import dagster_postgres; os._exit(0)"
 
@@ -76,7 +77,7 @@ class _Store:
 
 def folder(bench: Bench) -> Iterator[Result]:
     """Every peer runs on the small input. The fastest in any sync, tuned or not, go on to the large."""
-    finalists = set()
+    finalists = {"LlamaIndex-workers"}  # which only pay off there
     for title, timings in _syncs(bench, 5000, _PEERS, repeats=1 if bench.large else None):
         seconds = {each.name: each.seconds for each in timings}
         finalists |= {min(peers, key=seconds.get) for peers in (_PEERS, _DOCUMENTED)}

@@ -161,6 +161,7 @@ def into_files(bench: Bench) -> Result:
     contenders = [
         _rara_import(bench, "RARA", files, is_compared=True),
         peer("edgartools, headers and exhibits alone", "edgartools"),
+        peer("edgartools, the same, in a process for each core", "edgartools", "--every-core"),
         peer("secsgml, the same files, not flushed", "secsgml", "--all-files"),
         peer("secsgml, the same, in a process for each core", "secsgml", "--all-files", "--every-core"),
         _floor(bench),

@@ -18,8 +18,8 @@ FACTS_PER_COMPANY = 20_000
 
 
 def write_finra_days(folder: Path, count: int, seed: int) -> list[date]:
-    sessions = exchange_calendars.get_calendar("XNYS", start="2025-01-02").sessions
-    days = [session.date() for session in sessions[:count]]
+    sessions = exchange_calendars.get_calendar("XNYS", start="2018-08-01", end="2025-12-31").sessions
+    days = [session.date() for session in sessions[-count:]]
     for day in days:
         (folder / file_name(day)).write_bytes(daily_file(day, seed=seed))
     return days

@@ -3,12 +3,14 @@
 RARA fetches FINRA's files over loopback HTTP and imports the facts. The peers read both from disk.
 """
 
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import polars as pl
 import psycopg
 
 from benchmarks import table_inputs
@@ -75,9 +77,23 @@ def _fresh(bench: Bench, load: Load, name: str, way: str | None = None) -> Conte
     @contextmanager
     def prepare(folder: Path) -> Iterator[Trial]:
         with _peer(bench, load, way, folder) if way else _rara(bench, load, folder) as (url, command):
-            yield Trial(command, partial(load.digest, url, "peer" if way else "public"))
+
+            def outcome() -> object:
+                if way == "dlt-outputs":
+                    _check_files(load, url, folder / "files/peer")
+                return load.digest(url, "peer" if way else "public")
+
+            yield Trial(command, outcome)
 
     return Contender(name, prepare)
+
+
+def _check_files(load: Load, url: str, folder: Path) -> None:
+    ((stored,),) = query(url, f"SELECT count(*) FROM peer.{load.table}")
+    scans = [pl.scan_ndjson(folder / "jsonl/*")]
+    scans += [] if load.table == "xbrl_facts" else [pl.scan_parquet(folder / "parquet/*")]
+    if any(scan.select(pl.len()).collect().item() != stored for scan in scans):
+        raise SystemExit("dlt's files lack rows of its table.")
 
 
 def _floor(bench: Bench, load: Load) -> Contender:
@@ -143,6 +159,9 @@ def _again(make: Callable[[Bench], Load], bench: Bench) -> Result:
             )
             if not way:
                 ours, before = url, query(url, row_versions)
+            if not way and "sync" in load.arguments:  # which by itself asks for no day that is held
+                refetching = Trial([*command, "--refetch"], partial(load.digest, url))
+                contenders.append(_standing("RARA, fetching every file again", refetching))
         timings = bench.compare(contenders)
         if query(ours, row_versions) != before:
             raise SystemExit("RARA rewrote a row.")
@@ -191,6 +210,14 @@ def _fill(url: str, days: int) -> None:
             [days, days],
         )
         connection.execute("VACUUM ANALYZE short_sale_volume_daily")
+
+
+def long_backfill(bench: Bench) -> Iterator[Result]:
+    """Once each, for the peak memory."""
+    for days in (180, 1800) if bench.large else (18, 180):
+        load = _finra(bench, days)
+        yield f"{load.title}, one run", bench.compare([_fresh(bench, load, "RARA")], repeats=1)
+        shutil.rmtree(load.files)
 
 
 def verify(bench: Bench) -> Result:

@@ -1,23 +1,26 @@
 """The floor of loading bars: bars_floor.py FOLDER PAGES SIZES MODEL.
 
-Libraries alone, on every core: Arrow parses each page and encodes MODEL once for each Parquet file. The
-other files get filler of their size, and all are flushed once. It has no HTTP, checks, lineage, JSON Lines
-encoding, renames or database.
+Libraries alone, in a process for each core, while Dagster is imported. Each page is hashed and parsed, and
+its numbers are spelled as JSON Lines. MODEL is encoded and hashed once for each Parquet file. The other files
+get filler of their size, and all but staging are flushed once. It has no HTTP, checks, lineage, renames or
+database.
 """
 
 # ruff: noqa: PTH103, PTH120, PTH123
 
 import hashlib
+import importlib
+import io
 import json
+import multiprocessing
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import dagster  # noqa: F401
+os.environ["POLARS_MAX_THREADS"] = "1"
+
 import msgspec
-import polars  # noqa: F401
-import psycopg  # noqa: F401
+import polars as pl
 import pyarrow as pa
 import pyarrow.json
 import pyarrow.parquet as pq
@@ -46,13 +49,15 @@ def parse(file):
         b'{"bars":%b}\n' % each for each in msgspec.json.decode(content, type=Page).bars.values()
     )
     reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1)
-    pyarrow.json.read_json(pa.py_buffer(lines), reading, PARSING)
+    listed = pyarrow.json.read_json(pa.py_buffer(lines), reading, PARSING)["bars"].combine_chunks()
+    pl.from_arrow(pa.Table.from_struct_array(listed.flatten())).drop("t").write_ndjson(io.BytesIO())
 
 
 def encode():
     content = pa.BufferOutputStream()
     pq.write_table(model, content, use_dictionary=TEXT, write_statistics=False, store_schema=False)
-    return content.getvalue()
+    hashlib.sha256(encoded := content.getvalue())
+    return encoded
 
 
 def write(path, size):
@@ -61,8 +66,14 @@ def write(path, size):
         file.write(encode() if path.endswith(".parquet") else filler[:size])
 
 
-with ThreadPoolExecutor(os.cpu_count()) as pool:
-    list(pool.map(parse, Path(pages).iterdir()))
-    list(pool.map(write, *zip(*sizes, strict=True)))
-os.sync()
+staged = [each for each in sizes if each[0].startswith("data/staging/")]
+with multiprocessing.get_context("fork").Pool() as pool:
+    parsed = pool.map_async(parse, list(Path(pages).iterdir()))
+    written = pool.starmap_async(write, [each for each in sizes if not each[0].startswith("data/staging/")])
+    for library in ("dagster", "psycopg"):
+        importlib.import_module(library)
+    parsed.get()
+    written.get()
+    os.sync()
+    pool.starmap(write, staged)
 os._exit(0)

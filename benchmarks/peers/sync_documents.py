@@ -116,20 +116,23 @@ def _llamaindex(documents, convert):
         pipeline.docstore.persist(str(saved))
 
 
-def llamaindex_plain():
+class Convert:
+    """A reader, at the top of the module so that LlamaIndex can send it to its workers."""
+
+    def load_data(self, file, extra_info=None):
+        from llama_index.core.schema import Document
+
+        return [Document(text=text_of(str(file), Path(file).read_bytes()))]
+
+
+def llamaindex_plain(workers=None):
     """As its guide to document management has it: its own reader, and a docstore over the converted text."""
     from llama_index.core import SimpleDirectoryReader
-    from llama_index.core.readers.base import BaseReader
-    from llama_index.core.schema import Document
-
-    class Convert(BaseReader):
-        def load_data(self, file, extra_info=None):
-            return [Document(text=text_of(str(file), Path(file).read_bytes()))]
 
     readers = dict.fromkeys((".html", ".docx", ".pdf"), Convert())
     documents = SimpleDirectoryReader(
         root, recursive=True, filename_as_id=True, file_extractor=readers
-    ).load_data()
+    ).load_data(num_workers=workers)
     for document in documents:
         document.id_ = document.id_[len(root) + 1 :].removesuffix("_part_0")
     _llamaindex(documents, lambda node: node.text)
@@ -216,9 +219,11 @@ def cocoindex():
     coco.App("documents", main).update_blocking()
 
 
-{
-    "llamaindex": llamaindex,
-    "llamaindex-plain": llamaindex_plain,
-    "langchain": langchain,
-    "cocoindex": cocoindex,
-}[way]()
+if __name__ == "__main__":
+    {
+        "llamaindex": llamaindex,
+        "llamaindex-plain": llamaindex_plain,
+        "llamaindex-workers": lambda: llamaindex_plain(os.cpu_count()),
+        "langchain": langchain,
+        "cocoindex": cocoindex,
+    }[way]()
