@@ -19,11 +19,14 @@ _QUOTED = (Kind.TEXT, Kind.DATE, Kind.INSTANT)
 def _spelled(column: Column) -> pl.Expr:
     """Exact numbers become JSON numbers with all their digits; polars' own writer would quote them."""
     value = pl.col(column.name)
-    if column.kind is not Kind.INSTANT:
+    if column.kind not in (Kind.DATE, Kind.INSTANT):
         return value.cast(pl.String)
-    # Instants repeat, as every symbol has the same minutes, and are slow to spell.
+    # Times repeat, as symbols share their minutes and concepts their periods, and are slow to spell.
     distinct = value.drop_nulls().unique(maintain_order=True)
-    spelled = distinct.dt.replace_time_zone(None).dt.to_string("%FT%T%.fZ")
+    if column.kind is Kind.DATE:
+        spelled = distinct.cast(pl.String)
+    else:
+        spelled = distinct.dt.replace_time_zone(None).dt.to_string("%FT%T%.fZ")
     return value.replace_strict(distinct, spelled, default=None, return_dtype=pl.String)
 
 
