@@ -1,5 +1,6 @@
 """Finds the files to import, in folders and archives."""
 
+import errno
 import gzip
 import hashlib
 import lzma
@@ -22,16 +23,12 @@ MOST_MEMBERS = 2_000_000
 DEEPEST_ARCHIVE = 2
 _PIECE_BYTES = 256 * 1024  # still in the processor's cache when it is hashed and written
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-# RuntimeError is what zipfile raises for a password, and NotImplementedError for an unknown method.
+# zipfile raises RuntimeError for a password or an unknown method, and ValueError for a name or an offset.
 _UNREADABLE = (
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    gzip.BadGzipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    RuntimeError,
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
+    *(EOFError, RuntimeError, ValueError, OSError),
 )
+_NOT_THE_DISKS = (None, errno.EINVAL)  # of gzip and bzip2, and of a seek to before the start
 
 
 @dataclass(frozen=True)
@@ -103,6 +100,8 @@ class LocalFiles:
         except BadObjectError as error:
             yield LocalFile(name, url, was_named, error)
         except _UNREADABLE as error:
+            if getattr(error, "errno", None) not in _NOT_THE_DISKS:
+                raise
             reason = f"The archive cannot be read: {error}. Download it again, or unpack it first."
             yield LocalFile(name, url, was_named, BadObjectError(reason))
 
