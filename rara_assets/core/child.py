@@ -40,7 +40,8 @@ class Child:
         """Waits for its end."""
         code = self.process.wait()
         self._errors.seek(0)
-        return self._errors.read().decode(errors="replace").strip().rpartition("\n")[2] or ending(code)
+        said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return said if said and code >= 0 else ending(code)
 
     def close(self) -> None:
         self.process.kill()

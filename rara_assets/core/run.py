@@ -12,13 +12,14 @@ from typing import Self
 import psycopg
 
 from rara_assets.catalog import runs
+from rara_assets.catalog.database import Connection
 from rara_assets.contracts.errors import BadObjectError, RaraError, RetriableError
 from rara_assets.contracts.secrets import storable
 from rara_assets.contracts.states import Mode, RunStatus
 from rara_assets.core.causes import explain, explain_all
 from rara_assets.core.reporter import Reporter
 from rara_assets.home import Home
-from rara_assets.storage.disk import Scratch, scratch_owners
+from rara_assets.storage.disk import Disk, Scratch, scratch_owners
 
 _MOST_LOG_LINES = 1000
 
@@ -68,7 +69,7 @@ class Run:
         # This connection holds the lock that shows the run to be alive, and is never in a long transaction.
         self._connection = self.home.database.connect()
         try:
-            self._clear_after_dead_runs()
+            clear_after_dead_runs(self.home.disk, self._connection)
             self.run_id, number = runs.create(
                 self._connection, self.source, self.job_name, self.mode, self.dates, self._dagster_run_id
             )
@@ -138,8 +139,9 @@ class Run:
         with contextlib.suppress(psycopg.OperationalError):
             runs.log(self._connection, self.run_id, level, storable(message))
 
-    def _clear_after_dead_runs(self) -> None:
-        runs.reap(self._connection)
-        owners = scratch_owners(self.home.disk)  # listed first: a run that starts now is in neither
-        for owner in owners - {str(number) for number in runs.live_numbers(self._connection)}:
-            Scratch(self.home.disk, owner).clear()
+
+def clear_after_dead_runs(disk: Disk, connection: Connection) -> None:
+    runs.reap(connection)
+    owners = scratch_owners(disk)  # listed first: a run that starts now is in neither
+    for owner in owners - {str(number) for number in runs.live_numbers(connection)}:
+        Scratch(disk, owner).clear()

@@ -2,15 +2,19 @@
 
 import sys
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from itertools import accumulate, chain
+from pathlib import Path
 
 from rara_assets.catalog import runs
+from rara_assets.catalog.database import Connection
 from rara_assets.contracts import clock
-from rara_assets.contracts.errors import RaraError, UnavailableError
+from rara_assets.contracts.errors import UnavailableError
 from rara_assets.core.child import Child, channel_to_parent
+from rara_assets.core.run import clear_after_dead_runs
 from rara_assets.home import Home
 from rara_assets.ingest.identifying import Identified, IdentifiedFile, ImportRequest, identify_files
 from rara_assets.ingest.local_files import files_in
@@ -28,18 +32,25 @@ _GROUPS_AHEAD = 20
 @contextmanager
 def begun(home: Home, source: str, request: ImportRequest) -> Iterator[ImportRequest]:
     """The request, under way if it is large. A plug-in's is not, since its drafts need not be picklable."""
-    if is_plug_in(source) or not _is_large(request):
+    if is_plug_in(source) or any(map(_is_ours_alone, request.paths)) or not _is_large(request):
         yield request
         return
     with ExitStack() as opened:
-        owner = str(runs.reserve_number(opened.enter_context(home.database.connect())))
+        reserving = opened.enter_context(home.database.connect())
+        clear_after_dead_runs(home.disk, reserving)
+        owner = str(runs.reserve_number(reserving))
         scratch = Scratch(home.disk, owner)
         opened.callback(scratch.clear)
         scratch.folder("raw")  # so that this process, which flushes, hears of any write that fails
         child = opened.enter_context(closing(Child(__name__, [str(home.root), source, owner])))
         groups = opened.enter_context(read_ahead(_received(child, request), _GROUPS_AHEAD))
         opened.callback(child.process.kill)  # which ends the wait for its next file
-        yield replace(request, begun=_fetched_now(chain.from_iterable(groups)))
+        yield replace(request, begun=_handed_over(reserving, chain.from_iterable(groups)))
+
+
+def _is_ours_alone(path: Path) -> bool:
+    """In another process, these name other files."""
+    return str(path.absolute()).startswith(("/dev/stdin", "/dev/fd/", "/proc/self/"))
 
 
 def _is_large(request: ImportRequest) -> bool:
@@ -64,8 +75,9 @@ def _received(child: Child, request: ImportRequest) -> Iterator[list[IdentifiedF
         raise message
 
 
-def _fetched_now(files: Identified) -> Identified:
-    """Reads rely on no object being older than its run."""
+def _handed_over(reserving: Connection, files: Identified) -> Identified:
+    """As fetched now, since reads rely on no object being older than its run."""
+    reserving.execute("SELECT")  # if the server has restarted, the run took these files for a dead one's
     for file, found in files:
         yield file, found.with_fetched_at(clock.now()) if isinstance(found, Draft) else found
 
@@ -79,7 +91,8 @@ def _messages(files: Identified) -> Iterator[list[IdentifiedFile] | Exception | 
             if time.monotonic() - began > _GROUP_SECONDS:
                 yield group
                 group, began = [], time.monotonic()
-    except (RaraError, OSError) as error:
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # a traceback cannot be sent
         yield from (group, error)
     else:
         yield from (group, None)

@@ -39,7 +39,8 @@ class Intake:
     def add(self, drafts: Sequence[Draft], reached: Sequence[Checkpoint] = ()) -> None:
         """What is added together commits together."""
         for draft in drafts:
-            self._provider.note(draft)
+            if draft.findings is not None:
+                self._provider.keep_findings(draft)
         self._drafts += drafts
         self._checkpoints += reached
         objects = [each for draft in drafts for each in draft.flattened()]

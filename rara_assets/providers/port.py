@@ -205,8 +205,8 @@ class Provider(ABC, Generic[SettingsT]):
     def parse(self, raw: RawFile) -> Iterable[Records]:
         """A pure function of the object, its parts and its sidecar. Raises BadObjectError."""
 
-    def note(self, draft: Draft) -> None:
-        """Sees each draft before it is stored, and may keep its `findings` to spare `parse` some work."""
+    def keep_findings(self, draft: Draft) -> None:
+        """Is given each draft that has `findings` before it is stored, and may so spare `parse` some work."""
 
     def load_bytes(self, object_type: str, size: int) -> int:
         """How much of `batch_bytes` an object takes up."""

@@ -41,7 +41,7 @@ class Draft:
     # For objects that can hold the same rows, such as date windows. Unchanged bytes are a new version
     # if an object that overlaps them has since changed any row.
     overlaps: Callable[[Sidecar], bool] | None = None
-    findings: object = None  # what was learnt in making it, for `Provider.note`; it is never stored
+    findings: object = None  # what was learnt in making it, for its provider; it is never stored
 
     def with_fetched_at(self, instant: datetime) -> "Draft":
         parts = [part.with_fetched_at(instant) for part in self.parts]

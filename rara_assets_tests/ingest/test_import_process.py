@@ -5,7 +5,9 @@ import signal
 import subprocess
 import time
 import zipfile
+from datetime import date
 
+import psycopg
 import pytest
 
 from rara_assets.contracts.errors import UnavailableError
@@ -16,6 +18,7 @@ from rara_assets.ingest.identifying import ImportRequest
 from rara_assets.ingest.pipeline import ingest
 from rara_assets.storage.disk import scratch_owners
 from rara_assets.storage.raw_files import RawFile
+from rara_assets.testing.synthetic.finra import daily_file
 from rara_assets.testing.synthetic.sec import synthetic_company
 from rara_assets_tests.providers.sec.scenario import filing
 
@@ -111,3 +114,28 @@ def test_a_killed_command_leaves_no_reader_and_the_next_clears_up(home, download
     home.rara("import", "sec", downloads)
     assert home.value("SELECT count(*) FROM documents") == FILINGS
     assert not scratch_owners(home.open().disk)
+
+
+def test_a_file_that_only_the_command_has_open_is_read_there(home, downloads):
+    with (downloads / "001.txt").open("rb") as file:
+        home.rara("import", "sec", f"/dev/fd/{file.fileno()}", downloads)
+    assert home.value("SELECT count(*) FROM documents") == FILINGS
+
+
+def test_a_lost_reservation_is_told_as_a_fault_of_the_database(home, downloads):
+    opened = home.open()
+    with import_process.begun(opened, "sec", ImportRequest([downloads])) as request:
+        home.execute(
+            """SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity
+               WHERE datname = current_database() AND query LIKE 'SELECT pg_advisory_lock%'"""
+        )
+        with Run(opened, "sec", "sec_import", Mode.IMPORT) as run, pytest.raises(psycopg.OperationalError):
+            ingest(run, opened.provider("sec"), request)
+
+
+def test_an_unforeseen_error_keeps_its_kind_and_its_traceback(home, downloads):
+    request = ImportRequest([downloads], options=None)
+    (downloads / "000.txt").write_bytes(daily_file(date(2026, 3, 11), 5))
+    with import_process.begun(home.open(), "finra", request) as request, pytest.raises(TypeError) as raised:
+        list(request.begun)
+    assert "in identify" in "".join(raised.value.__notes__)

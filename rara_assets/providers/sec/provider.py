@@ -160,7 +160,7 @@ class Sec(Provider[SecSettings]):
             )
         return list(dict.fromkeys(ciks.values()))
 
-    def note(self, draft: Draft) -> None:
+    def keep_findings(self, draft: Draft) -> None:
         if isinstance(draft.findings, Inventory):
             self._inventories.keep((draft.payload.content.sha256, listed_header(draft.hint)), draft.findings)
 
