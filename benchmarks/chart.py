@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/performance.md"
 CHART = PAGE.parent / "images/speed.svg"
-_ROW = re.compile(r"(?m)^\|([^|]*)\|[^|]*\|([^|]+)\|[^|]+\| ([\d.]+)x ")
+_ROW = re.compile(r"(?m)^\|([^|]*)\|[^|]*\|([^|]+)\|[^|]+\| ([\d.]+)x\b")
 _TICKS = [0.5, 1, 2, 5, 10, 20, 50, 100]
 
 

@@ -1,7 +1,7 @@
 """Sends encoded rows to a table: one thread at a time, and without letting the server run dry.
 
-Rows come in key order. One writer appends to the index and leaves its pages full. Several at once have to
-search it for every row and split its pages in half, and they wait on each other's locks.
+Rows come in key order, so one writer appends to the index. Several at once have to search it for every row,
+and they wait on each other's locks.
 """
 
 import socket
