@@ -18,6 +18,7 @@ import rara_assets
 from rara_assets.catalog.cluster import PrivateCluster, binaries
 from rara_assets.catalog.cluster.account import Account
 from rara_assets.contracts.errors import UnavailableError, UsageError
+from rara_assets_tests.waiting import eventually
 
 PRINT_URL = """
 import pathlib, sys
@@ -38,13 +39,6 @@ def socket_folder(url):
 
 def server_pid(cluster):
     return int((cluster.data_folder / "postmaster.pid").read_text().split()[0])
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.fixture

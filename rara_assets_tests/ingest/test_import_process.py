@@ -3,9 +3,9 @@
 import os
 import signal
 import subprocess
-import time
 import zipfile
 from datetime import date
+from functools import partial
 
 import psycopg
 import pytest
@@ -21,8 +21,10 @@ from rara_assets.storage.raw_files import RawFile
 from rara_assets.testing.synthetic.finra import daily_file
 from rara_assets.testing.synthetic.sec import synthetic_company
 from rara_assets_tests.providers.sec.scenario import filing
+from rara_assets_tests.waiting import eventually
 
 FILINGS = 200  # enough to count as large
+wait_until = partial(eventually, seconds=60)
 
 
 @pytest.fixture
@@ -55,14 +57,6 @@ def readers(home):
     ]
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found
-
-
 def test_it_stores_what_a_small_one_would_and_splits_each_filing_once(make_home, downloads, monkeypatch):
     (downloads / "050-cut.txt").write_bytes(filing(FILINGS + 1)[:-40])
     (downloads / "notes.md").write_text("No filing.")
@@ -79,7 +73,8 @@ def test_it_stores_what_a_small_one_would_and_splits_each_filing_once(make_home,
     apart.rara("verify")
 
 
-def test_files_read_before_the_run_survive_its_start_and_are_no_older_than_it(home, downloads):
+def test_files_read_before_the_run_survive_its_start_and_are_no_older_than_it(home, downloads, monkeypatch):
+    monkeypatch.setattr(import_process, "_GROUPS_AHEAD", 2 * FILINGS)  # so the reader ends, however slow
     opened = home.open()
     with import_process.begun(opened, "sec", ImportRequest([downloads])) as request:
         wait_until(lambda: not readers(home))
