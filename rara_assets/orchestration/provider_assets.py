@@ -100,7 +100,7 @@ class _Materialization:
         self._stages = stages
         self._home = rara.home
         self._dates = self._dates_between(*asked) if (asked := partition_range(context)) else []
-        mode = Mode.IMPORT if config.import_paths else Mode.POLL if config.poll else Mode.BACKFILL
+        mode = Mode.IMPORT if rara.to_import else Mode.POLL if config.poll else Mode.BACKFILL
         self._request: Request | ImportRequest | None = rara.to_import
         if self._dates and not rara.to_import:
             self._request = Request(mode, self._dates[0], min(self._dates[-1], clock.today()), config.refetch)
