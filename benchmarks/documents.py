@@ -77,7 +77,7 @@ class _Store:
 
 def folder(bench: Bench) -> Iterator[Result]:
     """Every peer runs on the small input. The fastest in any sync, tuned or not, go on to the large."""
-    finalists = {"LlamaIndex-workers"}  # which only pay off there
+    finalists = {"LlamaIndex-workers"}  # their start-up would rule them out on the small input
     for title, timings in _syncs(bench, 5000, _PEERS, repeats=1 if bench.large else None):
         seconds = {each.name: each.seconds for each in timings}
         finalists |= {min(peers, key=seconds.get) for peers in (_PEERS, _DOCUMENTED)}

@@ -159,9 +159,9 @@ def _again(make: Callable[[Bench], Load], bench: Bench) -> Result:
             )
             if not way:
                 ours, before = url, query(url, row_versions)
-            if not way and "sync" in load.arguments:  # which by itself asks for no day that is held
-                refetching = Trial([*command, "--refetch"], partial(load.digest, url))
-                contenders.append(_standing("RARA, fetching every file again", refetching))
+                if "sync" in load.arguments:  # which by itself asks for no day that is held
+                    refetching = Trial([*command, "--refetch"], partial(load.digest, url))
+                    contenders.append(_standing("RARA, fetching every file again", refetching))
         timings = bench.compare(contenders)
         if query(ours, row_versions) != before:
             raise SystemExit("RARA rewrote a row.")
