@@ -1,5 +1,6 @@
 """Decides which runs a sync needs, so that with nothing to do it starts none."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -40,6 +41,7 @@ def whole_request(
     last: date | None,
     *,
     refetch: bool,
+    allow_deletes: bool = False,
 ) -> Request:
     """Naming either date makes it a backfill."""
     spec, today = provider.spec, clock.today()
@@ -52,7 +54,8 @@ def whole_request(
     start = max(first or provider.start(holdings), spec.first_date)
     if last and last < start:
         raise UsageError(f"{spec.name} starts on {start}, after {last}. Give --from as well.")
-    return Request(Mode.BACKFILL if first or last else Mode.POLL, start, min(last or today, today), refetch)
+    mode = Mode.BACKFILL if first or last else Mode.POLL
+    return Request(mode, start, min(last or today, today), refetch, allow_deletes)
 
 
 def split_into_runs(holdings: CatalogHoldings, provider: Provider[Any], whole: Request) -> list[Request]:
@@ -62,4 +65,4 @@ def split_into_runs(holdings: CatalogHoldings, provider: Provider[Any], whole: R
             spans[-1][1] = day
         else:
             spans.append([day, day])
-    return [Request(whole.mode, first, last, whole.refetch) for first, last in spans]
+    return [replace(whole, first=first, last=last) for first, last in spans]

@@ -38,6 +38,7 @@ class Request:
     first: date
     last: date
     refetch: bool = False
+    allow_deletes: bool = False  # believe a reply that removes most of what is held
 
 
 @dataclass(frozen=True, kw_only=True)
