@@ -57,7 +57,7 @@ def report(home: Home, results: Sequence[Result], as_json: bool) -> None:
     "--refetch", is_flag=True, help="Ask a provider again for what is held; list a document source in full."
 )
 @click.option(
-    "--allow-deletes", is_flag=True, help="Accept that most or all of a source's documents are gone."
+    "--allow-deletes", is_flag=True, help="Accept that most or all of a source's rows or documents are gone."
 )
 @home_option
 @json_option

@@ -39,8 +39,8 @@ def sync(
         home.require_on(name)
     documents = [name for name in names if name in settings.documents]
     providers = [home.provider(name) for name in names if name not in documents]
-    if allow_deletes and not (sources and documents):
-        raise UsageError("--allow-deletes needs the name of the document source whose files are really gone.")
+    if allow_deletes and not sources:
+        raise UsageError("--allow-deletes needs the name of the source whose rows or files are really gone.")
     if (first or last) and not providers:
         raise UsageError(
             "--from and --to are for market data. A document source goes by its cursor, or use --refetch."
@@ -57,7 +57,7 @@ def sync(
         from rara_assets.orchestration import provider_commands
 
         for provider in providers:
-            results += provider_commands.sync(home, provider, reporter, first, last, refetch)
+            results += provider_commands.sync(home, provider, reporter, first, last, refetch, allow_deletes)
     return results + [
         document_commands.sync(home, name, reporter, allow_deletes=allow_deletes, refetch=refetch)
         for name in documents

@@ -37,7 +37,11 @@ def launch_provider(
     config: dict[str, Any] = {}
     start, tags = clock.today(), {}
     if isinstance(request, Request):
-        config = {"poll": request.mode is Mode.POLL, "refetch": request.refetch}
+        config = {
+            "poll": request.mode is Mode.POLL,
+            "refetch": request.refetch,
+            "allow_deletes": request.allow_deletes,
+        }
         start, tags = request.first, range_tags(request.first, request.last)
     elif request:
         config = {

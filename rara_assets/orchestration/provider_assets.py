@@ -38,6 +38,7 @@ class ProviderRunConfig(dg.Config):
 
     poll: bool = False  # catching up, rather than a backfill
     refetch: bool = False
+    allow_deletes: bool = False  # believe a reply that removes most of what is held
     # These only show what a command imported.
     import_paths: list[str] = []  # noqa: RUF012
     import_replace: bool = False
@@ -103,7 +104,8 @@ class _Materialization:
         mode = Mode.IMPORT if rara.to_import else Mode.POLL if config.poll else Mode.BACKFILL
         self._request: Request | ImportRequest | None = rara.to_import
         if self._dates and not rara.to_import:
-            self._request = Request(mode, self._dates[0], min(self._dates[-1], clock.today()), config.refetch)
+            last = min(self._dates[-1], clock.today())
+            self._request = Request(mode, self._dates[0], last, config.refetch, config.allow_deletes)
         self._run = Run(
             rara.home,
             spec.name,

@@ -35,6 +35,7 @@ def sync(
     first: date | None,
     last: date | None,
     refetch: bool,
+    allow_deletes: bool = False,
 ) -> list[Result]:
     spec = provider.spec
     if marks.is_provider_disabled(home, spec.name):
@@ -42,9 +43,15 @@ def sync(
     with home.database.connect() as connection:
         runs.reap(connection)
         holdings = CatalogHoldings(home.disk, connection, spec.name)
-        whole = planning.whole_request(holdings, provider, first, last, refetch=refetch)
+        whole = planning.whole_request(
+            holdings, provider, first, last, refetch=refetch, allow_deletes=allow_deletes
+        )
         requests: Sequence[Request | None] = planning.split_into_runs(holdings, provider, whole)
-        is_routine = whole.mode is Mode.POLL and not refetch and not any(provider.gaps(holdings, whole))
+        is_routine = (
+            whole.mode is Mode.POLL
+            and not (refetch or allow_deletes)
+            and not any(provider.gaps(holdings, whole))
+        )
         if requests and is_routine and not has_news(home.disk, connection, provider):
             requests = []
             marks.note_checked(home, spec.name)

@@ -123,7 +123,8 @@ class _Tick:
         return unattended_run(
             self._source,
             (failed["first_date"], failed["last_date"]),
-            step_config(run, self._source),
+            # A person confirmed what the source said then, and not whatever it says at a later try.
+            step_config(run, self._source) | {"allow_deletes": False},
             keys=keys or None,
             tags={RESUMES_TAG: failed["run_id"]},
         )

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from rara_assets.contracts.sidecar import Checkpoint, Link, Sidecar
@@ -19,6 +20,15 @@ class Payload:
     content_type: str
     http_status: int | None = None
     headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
+
+    @property
+    def provider_time(self) -> datetime | None:
+        """The time by the provider's own clock, or None if the reply has no readable Date header."""
+        try:
+            stated = parsedate_to_datetime(self.headers.get("date", ""))
+            return stated.replace(tzinfo=stated.tzinfo or UTC).astimezone(UTC)
+        except (ValueError, OverflowError):
+            return None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -26,6 +27,7 @@ class Reply:
     headers: dict[str, str] = field(default_factory=dict)
     gzip: bool = False  # if the client accepts it
     hang_up_after: int | None = None  # bytes of the body to send before the connection drops
+    drip_seconds: float = 0  # the pause before each byte of the body
 
 
 class StandIn(ABC):
@@ -34,6 +36,7 @@ class StandIn(ABC):
     def __init__(self) -> None:
         self.requests: list[Request] = []
         self.latency_seconds = 0.0
+        self.provider_time: datetime | None = None  # for the Date header; by default, this machine's time
         self._scripted: list[tuple[str, Reply]] = []
         self._lock = threading.Lock()
 
@@ -113,9 +116,16 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body[: reply.hang_up_after])
+        body = body[: reply.hang_up_after]
+        for piece in [bytes([byte]) for byte in body] if reply.drip_seconds else [body]:
+            time.sleep(reply.drip_seconds)
+            self.wfile.write(piece)
         if reply.hang_up_after is not None:
             self.close_connection = True
+
+    def date_time_string(self, timestamp: float | None = None) -> str:
+        stated = self.server.stand_in.provider_time
+        return super().date_time_string(stated.timestamp() if stated else timestamp)
 
     def log_message(self, format: str, *args: object) -> None:
         pass  # a request line may hold a key
