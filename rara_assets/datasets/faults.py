@@ -59,7 +59,8 @@ def _of_pages(home: Home, connection: Connection, source: str) -> Iterator[Fault
 def _of_versions(connection: Connection, source: str) -> Iterator[Fault]:
     """Works each version out again from its entries."""
     previous: dict[str, dataset_versions.Version] = {}
-    for number in range(1, dataset_versions.newest_number(connection, source) + 1):
+    query = "SELECT DISTINCT version FROM dataset_versions WHERE source = %s ORDER BY version"
+    for (number,) in connection.execute(query, [source]).fetchall():
         stored = dataset_versions.get(connection, source, number)
         if set(stored) != set(KINDS):
             yield Fault(f"{source}@{number}", "lacks one of its three versions", _RESTORE_DATABASE)
