@@ -1,0 +1,126 @@
+"""One security's ticker in each provider's spelling, and through time.
+
+This module reads nothing. Settings and reads give it the renames that the home holds.
+"""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+SAME_EVENT = timedelta(days=7)  # two records of one rename or split are at most this far apart
+_FINRA_MARKED = re.compile(r"([A-Z]+)(p[A-Z]?|rw?|w)")
+_SEPARATOR = re.compile(r"[./ -]+")
+# Each kind's suffixes at Alpaca, FINRA and the SEC, where {} is its series.
+_SUFFIXES = {
+    "class": ([".{}"], ["/{}"], ["-{}"]),
+    "preferred": ([".PR{}"], ["p{}"], ["-P{}"]),
+    "warrant": ([".WS.{}", ".WS{}"], ["/WS/{}"], ["-WT{}"]),
+    "unit": ([".U"], ["/U"], ["-UN"]),
+    "right": ([".RT"], ["r"], ["-RI", "-RT"]),
+    "when_issued": ([".WI"], ["w"], ["-WI"]),
+    "right_when_issued": ([".RT.WI", ".RTWI"], ["rw"], ["-RW"]),
+}
+_FINRA_MARKS = {"p": "preferred", "r": "right", "w": "when_issued", "rw": "right_when_issued"}
+_KINDS = {
+    "preferred": re.compile(r"PR?([A-Z]?)"),
+    "warrant": re.compile(r"W[ST]([A-Z]?)"),
+    "unit": re.compile(r"UN?()"),
+    "right": re.compile(r"R[IT]()"),
+    "when_issued": re.compile(r"WI()"),
+    "right_when_issued": re.compile(r"(?:RTWI|RW)()"),
+}
+
+
+class Spellings(NamedTuple):
+    alpaca: list[str]
+    finra: list[str]
+    sec: list[str]
+
+
+def spellings(ticker: str) -> Spellings:
+    """Letter case counts only where it is FINRA's mark: TpC is a preferred share of T, and tpc is TPC."""
+    root, kind, series = _parts(ticker)
+    if kind is None:
+        return Spellings([root], [root], [root])
+    return Spellings(
+        *([root + suffix.format(series).rstrip("./") for suffix in each] for each in _SUFFIXES[kind])
+    )
+
+
+def _parts(ticker: str) -> tuple[str, str | None, str]:
+    if marked := _FINRA_MARKED.fullmatch(ticker):
+        series = marked[2].lstrip("prw")
+        return marked[1], _FINRA_MARKS[marked[2].removesuffix(series)], series
+    root, *rest = _SEPARATOR.split(ticker.upper())
+    if not (root and (suffix := "".join(rest))):
+        return ticker.upper(), None, ""
+    if ticker.upper().endswith("-PR"):  # the SEC's series R, and not Alpaca's bare mark
+        return root, "preferred", "R"
+    for kind, pattern in _KINDS.items():
+        if found := pattern.fullmatch(suffix):
+            return root, kind, found[1]
+    return root, "class", suffix
+
+
+class Era(NamedTuple):
+    """A ticker from `since` to the day before `until`, during which it meant one security."""
+
+    ticker: str
+    since: date = date.min
+    until: date = date.max
+
+
+Security = tuple[Era, ...]
+"""A security's tickers, oldest first. It is the same whichever of them it was looked up by."""
+
+
+class Renames:
+    """Tells which security a ticker meant on a day. Tickers are in Alpaca's spelling."""
+
+    def __init__(self, changes: Iterable[tuple[date, str, str]] = ()) -> None:
+        """Each change is the first day of the new ticker, the old ticker and the new one."""
+        self._later: dict[tuple[str, date], str] = {}
+        self._earlier: dict[tuple[str, date], str] = {}
+        self._days: dict[str, list[date]] = defaultdict(list)
+        last: dict[str, tuple[date, str]] = {}
+        for day, old, new in sorted(changes):
+            before, became = last.get(old, (date.min, ""))
+            is_repeat = became == new and day - before <= SAME_EVENT and self._days[old][-1] == before
+            if old == new or is_repeat or (old, day) in self._later or (new, day) in self._earlier:
+                continue
+            self._later[old, day], self._earlier[new, day], last[old] = new, old, (day, new)
+            for ticker in (old, new):
+                self._days[ticker] += [day] * (day not in self._days[ticker])
+
+    @property
+    def tickers(self) -> list[str]:
+        """The tickers that were ever given up or taken."""
+        return list(self._days)
+
+    def eras(self, ticker: str) -> list[Era]:
+        """Cut a ticker's past at each rename. It may have meant nothing in some of these eras."""
+        days = [date.min, *self._days.get(ticker, ()), date.max]
+        return [Era(ticker, since, until) for since, until in pairwise(days)]
+
+    def era(self, ticker: str, day: date) -> Era:
+        return self.eras(ticker)[bisect_right(self._days.get(ticker, ()), day)]
+
+    def security(self, ticker: str, day: date) -> Security:
+        """Return the security that had the ticker on this day, with its earlier and later tickers."""
+        eras = [self.era(ticker, day)]
+        while old := self._earlier.get((eras[0].ticker, eras[0].since)):
+            eras.insert(0, self.era(old, eras[0].since - date.resolution))
+        while new := self._later.get((eras[-1].ticker, eras[-1].until)):
+            eras.append(self.era(new, eras[-1].until))
+        return tuple(eras)
+
+    def holders(self, ticker: str, day: date) -> list[Security]:
+        """List what a ticker may mean on this day: its holder then, earlier ones, and then later ones."""
+        eras = self.eras(ticker)
+        count = eras.index(self.era(ticker, day)) + 1
+        ordered = [*reversed(eras[:count]), *eras[count:]]
+        return list(dict.fromkeys(self.security(ticker, era.since) for era in ordered))
