@@ -10,6 +10,7 @@ from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize._formats import format_of
 from rara_assets.datasets.normalize._limits import MAX_BYTES, MAX_TEXT_CHARACTERS, check_limit
 from rara_assets.datasets.normalize._reader import Draft, Options
+from rara_assets.datasets.normalize._screen import skip_reason, skip_reason_unread
 from rara_assets.datasets.normalize._syntax import canonical, one_line
 
 __all__ = [
@@ -19,10 +20,13 @@ __all__ = [
     "format_of",
     "library_versions",
     "normalize",
+    "skip_reason",
+    "skip_reason_unread",
 ]
 
-# Raise this whenever the same bytes would give other text: stored artifacts are reused by it.
-NORMALIZER_VERSION = "1"
+# Raise this whenever the same bytes would give other text, or be skipped by other rules.
+# Stored artifacts are reused by it.
+NORMALIZER_VERSION = "2"
 
 _LIBRARIES = ("chardet", "office-oxide", "pypdfium2", "selectolax", "semantic-text-splitter")
 

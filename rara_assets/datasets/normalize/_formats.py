@@ -14,7 +14,7 @@ _EXTENSIONS = {
         py pyi pyx js mjs cjs jsx ts mts tsx vue svelte css scss sass less java kt kts scala groovy gradle
         c h cc cpp cxx hpp hh cu cs fs vb go rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj
         lisp el zig nim asm f90 sol sh bash zsh fish ps1 bat cmd sql graphql proto thrift tf hcl nix
-        cmake mk bzl dockerfile j2 jinja tmpl po""",
+        cmake mk bzl dockerfile j2 jinja tmpl po pem crt cer csr pub asc""",
 }
 _BY_EXTENSION = {extension: name for name, listed in _EXTENSIONS.items() for extension in listed.split()}
 _OFFICE = "application/vnd.openxmlformats-officedocument."
