@@ -22,6 +22,8 @@ _COUNTS = {
     "updates": "updated",
     "deletions": "deleted",
     "acl_changes": "with a new ACL",
+    "skipped": "skipped",
+    "secrets_skipped": "left out as secrets",
     "packs_regenerated": "packs made again",
     "quarantined": "quarantined",
 }

@@ -52,6 +52,8 @@ class TerminalReporter(Reporter):
             self._print(f"{hidden} more messages are in the table job_run_logs, and in Dagster's log.")
 
     def log(self, level: str, message: str) -> None:
+        if level == "info":
+            return
         with self._lock:
             self._lines[level] += 1
             if self._lines[level] <= _LINES_SHOWN:

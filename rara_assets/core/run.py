@@ -111,6 +111,10 @@ class Run:
         with self._counting:
             self.counts.update({name: amount for name, amount in amounts.items() if amount})
 
+    def note(self, message: str) -> None:
+        """Keep a line in the run's log that nobody has to act on."""
+        self._log("info", message)
+
     def warn(self, message: str) -> None:
         self._log("warning", message)
 
