@@ -34,6 +34,7 @@ class FolderSettings(TreeSettings, frozen=True, kw_only=True):
 
 class FolderConnector(ListingConnector[FolderSettings]):
     settings_type = FolderSettings
+    publishes_metadata = False  # it is only the time of the last write
 
     _root: Path
     _listed_at: float

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 from msgspec.structs import asdict
@@ -26,6 +26,8 @@ _LFS_POINTER_BYTES = 1_024
 
 
 class GitSettings(TreeSettings, frozen=True, kw_only=True):
+    has_own_acls: ClassVar[bool] = False
+
     url: str | None = None
     path: str | None = None
     branch: Annotated[str, Meta(pattern=r"\A[^\x00-\x20~^:?*\[\\-][^\x00-\x20~^:?*\[\\]*\Z")] | None = None

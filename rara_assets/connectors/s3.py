@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 import tenacity
 from msgspec import Meta
@@ -40,6 +40,8 @@ _BAD_KEYS = ("InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken", "Inv
 
 
 class S3Settings(TreeSettings, frozen=True, kw_only=True):
+    has_own_acls: ClassVar[bool] = False
+
     bucket: str
     prefix: str = ""
     endpoint_url: str | None = None
@@ -67,6 +69,7 @@ class S3Connector(ListingConnector[S3Settings]):
     """A document's key is its object's key below the prefix."""
 
     settings_type = S3Settings
+    publishes_metadata = False  # it only tells of the last write
 
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
         bucket, prefix = self.settings.location()

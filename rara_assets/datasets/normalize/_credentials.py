@@ -9,9 +9,6 @@ from collections.abc import Callable
 
 import stringzilla
 
-PRIVATE_KEY = "a private key"
-CREDENTIALS = "a credential file"
-
 _LARGEST_CREDENTIAL_FILE = 1 << 20
 _contains: Callable[[bytes, bytes], bool] = stringzilla.contains
 
@@ -60,8 +57,8 @@ _PASSWORDS = [
 ]
 # JSON and YAML also hold data and schemas with fields named "token", so the file must say what it is.
 _LOGIN_FILE = re.compile(
-    rb"""["']?kind["']?: *["']?Config\b|^current-context:|"auths"\s*:|"client_secret"\s*:|"SecretAccessKey"|"""
-    rb"oauth_token:",
+    rb"""["']?kind["']?: *["']?Config\b|^current-context:|"auths"\s*:|"client_secret"\s*:|"""
+    rb'"SecretAccessKey"|oauth_token:',
     re.MULTILINE,
 )
 _FIELD = re.compile(_SECRET_NAME + rb"""["']?[ \t]*+:""" + _VALUE, re.MULTILINE | re.IGNORECASE)
@@ -69,7 +66,7 @@ _KUBERNETES_SECRET = re.compile(rb"^kind: Secret\r?$", re.MULTILINE)
 _KUBERNETES_DATA = re.compile(rb"^(?:data|stringData):\s++[\w.-]++:" + _VALUE, re.MULTILINE)
 _PLACEHOLDER = re.compile(
     rb"""(?x) ^[<\[{] | \$[{(] | \{\{ | %\( | ^\$[A-Z_]+$ | ^%\w+%$ | \.\.\. | \*\*\* | ^\d+$
-    | ^[a-z_.]+[(\[] | ^[a-z_]+(?:\.[a-zA-Z_]+)+$ | ^[~.]*/[a-z]+/ | ^https?://  # code, or where the secret is
+    | ^[a-z_.]+[(\[] | ^[a-z_]+(?:\.[a-zA-Z_]+)+$ | ^[~.]*/[a-z]+/ | ^https?://  # code, a path or a URL
     | ^[A-Z][a-z]+:?$ | ^\D*[\x80-\xff]\D*$  # a label in a translation
     | (?i: xxxx | (?<![a-z0-9])(?:your|example|sample|dummy|placeholder|redacted|todo|insert)
          | (?:change|replace)[_-]?(?:me|this|it|with) | [_-]here$
@@ -78,16 +75,19 @@ _PLACEHOLDER = re.compile(
 )
 
 
-def secret_in(content: bytes) -> str | None:
-    """Return `PRIVATE_KEY` or `CREDENTIALS` if the content is or holds one, and otherwise None."""
+def holds_secret(content: bytes) -> bool:
+    """Whether the content holds a private key or is a credential file."""
     if _BINARY_KEY.match(content):
-        return PRIVATE_KEY
+        return True
     if encoding := wide_encoding(content):
         content = content.decode(encoding, "replace").encode()
     content = content.removeprefix(b"\xef\xbb\xbf")
-    if _has_private_key(content):
-        return PRIVATE_KEY
-    return CREDENTIALS if _has_aws_keys(content) or _is_credential_file(content) else None
+    return holds_key(content) or _is_credential_file(content)
+
+
+def holds_key(content: bytes) -> bool:
+    """Whether a private key or a pair of AWS keys stands anywhere in this UTF-8 text."""
+    return _has_private_key(content) or _has_aws_keys(content)
 
 
 def wide_encoding(content: bytes) -> str | None:
@@ -104,11 +104,9 @@ def _has_private_key(content: bytes) -> bool:
         for armor in _ARMOR.finditer(content):
             body = armor[1].replace(b"\\/", b"/")
             length = sum(len(run) for run in _BASE64.findall(body) if _looks_random(run))
-            # The shortest key is one line of 64 letters. A manual shows a line or two, and leaves out the rest.
-            is_whole = re.match(rb"-+ ?END", content[armor.end() : armor.end() + 9]) and not _ELISION.search(
-                body
-            )
-            if length >= (60 if is_whole else 200):
+            # The shortest key is one line of 64 letters. A manual shows a line or two, then stops.
+            ends = re.match(rb"-+ ?END", content[armor.end() : armor.end() + 9])
+            if length >= (60 if ends and not _ELISION.search(body) else 200):
                 return True
     if _contains(content, b"LS0tLS1CRUdJTi") and any(
         b"PRIVATE KEY" in b64decode(start) for start in _ENCODED_ARMOR.findall(content)

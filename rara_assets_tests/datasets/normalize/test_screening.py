@@ -12,13 +12,14 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives import serialization as forms
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, PublicFormat, pkcs12
-from rara_assets.connectors.screening import skip_content, skip_unread
+from rara_assets.datasets.normalize import skip_reason, skip_reason_unread
 
 RSA, EC, ED = (
     rsa.generate_private_key(65537, 2048),
     ec.generate_private_key(ec.SECP256R1()),
     ed25519.Ed25519PrivateKey.generate(),
 )
+NO_DOCUMENT = "not a document"
 DRAW = random.Random(1)
 PLAIN, LOCKED = forms.NoEncryption(), forms.BestAvailableEncryption(b"phrase")
 
@@ -45,7 +46,7 @@ CERTIFICATE = x509.CertificateBuilder(NAME, NAME, EC.public_key(), 1, DAY, DAY).
 CERTIFICATE_PEM = CERTIFICATE.public_bytes(Encoding.PEM).decode()
 KEY_ID = "AKIA" + token(16, string.ascii_uppercase)
 LINES = "\n".join(token(64) for _ in range(6))
-KUBE = "apiVersion: v1\nclusters:\n- cluster:\n    server: https://k\nkind: Config\nusers:\n- name: a\n  user:\n    "
+KUBE = "apiVersion: v1\nclusters:\n- name: k\nkind: Config\nusers:\n- name: a\n  user:\n    "
 
 SECRETS = {
     "pkcs8": pem(RSA),
@@ -55,7 +56,7 @@ SECRETS = {
     "openssh": pem(ED, PrivateFormat.OpenSSH),
     "after a certificate": CERTIFICATE_PEM + pem(EC),
     "pgp": armored("PGP PRIVATE KEY BLOCK", "Comment: made here\n\n" + LINES),
-    "putty": f"PuTTY-User-Key-File-3: ssh-ed25519\nPublic-Lines: 1\n{token(64)}\nPrivate-Lines: 1\n{token(48)}\n",
+    "putty": f"PuTTY-User-Key-File-3: ssh-ed25519\nPrivate-Lines: 1\n{token(48)}\n",
     "service account": json.dumps({"type": "service_account", "private_key": pem(RSA)}),
     "jwk": json.dumps({"kty": "OKP", "x": token(43), "d": token(43)}),
     "pasted": "Hello,\n\nhere it is:\n" + "".join(f"> {line}\n" for line in pem(ED).splitlines()),
@@ -69,7 +70,7 @@ SECRETS = {
     "netrc in lines": "machine example.com\n  login ann\n  password swordfish\n",
     "pgpass": "# host:port\ndb.example.com:5432:*:ann:hunter2\n",
     "npmrc": f"@a:registry=https://example.com/\n//example.com/:_authToken=npm_{token(36)}\n",
-    "pypirc": f"[distutils]\nindex-servers =\n  pypi\n\n[pypi]\nusername = __token__\npassword = pypi-{token(60)}\n",
+    "pypirc": f"[distutils]\nindex-servers =\n  pypi\n\n[pypi]\npassword = pypi-{token(60)}\n",
     "git": f"https://ann:{token(20)}@example.com\n",
     "docker": json.dumps({"auths": {"example.com": {"auth": encoded("ann:hunter2")}}}),
     "kube token": f"{KUBE}token: {token(50)}\n",
@@ -113,15 +114,14 @@ SAVED_AS = {
 def test_a_secret_is_known_whatever_its_name_and_encoding(name):
     for saved_as, save in SAVED_AS.items():
         for key in ("notes.md", "file", "file.bak"):
-            skip = skip_content(key, save(SECRETS[name]))
-            assert skip and skip.is_secret, (saved_as, key)
+            assert skip_reason(key, save(SECRETS[name]), None) == "secret", (saved_as, key)
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_what_only_resembles_a_secret_is_a_document(name):
     for saved_as, save in SAVED_AS.items():
         for key in ("notes.md", "file", "file.pem"):
-            assert skip_content(key, save(DOCUMENTS[name])) is None, (saved_as, key)
+            assert skip_reason(key, save(DOCUMENTS[name]), None) is None, (saved_as, key)
 
 
 def test_binary_keys_are_secrets_and_a_binary_certificate_is_not():
@@ -129,17 +129,17 @@ def test_binary_keys_are_secrets_and_a_binary_certificate_is_not():
     keys += [key.private_bytes(Encoding.DER, PrivateFormat.TraditionalOpenSSL, PLAIN) for key in (RSA, EC)]
     keys.append(RSA.private_bytes(Encoding.DER, PrivateFormat.PKCS8, LOCKED))
     keys.append(pkcs12.serialize_key_and_certificates(b"a", EC, CERTIFICATE, None, LOCKED))
-    assert [skip_content("a.txt", key).cause for key in keys] == ["a private key"] * len(keys)
-    assert not skip_content("a.der", CERTIFICATE.public_bytes(Encoding.DER)).is_secret
+    assert [skip_reason("a.txt", key, None) for key in keys] == ["secret"] * len(keys)
+    assert skip_reason("a.crt", CERTIFICATE.public_bytes(Encoding.DER), None) == NO_DOCUMENT
 
 
 @pytest.mark.parametrize(
     ("key", "content", "media_type", "cause"),
     [
-        ("a/logo.PNG", b"\x89PNG\0", None, "an image"),
-        ("bin/tool", b"\x7fELF\x02\x01\x01\0", None, "a binary file"),
-        ("clip.ts", b"G@\0\x10", None, "a binary file"),
-        ("plan.dwg", b"AC1032\0", None, "in a format that RARA does not read"),
+        ("a/logo.PNG", b"\x89PNG\0", None, NO_DOCUMENT),
+        ("bin/tool", b"\x7fELF\x02\x01\x01\0", None, NO_DOCUMENT),
+        ("clip.ts", b"G@\0\x10", None, NO_DOCUMENT),
+        ("plan.dwg", b"AC1032\0", None, NO_DOCUMENT),
         ("app.ts", b"let a = 1", None, None),
         ("report.2024", b"<p>a", "text/html", None),
         ("damaged.pdf", b"\0\0\0", None, None),
@@ -148,12 +148,9 @@ def test_binary_keys_are_secrets_and_a_binary_certificate_is_not():
     ],
 )
 def test_only_a_format_that_is_not_read_is_no_document(key, content, media_type, cause):
-    skip = skip_content(key, content, media_type)
-    assert (skip and skip.cause) == cause
+    assert skip_reason(key, content, media_type) == cause
 
 
 def test_a_name_is_enough_to_skip_a_video_but_not_a_key():
-    assert skip_unread("talk.MP4").cause == "a video"
-    assert skip_unread("server.key") is None
-    assert skip_unread("disk.img", is_too_large=True)
-    assert skip_unread("book.pdf", is_too_large=True) is None
+    assert skip_reason_unread("talk.MP4", 9) == skip_reason_unread("disk.img", 10**9) == NO_DOCUMENT
+    assert skip_reason_unread("server.key", 9) is skip_reason_unread("book.pdf", 10**9) is None
