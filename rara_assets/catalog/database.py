@@ -2,7 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+import uuid
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,15 +27,28 @@ _SESSION_SETTINGS = (
 
 
 class Database:
-    """The user's server if there is a URL, else the home's private cluster."""
+    """The user's server if there is a URL, else the home's private cluster.
 
-    def __init__(self, url: str | None, state_folder: Path) -> None:
+    `check` may refuse the database before it is upgraded, or, given None, before the cluster is created.
+    """
+
+    def __init__(
+        self, url: str | None, state_folder: Path, check: Callable[[Connection | None], None]
+    ) -> None:
+        self._check = check
         self._url = _libpq_url(url) if url else None
         self.cluster = None if url else PrivateCluster(state_folder)
         self._is_migrated = False
+        # Names this object's sessions, so that all those of a hung run can be ended together.
+        self._name = f"rara {uuid.uuid4().hex}"
+        with suppress(OSError):  # absent, read-only, or another user's
+            state_folder.chmod(0o700)
 
     def url(self) -> str:
         """Starts the private cluster if need be. The URL of the user's server may hold a password."""
+        if self.cluster and not self.cluster.exists():
+            self._check(None)
+            self._is_migrated = False
         return self.cluster.url() if self.cluster else str(self._url)
 
     def connect(self) -> Connection:
@@ -44,7 +59,7 @@ class Database:
                 url,
                 autocommit=True,
                 client_encoding="utf8",
-                application_name="rara",
+                application_name=self._name,
                 connect_timeout=os.environ.get("PGCONNECT_TIMEOUT", 10),
             )
         except psycopg.OperationalError as error:
@@ -57,6 +72,7 @@ class Database:
                 )
             connection.execute(_SESSION_SETTINGS)
             if not self._is_migrated:
+                self._check(connection)
                 migrations.upgrade(connection, url)
                 self._is_migrated = True
         except BaseException:

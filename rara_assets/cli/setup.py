@@ -10,6 +10,7 @@ from rara_assets.cli.output import command_for
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import UsageError
 from rara_assets.home import Home, documents
+from rara_assets.home.identity import Mismatch
 from rara_assets.home.settings import SETTINGS_FILE
 from rara_assets.providers.registry import usable_specs
 
@@ -80,6 +81,13 @@ def _private_cluster(home: Home) -> PrivateCluster:
     return home.database.cluster
 
 
+def _started(home: Home) -> PrivateCluster:
+    """Start the server even if it does not match the files, so that a dump can be loaded by hand."""
+    cluster = _private_cluster(home)
+    Home(home.root, accepts=tuple(Mismatch)).database.connect().close()
+    return cluster
+
+
 @db.command()
 @home_option
 def start(home: Home) -> None:
@@ -89,9 +97,7 @@ def start(home: Home) -> None:
     Example:
       rara db start
     """
-    cluster = _private_cluster(home)
-    home.database.connect().close()
-    click.echo(f"PostgreSQL is running, with its files in {cluster.data_folder}.")
+    click.echo(f"PostgreSQL is running, with its files in {_started(home).data_folder}.")
 
 
 @db.command()
@@ -115,6 +121,4 @@ def url(home: Home) -> None:
     Example:
       psql "$(rara db url)"
     """
-    cluster = _private_cluster(home)
-    home.database.connect().close()
-    click.echo(cluster.url())
+    click.echo(_started(home).url())

@@ -1,4 +1,5 @@
 import os
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from rara_assets.catalog import plug_in_tables
-from rara_assets.catalog.database import Database
+from rara_assets.catalog.database import Connection, Database
 from rara_assets.contracts.errors import UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
+from rara_assets.home import identity
 from rara_assets.home.documents import DocumentSource
 from rara_assets.home.settings import SETTINGS_FILE, Settings, read_secrets, read_settings
 from rara_assets.providers.registry import is_plug_in, is_provider, provider_names, provider_spec
@@ -20,9 +22,15 @@ if TYPE_CHECKING:
 
 
 class Home:
-    """A folder with `rara.toml` and `data/`: the given one, else RARA_HOME, else the current folder."""
+    """A folder with `rara.toml` and `data/`: the given one, else RARA_HOME, else the current folder.
 
-    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+    It refuses a database that does not match its files, but for the mismatches that it `accepts`.
+    """
+
+    def __init__(
+        self, folder: str | os.PathLike[str] | None = None, *, accepts: Collection[identity.Mismatch] = ()
+    ) -> None:
+        self.accepts = accepts
         self.root = Path(folder or os.environ.get("RARA_HOME") or ".").expanduser().resolve()
         self.state_folder = self.root / ".rara"
         self.disk = Disk(self.root)
@@ -38,9 +46,21 @@ class Home:
 
     @cached_property
     def database(self) -> Database:
+        self._require_folder()
+        return Database(self.secrets.get("RARA_DATABASE_URL"), self.state_folder, self._check)
+
+    def claim(self, connection: Connection) -> None:
+        """Check again that the database matches the files, and record so. Each run begins with this."""
+        self._check(connection)
+        identity.claim(self.disk, connection)
+
+    def _check(self, connection: Connection | None) -> None:
+        self._require_folder()
+        identity.check(self.disk, self.accepts, connection)
+
+    def _require_folder(self) -> None:
         if not self.root.is_dir():
             raise UsageError(f"There is no folder {self.root}. Make a home there with `rara init`.")
-        return Database(self.secrets.get("RARA_DATABASE_URL"), self.state_folder)
 
     def ready_spec(self, name: str) -> ProviderSpec:
         """The provider's spec, once its tables exist as it describes them."""

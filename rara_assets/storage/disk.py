@@ -17,6 +17,7 @@ from typing import Any
 import xxhash
 
 from rara_assets.contracts import paths
+from rara_assets.contracts.errors import UnavailableError
 from rara_assets.storage import volumes
 
 Pieces = Iterable[bytes | memoryview]
@@ -32,6 +33,7 @@ class Disk:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.anchor: str | None = None  # a folder that is gone only if the home was moved or unmounted
         self._prefix = os.path.join(root, "")
 
     def full(self, path: str) -> str:
@@ -69,6 +71,13 @@ class Disk:
         return volumes.flush([*map(self.full, places)])
 
     def make_folder(self, path: str, mode: int = 0o777) -> None:
+        if os.path.isdir(self.full(path)):
+            return
+        if self.anchor and not self.exists(self.anchor):
+            raise UnavailableError(
+                f"{self.full(self.anchor)} has gone: the home was moved, or its disk unmounted. "
+                "Nothing is lost. Run the command again where the home now is."
+            )
         os.makedirs(self.full(path), mode, exist_ok=True)
 
     def make_private_folder(self, path: str) -> None:

@@ -7,6 +7,8 @@ the opening of its descriptor, so a volume must be watched before anything is wr
 # ruff: noqa: PTH116
 
 import ctypes
+import errno
+import fcntl
 import os
 import re
 import sys
@@ -46,8 +48,16 @@ def flush(files: Collection[str]) -> bool:
 
 
 def fsync(file: str) -> None:
+    """Flush a file or folder to the drive. On macOS, plain fsync stops at the drive's cache."""
     descriptor = os.open(file, os.O_RDONLY)
     try:
+        if full_flush := getattr(fcntl, "F_FULLFSYNC", None):
+            try:
+                fcntl.fcntl(descriptor, full_flush)
+                return
+            except OSError as error:
+                if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):  # as on a network share
+                    raise
         os.fsync(descriptor)
     finally:
         os.close(descriptor)

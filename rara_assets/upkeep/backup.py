@@ -8,6 +8,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +17,7 @@ import msgspec
 import psycopg
 from psycopg.rows import dict_row
 
+from rara_assets.catalog import histories
 from rara_assets.catalog.cluster.watcher import locked
 from rara_assets.catalog.database import Connection, Row, value
 from rara_assets.catalog.migrations import VERSION_TABLE
@@ -23,12 +25,13 @@ from rara_assets.contracts import clock, paths
 from rara_assets.contracts.errors import ContractError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.states import Mode
-from rara_assets.core import loose_checkpoints
+from rara_assets.core import loose_checkpoints, recovery
 from rara_assets.core.raw_store import RawStore
 from rara_assets.core.reporter import Reporter
 from rara_assets.core.run import Run
-from rara_assets.home import Home
-from rara_assets.home.settings import SETTINGS_FILE
+from rara_assets.home import Home, identity
+from rara_assets.home.identity import Mismatch
+from rara_assets.home.settings import SETTINGS_FILE, read_settings
 from rara_assets.orchestration.results import Result
 from rara_assets.providers.registry import is_provider
 from rara_assets.storage.disk import Disk, Pieces, Scratch, file_pieces
@@ -55,6 +58,7 @@ class _Manifest(msgspec.Struct, frozen=True):
     dump: str
     dump_sha256: str
     schema_revision: str | None = "0008"  # the first release did not write it down
+    last_run: tuple[str, datetime] | None = None  # a database that lacks it is older, or has diverged
 
 
 @dataclass
@@ -88,11 +92,18 @@ def backup(home: Home, folder: str | os.PathLike[str], reporter: Reporter | None
             raise UsageError(f"{target.root} is the backup of another home or database. Name a new folder.")
         sources = held_sources(home, connection)
         _adopt_unknown(home, connection, sources, reporter)
+        if lacked := _lacked(connection, target, earlier):
+            raise UsageError(
+                f"{target.root} is a later backup than this home, or that of another: it has {lacked}, "
+                "which this home lacks. Nothing in it was changed. Name a new folder."
+            )
         scratch = Scratch(target, "backup")
         scratch.clear()
         sound = [source for source in sources if not loose_checkpoints.is_damaged(home.disk, source)]
         # Before the snapshot, so that they are never ahead of it.
-        _copy_plain(home.disk, scratch, [SETTINGS_FILE, *map(paths.loose_checkpoints, sound)])
+        _copy_plain(
+            home.disk, scratch, [SETTINGS_FILE, identity.ID_FILE, *map(paths.loose_checkpoints, sound)]
+        )
         manifest, copied = _take_snapshot(home, connection, scratch, reporter)
         target.publish({scratch.write("raw", [msgspec.json.format(msgspec.json.encode(manifest))]): MANIFEST})
         for older in {file.name for file in target.root.glob("database-*.dump")} - {manifest.dump}:
@@ -107,7 +118,10 @@ def restore(home: Home, folder: str | os.PathLike[str], reporter: Reporter | Non
     manifest = _read_manifest(origin)
     if home.root.is_relative_to(origin.root):
         raise UsageError("A backup cannot be its own home. Name a new folder with --home.")
+    _require_own_files(home, origin)
     home.root.mkdir(parents=True, exist_ok=True)
+    accepted = {Mismatch.LOST_DATABASE, Mismatch.OLDER_FILES}
+    home = Home(home.root, accepts=accepted)
     with _connect_as_it_is(home) as connection:
         first_run_at = _first_run_at(connection)
         is_home = (home.root / "data").exists() or (home.root / SETTINGS_FILE).exists()
@@ -117,13 +131,18 @@ def restore(home: Home, folder: str | os.PathLike[str], reporter: Reporter | Non
             )
         if not first_run_at:
             _load_dump(home, connection, origin, manifest)
+        if _has_last_run(connection, manifest):  # else the backup may hold the versions that it lacks
+            accepted.add(Mismatch.OLDER_DATABASE)
 
-    home = Home(home.root)  # which upgrades the schema of an older release
+    home = Home(home.root, accepts=accepted)  # which upgrades the schema of an older release
     with home.database.connect() as connection:
         sources = held_sources(home, connection)
         for source in (name for name in sources if not is_provider(name)):
             for private in (paths.raw_folder, paths.artifact_folder, paths.quarantine_folder):
                 home.disk.make_private_folder(private(source))
+        # The second case is a restore that was interrupted after it had loaded the dump.
+        if not first_run_at or not (identity.is_claimed(connection) or identity.holds_raw(home.disk)):
+            _begin_histories(connection, origin, sources)
         if not sources:
             return Restored(manifest.made_at, not first_run_at, Copied(), [])
         # Temporary files need a live run as their owner, or another command would clear them away.
@@ -132,6 +151,43 @@ def restore(home: Home, folder: str | os.PathLike[str], reporter: Reporter | Non
             plain = [SETTINGS_FILE, *map(paths.loose_checkpoints, sources)]
             _copy_plain(origin, run.scratch, [path for path in plain if not (home.root / path).exists()])
     return Restored(manifest.made_at, not first_run_at, copied, rebuild(home, sources, reporter))
+
+
+def _begin_histories(connection: Connection, backup: Disk, sources: list[str]) -> None:
+    """Keep each dataset from using again the version numbers that it gave out after the backup."""
+    names = {name for name in sources if not is_provider(name)}
+    with suppress(UsageError):  # settings that name a plug-in which is not installed yet
+        names |= set(read_settings(backup.root).documents)
+    for name in names:
+        histories.begin(connection, name)
+
+
+def _lacked(connection: Connection, backup: Disk, manifest: _Manifest | None) -> str | None:
+    """Something that the backup holds and the database does not."""
+    if manifest and manifest.last_run and not _has_last_run(connection, manifest):
+        return f"the run {manifest.last_run[0]}"
+    # An interrupted backup, or one of an earlier release, names no run.
+    for source in identity.raw_sources(backup):
+        if unknown := recovery.unknown_paths(backup, connection, source, everywhere=True):
+            return unknown[0]
+    return None
+
+
+def _has_last_run(connection: Connection, manifest: _Manifest) -> bool:
+    query = "SELECT EXISTS (SELECT FROM public.job_runs WHERE run_id = %s AND created_at = %s)"
+    return not manifest.last_run or bool(value(connection, query, manifest.last_run))
+
+
+def _require_own_files(home: Home, backup: Disk) -> None:
+    """Refuse to mix a backup with the raw data of another home, or of another history of this one."""
+    if not identity.holds_raw(home.disk):
+        return
+    ids = {identity.read_id(home.disk), identity.read_id(backup)} - {None}
+    if found := identity.ID_FILE if len(ids) > 1 else identity.first_rival(home.disk, backup):
+        raise UsageError(
+            f"{home.root} holds other data than the backup (see {found}), and nothing was touched. "
+            f"{_ELSEWHERE}"
+        )
 
 
 def _take_snapshot(
@@ -148,8 +204,10 @@ def _take_snapshot(
             dumps.dump(connection, home.database.url(), snapshot, file)
         copied = _copy_kept(connection, home.disk, scratch, reporter)
         first_run_at, revision = _first_run_at(connection), _schema_revision(connection)
+        query = "SELECT run_id, created_at FROM job_runs ORDER BY number DESC LIMIT 1"
+        last_run = connection.execute(query).fetchone()
     sha256 = str(target.sha256(unfinished))
-    manifest = _Manifest(made_at, first_run_at, f"database-{sha256[:12]}.dump", sha256, revision)
+    manifest = _Manifest(made_at, first_run_at, f"database-{sha256[:12]}.dump", sha256, revision, last_run)
     target.publish({unfinished: manifest.dump})
     return manifest, copied
 

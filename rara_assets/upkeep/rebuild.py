@@ -16,6 +16,7 @@ from rara_assets.core import loose_checkpoints, raw_store, recovery
 from rara_assets.core.reporter import Reporter
 from rara_assets.core.run import Run
 from rara_assets.home import Home
+from rara_assets.home.identity import Mismatch
 from rara_assets.orchestration.results import Result
 from rara_assets.providers.registry import is_plug_in, is_provider, provider_spec
 from rara_assets.storage import raw_files
@@ -38,6 +39,7 @@ def rebuild(
     if first and last and first > last:
         raise UsageError(f"The range starts on {first}, after its end on {last}. Swap the two dates.")
     require_home(home)
+    home = Home(home.root, accepts={*home.accepts, Mismatch.LOST_DATABASE, Mismatch.OLDER_DATABASE})
     with home.database.connect() as connection:
         names = held_sources(home, connection, sources)
     dates, results = (first or date.min, last or date.max), []
@@ -126,7 +128,8 @@ def _mend_documents(run: Run, first: date, last: date) -> None:
             raise TerminalError(
                 f"The database knows nothing of {run.source}. If it is a provider, install its package. "
                 "If it is a document source, its versions were in the database: `rara restore` brings them "
-                f"back from a backup, and `rara sync {run.source}` starts again at version 1."
+                f"back from a backup, into an empty database. Without one, `rara sync {run.source}` publishes "
+                "the stored pages under a version number that was never used."
             )
         _mend_raw(run, connection, first, last)
     mend(run, first, last)

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from rara_assets.catalog.database import Connection
-from rara_assets.contracts import paths
 from rara_assets.contracts.errors import UsageError, suggest
-from rara_assets.home import Home
+from rara_assets.home import Home, identity
 from rara_assets.home.settings import SETTINGS_FILE
 from rara_assets.providers.registry import is_provider
 
@@ -23,7 +22,7 @@ def held_sources(home: Home, connection: Connection, named: Sequence[str] = ()) 
            UNION SELECT source FROM source_checkpoints"""
     )
     held = {source for (source,) in found}
-    held |= {each.name for each in (home.root / paths.raw_folder("")).glob("[!.]*") if each.is_dir()}
+    held |= set(identity.raw_sources(home.disk))
     for name in named:
         if name not in held and not is_provider(name):
             raise UsageError(f"This home holds nothing of a source {name!r}. {suggest(name, held)}")

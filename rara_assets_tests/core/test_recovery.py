@@ -33,9 +33,11 @@ def contents(home):
     return tables, pl.read_parquet(home.root / "data/parquet/finra_short_volume").rows()
 
 
-def test_an_empty_database_catches_up_with_raw_before_anything_is_fetched(home, finra, make_home):
+def test_an_older_database_catches_up_with_raw_before_anything_is_fetched(home, finra, make_home):
     fetch_versions(home, finra, A, B, A)
     restored = make_home("restored", ready=False)
+    with Run(restored.open(), "finra", "test", Mode.POLL):
+        pass
     shutil.copytree(home.root / "data/raw", restored.root / "data/raw")
     shutil.copy(home.root / "rara.toml", restored.root)
     finra.requests.clear()

@@ -72,6 +72,8 @@ class Launcher:
             "unix_socket_directories": sockets,
             "unix_socket_permissions": "0700",
         }
+        if sys.platform == "darwin":  # its default stops at the drive's cache
+            settings["wal_sync_method"] = "fsync_writethrough"
         server = [self._binaries / "postgres", "-D", self._server_view / watcher.DATA]
         options = self._account.process_options()
         with self._log().open("ab") as log, watcher.opened(control_lock) as control:
@@ -105,7 +107,7 @@ class Launcher:
         except (FileNotFoundError, ValueError):
             raise UnavailableError(
                 f"The database in {self._data} is damaged: its PG_VERSION is missing or unreadable. "
-                "Restore the folder from a backup, or move it away to start with an empty database."
+                "Move the folder away, then run `rara restore BACKUP` or `rara rebuild`."
             ) from None
 
     def _create(self) -> None:

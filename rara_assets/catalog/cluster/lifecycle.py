@@ -55,6 +55,10 @@ class PrivateCluster:
                     launched = True
             return f"postgresql://rara@/rara?host={sockets}&port={PORT}"
 
+    def exists(self) -> bool:
+        with self._explained():
+            return self.data_folder.exists()
+
     def is_running(self) -> bool:
         with self._explained(), suppress(FileNotFoundError), opened(self._alive_lock, os.O_RDONLY) as alive:
             return not try_lock(alive, fcntl.LOCK_SH)
@@ -126,7 +130,7 @@ class PrivateCluster:
     @contextmanager
     def _in_control(self) -> Iterator[int]:
         with self._explained():
-            self._folder.parent.mkdir(parents=True, exist_ok=True)
+            self._folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             with locked(self._control_lock) as control:
                 yield control
 

@@ -1,0 +1,250 @@
+"""Checks that a home's files and its database belong together, and records that they do.
+
+Both hold the home's id. The raw objects and dataset versions that each knows show which of the two is older.
+"""
+
+import os
+import re
+import uuid
+from collections.abc import Collection, Iterator
+from enum import Enum
+from pathlib import Path
+
+from rara_assets.catalog import dataset_versions, histories, raw_objects, runs
+from rara_assets.catalog.database import Connection, Row, lock, rows, value
+from rara_assets.contracts import paths
+from rara_assets.contracts.errors import ContractError, TerminalError
+from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
+from rara_assets.providers.registry import is_provider
+from rara_assets.storage import raw_files
+from rara_assets.storage.disk import Disk, Scratch
+
+ID_FILE = "data/state/home.id"
+_NEWEST_OF_EACH_SOURCE = """
+    WITH RECURSIVE newest AS (
+        (SELECT source, raw_path, sidecar FROM raw_objects ORDER BY source DESC, sequence DESC LIMIT 1)
+        UNION ALL SELECT next.* FROM newest, LATERAL (
+            SELECT source, raw_path, sidecar FROM raw_objects WHERE source < newest.source
+            ORDER BY source DESC, sequence DESC LIMIT 1) next)
+    SELECT sidecar::text, raw_path FROM newest"""
+# Tells this database from a copy of it: loading a dump gives the table a new number.
+_ADDRESS = "SELECT %s || '/' || current_database() || '/' || 'home_identity'::regclass::oid"
+
+
+class Mismatch(Enum):
+    """How files and database can disagree. Each value is the message."""
+
+    LOST_DATABASE = (
+        "{root} holds raw data, but its database is empty or gone. Nothing was changed. Bring the database "
+        "back (RARA_DATABASE_URL, or .rara/postgres), or run `rara restore BACKUP`. With no backup, "
+        "`rara rebuild` makes the market data again from raw."
+    )
+    OLDER_DATABASE = (
+        "The database is older than the files of {root}: it lacks {detail}. Nothing was changed. Use the "
+        "newer database, or `rara restore` a newer backup into an empty one. To go on with this one, run "
+        "`rara rebuild`: the versions that it lacks are then lost, and their numbers are not used again."
+    )
+    OLDER_FILES = (
+        "{root}/data is empty, older than the database or another home's: it lacks {detail}. Nothing was "
+        "changed. Mount the disk that holds data/, check RARA_DATABASE_URL, or run `rara restore BACKUP`. "
+        "To go on with these files alone, give the home an empty database and run `rara rebuild`."
+    )
+    STRANGER = (
+        "The database belongs to another home than {root}: {detail}. Nothing was changed. Check "
+        "RARA_DATABASE_URL, or give this home an empty database and run `rara restore BACKUP` or "
+        "`rara rebuild`."
+    )
+    COPY = (
+        "The database is in use by the home in {detail}, and {root} is another folder. Nothing was changed. "
+        "If you moved the home here, delete or rename the old folder. If this is to be a second home, give "
+        "it an empty database of its own and run `rara restore BACKUP` or `rara rebuild`."
+    )
+
+
+def check(disk: Disk, accepted: Collection[Mismatch], connection: Connection | None) -> None:
+    """Raise unless the files and the database belong together. None stands for a database not yet made."""
+    for mismatch, detail in _mismatches(disk, connection):
+        if mismatch not in accepted:
+            raise TerminalError(mismatch.value.format(root=disk.root, detail=detail))
+
+
+def _mismatches(disk: Disk, connection: Connection | None) -> Iterator[tuple[Mismatch, str]]:
+    # The files are read first, since they are written last: a sync under way then raises no alarm.
+    published, has_raw = _published_versions(disk), holds_raw(disk)
+    if connection is None or not _has_table(connection, "raw_objects"):
+        yield from [(Mismatch.LOST_DATABASE, "")] if has_raw else []
+        return
+    record, own_id = _record(connection), read_id(disk)
+    if has_raw and not record and not value(connection, "SELECT EXISTS (SELECT FROM job_runs)"):
+        yield Mismatch.LOST_DATABASE, ""
+        return
+    if record and (original := _original(disk, connection, record)):
+        yield Mismatch.COPY, str(original)
+
+    newest = [decode_sidecar(*row) for row in connection.execute(_NEWEST_OF_EACH_SOURCE)]
+    # Other users may read market data, though the folders of documents are closed to them.
+    newest = [each for each in newest if not _is_closed(disk, paths.raw_folder(each.source))]
+    absent = [each for each in newest if _stored(disk, each.raw_path) != each]
+    # A lost or damaged id makes no stranger of files that hold all of the database's newest objects.
+    if record and own_id not in (None, record["home_id"]) and (absent or not newest):
+        yield Mismatch.STRANGER, f"{ID_FILE} has another id"
+    for sidecar in absent:
+        mark = raw_files.read_sequence_mark(disk, sidecar.source) or 0
+        if rival := _rival(disk, connection, sidecar):
+            yield Mismatch.STRANGER, f"it does not know {rival}"
+        elif not has_raw or (mark < sidecar.sequence and not disk.exists(sidecar.raw_path)):
+            yield Mismatch.OLDER_FILES, sidecar.raw_path
+    for source, number in _lost_versions(connection, published).items():
+        yield Mismatch.OLDER_DATABASE, f"{source}@{number}"
+
+
+def _original(disk: Disk, connection: Connection, record: Row) -> Path | None:
+    """The folder that last wrote to this very database, if it is still a home and is not this one."""
+    other = Disk(Path(os.fsdecode(record["folder"])))
+    if other.root == disk.root or read_id(other) != record["home_id"]:
+        return None
+    own, theirs = disk.stat(ID_FILE), other.stat(ID_FILE)
+    # Two mounts of one share differ in their device. No copy keeps a file's change time.
+    is_shared = own and theirs and own.st_ctime_ns == theirs.st_ctime_ns
+    return None if is_shared or record["address"] != _address(connection) else other.root
+
+
+def _rival(disk: Disk, connection: Connection, sidecar: Sidecar) -> str | None:
+    """The path of another object that the files hold under this one's number."""
+    listed = list(raw_files.list_raw_paths(disk, sidecar.source))
+    for path in (sidecar.raw_path, *set(listed) - raw_objects.known_paths(connection, listed)):
+        if (found := _stored(disk, path)) and _are_rivals(found, sidecar):
+            return path
+    return None
+
+
+def _are_rivals(one: Sidecar, other: Sidecar) -> bool:
+    """Whether two fetches took one number. A damaged sidecar differs in less."""
+    is_other_object = (one.raw_path, one.sha256) != (other.raw_path, other.sha256)
+    return one.sequence == other.sequence and one.fetched_at != other.fetched_at and is_other_object
+
+
+def first_rival(disk: Disk, other: Disk) -> str | None:
+    """The path of a raw object of `disk` whose number `other` gave to another one."""
+    for source in raw_sources(disk):
+        theirs = {each.sequence: each.raw_path for each in _sidecars(other, source)}
+        for own in _sidecars(disk, source):
+            found = _stored(other, theirs[own.sequence]) if own.sequence in theirs else None
+            if found and _are_rivals(own, found):
+                return own.raw_path
+    return None
+
+
+def claim(disk: Disk, connection: Connection) -> None:
+    """Record that the database belongs to these files. Call it after `check`, before a run writes."""
+    record, own_id = _record(connection), read_id(disk)
+    wanted = {"home_id": own_id, "folder": os.fsencode(disk.root), "address": _address(connection)}
+    if not record or not wanted.items() <= record.items():
+        with connection.transaction():
+            lock(connection, "home_identity")
+            record, own_id = _record(connection), read_id(disk)
+            wanted["home_id"] = home_id = record["home_id"] if record else own_id or uuid.uuid4().hex
+            if own_id != home_id:
+                scratch = Scratch(disk, str(runs.reserve_number(connection)))
+                try:
+                    disk.publish({scratch.write("raw", [f"{home_id}\n".encode()]): ID_FILE})
+                finally:
+                    scratch.clear()
+            for source in [] if record else raw_sources(disk):
+                if not is_provider(source) and _has_pages_of_unknown_run(disk, connection, source):
+                    histories.begin(connection, source)
+            connection.execute(
+                """INSERT INTO home_identity VALUES (%(home_id)s, %(folder)s, %(address)s)
+                   ON CONFLICT ((true)) DO UPDATE SET folder = excluded.folder, address = excluded.address""",
+                wanted,
+            )
+    for source in _lost_versions(connection, _published_versions(disk)):  # in a restore or a rebuild
+        histories.begin(connection, source)
+    disk.anchor = "data/state"
+
+
+def _has_pages_of_unknown_run(disk: Disk, connection: Connection, source: str) -> bool:
+    """Whether another database saw the newest page, and so may have published it."""
+    newest = max(_sidecars(disk, source), key=lambda sidecar: sidecar.sequence, default=None)
+    query = "SELECT EXISTS (SELECT FROM job_runs WHERE run_id = %s)"
+    return newest is not None and not value(connection, query, [newest.run_id])
+
+
+def is_claimed(connection: Connection) -> bool:
+    """False until the first run, also in a database that was just loaded from a dump."""
+    record = _record(connection)
+    return record is not None and record["address"] == _address(connection)
+
+
+def note_published(scratch: Scratch, connection: Connection, source: str) -> None:
+    """Write a dataset's newest version number beside the files, once that version is committed."""
+    number = dataset_versions.newest_number(connection, source)
+    if number > _published_versions(scratch.disk).get(source, 0):
+        scratch.disk.publish({scratch.write("raw", [b"%d\n" % number]): _version_file(source)})
+
+
+def _version_file(source: str) -> str:
+    return f"data/state/{source}.version"
+
+
+def read_id(disk: Disk) -> str | None:
+    return _read(disk, ID_FILE, rb"[0-9a-f]{32}\n")
+
+
+def raw_sources(disk: Disk) -> list[str]:
+    return [each.name for each in (disk.root / paths.raw_folder("")).glob("[!.]*") if each.is_dir()]
+
+
+def holds_raw(disk: Disk) -> bool:
+    folders = (disk.root / paths.raw_folder("")).glob("[!.]*/????-??-??")
+    return any(files for folder in folders for _, _, files in os.walk(folder))
+
+
+def _published_versions(disk: Disk) -> dict[str, int]:
+    sources = [file.stem for file in disk.root.glob(_version_file("*"))]
+    return {source: int(_read(disk, _version_file(source), rb"\d{1,9}\n") or 0) for source in sources}
+
+
+def _lost_versions(connection: Connection, published: dict[str, int]) -> dict[str, int]:
+    """The newest version of each dataset whose number the database would give out again."""
+    if not _has_table(connection, "dataset_histories"):
+        return published
+    return {
+        name: last for name, last in published.items() if last >= histories.next_version(connection, name)
+    }
+
+
+def _read(disk: Disk, path: str, form: bytes) -> str | None:
+    try:
+        content = disk.read(path)
+    except OSError:
+        return None
+    return content.decode().strip() if re.fullmatch(form, content) else None
+
+
+def _stored(disk: Disk, raw_path: str) -> Sidecar | None:
+    try:
+        return raw_files.read_sidecar(disk, raw_path)
+    except (ContractError, PermissionError):
+        return None
+
+
+def _is_closed(disk: Disk, folder: str) -> bool:
+    return disk.exists(folder) and not os.access(disk.full(folder), os.R_OK | os.X_OK)
+
+
+def _sidecars(disk: Disk, source: str) -> Iterator[Sidecar]:
+    return filter(None, (_stored(disk, path) for path in raw_files.list_raw_paths(disk, source)))
+
+
+def _has_table(connection: Connection, name: str) -> bool:
+    return bool(value(connection, "SELECT to_regclass(%s)", [name]))
+
+
+def _record(connection: Connection) -> Row | None:
+    found = rows(connection, "TABLE home_identity") if _has_table(connection, "home_identity") else []
+    return found[0] if found else None
+
+
+def _address(connection: Connection) -> str:
+    return str(value(connection, _ADDRESS, [f"{connection.info.host}:{connection.info.port}"]))
