@@ -33,7 +33,7 @@ class Database:
     """
 
     def __init__(
-        self, url: str | None, state_folder: Path, check: Callable[[Connection | None], None]
+        self, url: str | None, state_folder: Path, check: Callable[[Connection | None], None] = lambda _: None
     ) -> None:
         self._check = check
         self._url = _libpq_url(url) if url else None

@@ -128,8 +128,8 @@ def _mend_documents(run: Run, first: date, last: date) -> None:
             raise TerminalError(
                 f"The database knows nothing of {run.source}. If it is a provider, install its package. "
                 "If it is a document source, its versions were in the database: `rara restore` brings them "
-                f"back from a backup, into an empty database. Without one, `rara sync {run.source}` publishes "
-                "the stored pages under a version number that was never used."
+                f"back from a backup, into an empty database. Without one, `rara sync {run.source}` "
+                "publishes the stored pages under a version number that was never used."
             )
         _mend_raw(run, connection, first, last)
     mend(run, first, last)
