@@ -28,6 +28,7 @@ _SCHEMA = pl.Schema(
         "vw": pl.Float64(),
     }
 )
+_NEVER = 2**40
 _NO_BARS = pl.DataFrame(schema=_SCHEMA)
 _TIMEFRAMES = {  # unit: (minutes, the most that can be asked for)
     **dict.fromkeys(("Min", "T"), (1, 59)),
@@ -58,7 +59,7 @@ class AlpacaStandIn(StandIn):
         self.key_id, self.secret_key = "SYNTHETICKEYID", "synthetic-secret-key"
         self.bad_key_reply = error(403, "forbidden.")
         self.rate_limit = RateLimit(200, 60.0)
-        self.now: datetime | None = None  # None follows the real clock
+        self.now: datetime | None = None  # None follows provider_time, and else the real clock
         self.real_time_access = False
         self.page_bars: int | None = None  # makes pages shorter than the limit asked for
         self.empty_as_list = False  # one symbol without bars gave [] in 2021, and gives null now
@@ -106,8 +107,10 @@ class AlpacaStandIn(StandIn):
         keys = request.headers.get("apca-api-key-id"), request.headers.get("apca-api-secret-key")
         if keys != (self.key_id, self.secret_key):
             return self.bad_key_reply
+        self.provider_time = self.now or self.provider_time
+        now = self.provider_time or datetime.now(UTC)
         try:
-            reply = THROTTLED if left < 0 else self._route(request, self.now or datetime.now(UTC))
+            reply = THROTTLED if left < 0 else self._route(request, now)
         except ValueError as problem:
             reply = error(400, str(problem))
         return replace(reply, headers=headers)
@@ -169,24 +172,44 @@ class AlpacaStandIn(StandIn):
     def _history(
         self, symbol: str, asof: date | None, minutes: int, start: int, end: int, limit: int
     ) -> pl.DataFrame:
-        """The bars of the company that had this symbol on `asof`, across one rename."""
-        spans = [(symbol, start, end)]
-        for change in self.corporate_actions.get("name_changes", []):
-            old, new = change["old_symbol"], change["new_symbol"]
-            if symbol in (old, new):
-                day = date.fromisoformat(change["process_date"])
-                spans = [(old, start, min(end, midnight(day) - 1)), (new, max(start, midnight(day)), end)]
-                if asof is None or symbol != (old if asof < day else new):
-                    spans = [span for span in spans if span[0] == symbol]
-                    # Bars that were added on the other side are those of a company that reuses the symbol.
-                    spans = [(symbol, start, end)] if self.market is None else spans
+        """The bars of the company that had this symbol on `asof`, under all its tickers."""
         frames = []
-        for name, first, last in spans:
+        for name, since, until in self._tickers(symbol, asof):
+            first, last = max(start, since), min(end, until - 1)
             bars = self.market.bars(name, minutes, first, last, limit) if self.market else None
             if (added := self._added.get((name, minutes))) is not None:
                 bars = _overlaid(bars, added.filter(pl.col("t").is_between(first, last)))
             frames.append(_NO_BARS if bars is None else bars)
         return pl.concat(frames).head(limit)
+
+    def _tickers(self, symbol: str, asof: date | None) -> list[tuple[str, int, int]]:
+        """Each ticker with its span of time. A symbol that nobody had on `asof` is not mapped."""
+        renames = sorted(
+            (midnight(date.fromisoformat(each["process_date"])), old, new)
+            for group in ("name_changes", "reverse_splits", "unit_splits")
+            for each in self.corporate_actions.get(group, [])
+            if (old := each.get("old_symbol", each.get("symbol"))) and (new := each.get("new_symbol"))
+            if old != new
+        )
+
+        def span(ticker: str, at: int) -> tuple[str, int, int]:
+            cuts = [day for day, *pair in renames if ticker in pair]
+            since = max((day for day in cuts if day <= at), default=0)
+            return ticker, since, min((day for day in cuts if day > at), default=_NEVER)
+
+        came_from = {(new, day): old for day, old, new in renames}
+        went_to = {(old, day): new for day, old, new in renames}
+        spans = [span(symbol, midnight(asof))] if asof else []
+        while spans and (old := came_from.get(spans[0][:2])):
+            spans.insert(0, span(old, spans[0][1] - 1))
+        while spans and (new := went_to.get(spans[-1][::2])):
+            spans.append(span(new, spans[-1][2]))
+        added = (bars["t"] for (name, _), bars in self._added.items() if name == symbol)
+        if len(spans) > 1 or (spans and any(t.is_between(*spans[0][1:], "left").any() for t in added)):
+            return spans
+        # A synthetic market has bars on every day, which count only on the ticker's side of a rename.
+        sides = [span(symbol, day - (old == symbol)) for day, old, new in renames if symbol in (old, new)]
+        return sorted(set(sides)) if self.market and sides else [(symbol, 0, _NEVER)]
 
     def _adjusted(self, bars: pl.DataFrame, symbol: str, adjustments: set[str], today: date) -> pl.DataFrame:
         kinds = {"forward_splits": "split", "reverse_splits": "split", "cash_dividends": "dividend"}

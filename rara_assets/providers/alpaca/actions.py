@@ -1,42 +1,35 @@
-"""Splits, dividends and renames: their queries, and their records."""
+"""Plans, fetches and parses the queries for corporate actions."""
 
-import hashlib
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
-from datetime import date, time, timedelta
-from decimal import Decimal
-from functools import cache
-from typing import Any, Self
+from datetime import date, timedelta
+from typing import Self
 
 import msgspec
 import polars as pl
 
 from rara_assets.contracts import clock, frames
 from rara_assets.contracts.coverage import Coverage
-from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.contracts.tables import AVAILABLE_AT
-from rara_assets.providers.alpaca.bar_planning import missing_runs
-from rara_assets.providers.alpaca.replies import Paged, decode, pages
-from rara_assets.providers.alpaca.spec import CORPORATE_ACTIONS
+from rara_assets.providers.alpaca.action_parsing import NEEDED, SET_ASIDE, ActionsReply, actions_of, dated
+from rara_assets.providers.alpaca.replies import decode, pages
+from rara_assets.providers.alpaca.spec import CORPORATE_ACTIONS, SPEC
 from rara_assets.providers.alpaca.symbols import Symbols, batch_size, batches, is_well_formed, subject
 from rara_assets.providers.port import PART, Fetched, Probe, Records
-from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.storage.drafts import Draft
 from rara_assets.storage.raw_files import RawFile
 
-ACTIONS = "corporate_actions"
+ACTIONS = "actions"  # the days for which every type is loaded
 RENAMES = "renames"  # its entities read OLD>NEW
 ACTIONS_TYPE = "alpaca_corporate_actions"
-_RENAME = "name_change"
-_TERMS = {
-    "forward_split": ("ex_date", "old_rate", "new_rate"),
-    "reverse_split": ("ex_date", "old_rate", "new_rate"),
-    "cash_dividend": ("ex_date", "rate"),
-    "stock_dividend": ("ex_date", "rate"),
-    _RENAME: ("new_symbol",),
-}
-_ARRIVE_WITHIN = timedelta(days=90)
-_MOST_DIGITS = 40
+ACTIONS_PATH = "/v1/corporate-actions"
+ARRIVE_WITHIN = timedelta(days=90)
+RENAMING = ("name_change", "reverse_split", "unit_split")  # with a new_symbol, these change the ticker
+_FOLDER = "corporate_actions"
+_ALL_TYPES = "all_types"  # a hint that replies lack if only splits, dividends and renames were asked for
+_FIRST_TYPES = ("forward_split", "reverse_split", "cash_dividend", "stock_dividend")
 
 
 class ActionQuery(msgspec.Struct, frozen=True):
@@ -59,34 +52,6 @@ class ActionQuery(msgspec.Struct, frozen=True):
         return not set(self.symbols).isdisjoint(other.symbols)
 
 
-class _Action(msgspec.Struct, omit_defaults=True):
-    process_date: date
-    id: str | None = None
-    symbol: str | None = None
-    old_symbol: str | None = None
-    new_symbol: str | None = None
-    ex_date: date | None = None
-    record_date: date | None = None
-    payable_date: date | None = None
-    old_rate: Decimal | None = None
-    new_rate: Decimal | None = None
-    rate: Decimal | None = None
-    special: bool | None = None
-
-
-class _Groups(msgspec.Struct):
-    forward_splits: list[_Action] = []
-    reverse_splits: list[_Action] = []
-    cash_dividends: list[_Action] = []
-    stock_dividends: list[_Action] = []
-    name_changes: list[_Action] = []
-
-
-class _Reply(msgspec.Struct):
-    corporate_actions: _Groups
-    next_page_token: str | None
-
-
 def other_names(symbols: Set[str], renames: Iterable[str]) -> set[str]:
     """Bars follow a company through its renames, while an action is filed under the ticker of its day."""
     pairs = (each.split(">") for each in renames)
@@ -96,21 +61,24 @@ def other_names(symbols: Set[str], renames: Iterable[str]) -> set[str]:
 def plan_actions(
     symbols: Collection[str], days: Sequence[date], coverage: Mapping[str, Coverage]
 ) -> Iterator[tuple[ActionQuery, list[date]]]:
-    """Each query, with the days that lack it."""
+    """Each query, with the days that lack it.
 
-    @cache
-    def missing(held: Coverage) -> list[date]:
-        return [day for start, stop in missing_runs(days, held) for day in days[start:stop]]
-
-    groups: dict[int, dict[str, Coverage]] = defaultdict(dict)
+    A symbol's first query goes back to the start, since names and adjusted prices rest on all its actions.
+    """
+    groups: dict[int, dict[str, date]] = defaultdict(dict)
     for symbol in sorted(symbols):
-        if lacking := missing(held := coverage.get(symbol, Coverage())):
-            groups[(lacking[0] - _ARRIVE_WITHIN).year][symbol] = held
+        spans = coverage.get(symbol, Coverage()).spans
+        held_to = spans[0][1] if spans else date.min
+        if held_to < days[-1]:
+            year = (held_to - ARRIVE_WITHIN).year if spans else SPEC.first_date.year
+            groups[year][symbol] = held_to
     size = batch_size(sorted(symbols), len(symbols) or 1)
     for year, group in sorted(groups.items()):
         for batch in batches(list(group), size):
-            distinct = {group[symbol] for symbol in batch}
-            yield ActionQuery(batch, year), sorted({day for each in distinct for day in missing(each)})
+            yield (
+                ActionQuery(batch, year),
+                list(days[bisect_right(days, min(map(group.__getitem__, batch))) :]),
+            )
 
 
 def fetch_actions(probe: Probe, query: ActionQuery, logical_date: date, complete_to: date) -> Fetched:
@@ -118,16 +86,16 @@ def fetch_actions(probe: Probe, query: ActionQuery, logical_date: date, complete
     start, last_year = date(query.first_year, 1, 1), clock.today().year + 1
     parameters = {
         "symbols": ",".join(query.symbols),
-        "types": ",".join(_TERMS),
         "start": str(start),
         "end": f"{last_year}-12-31",
         "limit": "1000",
     }
-    first, *later = payloads = [page for page, _ in pages(probe, "/v1/corporate-actions", parameters, Paged)]
+    replies = list(pages(probe, ACTIONS_PATH, parameters, ActionsReply))
+    first, *later = (page for page, _ in replies)
     identifier = {**msgspec.to_builtins(query), "last_year": last_year}
     parts = [
         Draft(
-            key=f"{ACTIONS}/{query.stem}_page{number}.json",
+            key=f"{_FOLDER}/{query.stem}_page{number}.json",
             object_type=f"{ACTIONS_TYPE}_page",
             logical_date=logical_date,
             payload=payload,
@@ -136,87 +104,56 @@ def fetch_actions(probe: Probe, query: ActionQuery, logical_date: date, complete
         for number, payload in enumerate(later, 2)
     ]
     draft = Draft(
-        key=f"{ACTIONS}/{query.stem}.json",
+        key=f"{_FOLDER}/{query.stem}.json",
         object_type=ACTIONS_TYPE,
         logical_date=logical_date,
         payload=first,
         identifier=identifier,
-        checkpoints=[Checkpoint(ACTIONS, query.symbols, start, complete_to), *_renames(payloads)],
+        hint={_ALL_TYPES: True},
+        checkpoints=[
+            Checkpoint(ACTIONS, query.symbols, start, complete_to),
+            *_renames(reply for _, reply in replies if reply),
+        ],
         parts=parts,
         overlaps=query.overlaps,
     )
     return Fetched([draft])
 
 
-def _renames(payloads: Sequence[Payload]) -> list[Checkpoint]:
-    try:
-        replies = [decode(payload.content.read(), _Reply) for payload in payloads]
-    except BadObjectError:
-        return []  # the loader meets the same fault, and quarantines it
+def _renames(replies: Iterable[ActionsReply]) -> list[Checkpoint]:
     pairs = {
-        f"{change.old_symbol}>{change.new_symbol}"
+        ">".join(pair)
         for reply in replies
-        for change in reply.corporate_actions.name_changes
-        if is_well_formed(change.old_symbol or "") and is_well_formed(change.new_symbol or "")
+        for row, _, _ in actions_of(reply)
+        if row["action_type"] in RENAMING
+        and (pair := (row["symbol"] or "", row["new_symbol"] or ""))[0] != pair[1]
+        and all(map(is_well_formed, pair))
     }
     return [Checkpoint(RENAMES, tuple(sorted(pairs)))] if pairs else []
 
 
 def action_records(raw: RawFile) -> Records:
-    query = ActionQuery.of(raw.sidecar)
-    contents: dict[str | None, bytes] = {
-        None: raw.read(),
-        **{key: raw.read_part(key) for key in raw.sidecar.parts},
-    }
-    records = [
-        {**_record(kind, action), PART: part}
-        for part, content in contents.items()
-        for groups in [decode(content, _Reply).corporate_actions]
-        for kind in _TERMS
-        for action in getattr(groups, f"{kind}s")
-    ]
+    query, day = ActionQuery.of(raw.sidecar), raw.sidecar.logical_date
+    contents = {None: raw.read(), **{key: raw.read_part(key) for key in raw.sidecar.parts}}
+    records = []
+    for part, content in contents.items():
+        for row, fault, _ in actions_of(decode(content, ActionsReply)):
+            if not fault:
+                records.append({**dated(row, day), PART: part})
+                continue
+            kept = {name: row[name] for name in ("action_id", "ex_date", "process_date")}
+            note = dated(kept, day) | {"action_type": SET_ASIDE, "sub_type": row["action_type"], PART: part}
+            named = row["symbol"] or row["new_symbol"]
+            records += [note | {"symbol": symbol} for symbol in ([named] if named else query.symbols)]
     rows = pl.DataFrame(
         records, {**frames.schema((*CORPORATE_ACTIONS.fields, AVAILABLE_AT)), PART: pl.String}
     )
     # A rename may be listed under just one of its two symbols, so its absence says nothing.
+    kinds = NEEDED.keys() - {"name_change"} if raw.sidecar.parser_hint.get(_ALL_TYPES) else _FIRST_TYPES
     years = range(query.first_year, raw.sidecar.source_identifier["last_year"] + 1)
     whole = (
         pl.DataFrame({"process_year": years})
         .join(pl.DataFrame({"symbol": query.symbols}), how="cross")
-        .join(pl.DataFrame({"action_type": [kind for kind in _TERMS if kind != _RENAME]}), how="cross")
+        .join(pl.DataFrame({"action_type": [*sorted(kinds), SET_ASIDE]}), how="cross")
     )
-    return Records(CORPORATE_ACTIONS, rows, (ACTIONS, query.stem), whole)
-
-
-def _record(kind: str, action: _Action) -> dict[str, Any]:
-    if lacking := [name for name in _TERMS[kind] if getattr(action, name) is None]:
-        raise BadObjectError(
-            f"A {kind} of {action.process_date} has no {lacking[0]}. Sync again to replace it."
-        )
-    ex_date = action.ex_date or action.process_date
-    return {
-        "process_year": action.process_date.year,
-        "symbol": action.symbol or action.old_symbol,
-        "action_type": kind,
-        "action_id": action.id or hashlib.sha256(msgspec.json.encode(action)).hexdigest()[:16],
-        "ex_date": ex_date,
-        "process_date": action.process_date,
-        "record_date": action.record_date,
-        "payable_date": action.payable_date,
-        "old_rate": _plain(action.old_rate),
-        "new_rate": _plain(action.new_rate),
-        "rate": _plain(action.rate),
-        "is_special": action.special,
-        "new_symbol": action.new_symbol,
-        # Announced beforehand, and already in the prices of that day's first bar.
-        "available_at": clock.new_york_instant(ex_date, time()),
-    }
-
-
-def _plain(number: Decimal | None) -> str | None:
-    if number is None:
-        return None
-    if not number.is_finite() or abs(number.adjusted()) > _MOST_DIGITS:
-        raise BadObjectError(f"{str(number)[:40]} is no rate. Sync again to replace it.")
-    text = f"{number:f}"
-    return text.rstrip("0").removesuffix(".") if "." in text else text
+    return Records(CORPORATE_ACTIONS, rows, (_FOLDER, query.stem), whole)

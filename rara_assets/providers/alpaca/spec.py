@@ -69,25 +69,41 @@ INTRADAY_BARS = Table(
 )
 CORPORATE_ACTIONS = Table(
     name="corporate_actions",
-    description="Splits, dividends and renames.",
+    description="Splits, dividends, spin-offs, mergers, renames and Alpaca's other corporate actions.",
     fields=(
         Column("process_year", Kind.INTEGER, "The year of process_date."),
-        Column("symbol", Kind.TEXT, "The ticker at the time; for a rename, the old one."),
+        Column(
+            "symbol", Kind.TEXT, "The ticker that it happens to: the old one, the parent or the acquiree."
+        ),
         Column(
             "action_type",
             Kind.TEXT,
-            "forward_split, reverse_split, cash_dividend, stock_dividend or name_change.",
+            "Alpaca's type, such as forward_split; set_aside marks an action that could not be used.",
         ),
         Column("action_id", Kind.TEXT, "Alpaca's id, or else a digest of the terms."),
-        Column("ex_date", Kind.DATE, "The first day that trades without it; for a rename, process_date."),
+        Column("ex_date", Kind.DATE, "The ex-date or effective date; with neither, process_date."),
         Column("process_date", Kind.DATE, "When Alpaca books it."),
-        Column("record_date", Kind.DATE, "Holders on this day receive it.", nullable=True),
-        Column("payable_date", Kind.DATE, "When it is paid.", nullable=True),
-        Column("old_rate", Kind.NUMBER, "A split turns this many shares into new_rate.", nullable=True),
-        Column("new_rate", Kind.NUMBER, "What old_rate shares become.", nullable=True),
-        Column("rate", Kind.NUMBER, "A dividend's cash or shares, per share.", nullable=True),
-        Column("is_special", Kind.BOOLEAN, "A cash dividend outside the schedule.", nullable=True),
-        Column("new_symbol", Kind.TEXT, "The ticker from ex_date on.", nullable=True),
+        *(
+            Column(name, kind, description, nullable=True)
+            for name, kind, description in (
+                ("record_date", Kind.DATE, "Holders on this day receive it."),
+                ("payable_date", Kind.DATE, "When it is paid."),
+                ("old_rate", Kind.NUMBER, "This many shares become, or receive, new_rate shares."),
+                ("new_rate", Kind.NUMBER, "What old_rate shares become or receive."),
+                ("rate", Kind.NUMBER, "Cash or rights per share; for a stock dividend of 5%, 1.05."),
+                ("is_special", Kind.BOOLEAN, "A cash dividend outside the schedule."),
+                ("new_symbol", Kind.TEXT, "The new ticker, the acquirer, or what is distributed."),
+                ("cusip", Kind.TEXT, "The CUSIP of symbol."),
+                ("new_cusip", Kind.TEXT, "The CUSIP after a rename or split, or that of new_symbol."),
+                ("cash_rate", Kind.NUMBER, "All the cash that one share is paid, in any type."),
+                ("currency", Kind.TEXT, "Of the cash. Null where Alpaca names none."),
+                ("sub_type", Kind.TEXT, "Such as return_of_capital; for set_aside, the action's type."),
+                ("alternate_symbol", Kind.TEXT, "The second security that a unit splits into."),
+                ("alternate_cusip", Kind.TEXT, "Its CUSIP."),
+                ("alternate_rate", Kind.NUMBER, "How many of it old_rate units give."),
+                ("other_terms", Kind.TEXT, "Alpaca's other fields as JSON, such as ISINs and due bills."),
+            )
+        ),
     ),
     key=("process_year", "symbol", "action_type", "action_id"),
     partition_by=("process_year",),
@@ -111,7 +127,7 @@ SPEC = ProviderSpec(
 # start = {start}          # history goes back to 2016-01-04
 """,
     tables=(DAILY_BARS, INTRADAY_BARS, CORPORATE_ACTIONS),
-    parser_version=1,
+    parser_version=2,
     first_date=date(2016, 1, 4),
     trading_days_only=True,
     publication=Publication(at=time(20, 15), grace=timedelta(hours=1), look_back_days=4),

@@ -28,6 +28,7 @@ def test_real_splits_and_renames(make_desk, samples):
     desk.backfill("2024-03-11", "2024-03-14")
     assert held(desk, "symbol, action_type, available_at, old_rate, new_rate, new_symbol") == [
         ("ESAC", "name_change", datetime(2024, 3, 14, 4, tzinfo=UTC), None, None, "ZEO"),
+        ("FAZE", "stock_merger", datetime(2024, 3, 11, 4, tzinfo=UTC), 1, Decimal("0.13091"), "GAME"),
         ("NVDL", "forward_split", datetime(2024, 3, 13, 4, tzinfo=UTC), 1, 6, None),
     ]
 
@@ -70,9 +71,9 @@ def test_each_action_traces_to_its_own_page(make_desk):
 
 def test_a_bad_reply_is_quarantined_and_replaced(make_desk):
     desk = make_desk(["AAA"])
-    bad = b'{"corporate_actions":{"forward_splits":[{"process_date":"2024-06-10"}]},"next_page_token":null}'
+    bad = b'{"corporate_actions":[],"next_page_token":null}'
     desk.server.reply_next(Reply(bad), path="corporate-actions")
-    assert "has no ex_date" in desk.backfill("2024-06-10", status="quarantined").cause
+    assert "not a reply" in desk.backfill("2024-06-10", status="quarantined").cause
     desk.backfill("2024-06-10")
     assert held(desk, "action_type") == [("cash_dividend",), ("forward_split",)]
     assert desk.home.value("SELECT state FROM quarantine") == "resolved"
