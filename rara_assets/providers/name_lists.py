@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from rara_assets.contracts.errors import BadObjectError, UsageError
@@ -17,13 +17,20 @@ _ROWS_ABOVE_HEADER = 30
 _LONGEST_TICKER = 5
 _PADDING = " \t\n\xa0\u200b\ufeff\"'“”‘’"  # noqa: RUF001
 _COMMENT = re.compile(r"^[ \t]*#(?![,;\t|]).*|[ \t]+# [^,;\t|\"\n]*$|\A\W?sep=.\W?$", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*(?:```|~~~).*\n?", re.MULTILINE)  # Markdown's, around a pasted list
 _NAME = re.compile(r"[\w^$][\w.^$/=+-]*|[A-Z]{1,5} [A-Z]{1,2}|[a-z]{1,5} [a-z]{1,2}")
 _TITLE = re.compile(r"\w*(watchlist|portfolio|universe|holdings|stocks|companies|symbols|tickers).*", re.I)
 _FOOTER = re.compile(r"totals?:?|.*\w:? \w+.* .*|.*\w: .*", re.IGNORECASE)
 
 
-def read_names(setting: str | Sequence[str], home: Path, *, headers: Collection[str]) -> list[str]:
-    """Stripped, in upper case and without repeats, in the order given.
+def read_names(
+    setting: str | Sequence[str],
+    home: Path,
+    *,
+    headers: Collection[str],
+    spell: Callable[[str], str] = str.upper,
+) -> list[str]:
+    """The names of a setting: stripped, respelled by `spell` and without repeats, in the order given.
 
     A string is a path, relative to the home. `headers` are the titles that mark the wanted column; of
     several in one file, the leftmost counts.
@@ -31,7 +38,7 @@ def read_names(setting: str | Sequence[str], home: Path, *, headers: Collection[
     names = setting
     if isinstance(setting, str):
         names = names_as_written(setting, home, headers=headers, otherwise=f'write names as ["{setting}"]')
-    return list(dict.fromkeys(filter(None, (name.strip(_PADDING).upper() for name in names))))
+    return list(dict.fromkeys(filter(None, (spell(name.strip(_PADDING)) for name in names))))
 
 
 def names_as_written(path: str, folder: Path, *, headers: Collection[str], otherwise: str) -> list[str]:
@@ -51,7 +58,7 @@ def _read(file: Path, otherwise: str) -> str:
         raise BadObjectError(f"There is no such file. Correct the path, or {otherwise}.")
     if file.stat().st_size > _LARGEST_FILE:
         raise BadObjectError(f"It is over {_LARGEST_FILE >> 20} MB. Keep just the column of names.")
-    return _COMMENT.sub("", decode_text(file.read_bytes()))
+    return _COMMENT.sub("", _FENCE.sub("", decode_text(file.read_bytes())))
 
 
 def _names_in(text: str, headers: Collection[str]) -> list[str]:

@@ -134,9 +134,9 @@ def _renames(replies: Iterable[ActionsReply]) -> list[Checkpoint]:
 
 def action_records(raw: RawFile) -> Records:
     query, day = ActionQuery.of(raw.sidecar), raw.sidecar.logical_date
-    contents = {None: raw.read(), **{key: raw.read_part(key) for key in raw.sidecar.parts}}
+    contents = [(None, raw.read()), *((key, raw.read_part(key)) for key in raw.sidecar.parts)]
     records = []
-    for part, content in contents.items():
+    for part, content in contents:
         for row, fault, _ in actions_of(decode(content, ActionsReply)):
             if not fault:
                 records.append({**dated(row, day), PART: part})

@@ -41,7 +41,9 @@ class Alpaca(Provider[AlpacaSettings]):
 
     @cached_property
     def symbols(self) -> list[str]:
-        return read_names(self.settings.symbols, self.home, headers=("symbol", "ticker"))
+        return read_names(
+            self.settings.symbols, self.home, headers=("symbol", "ticker"), spell=symbols.as_alpaca_spells
+        )
 
     @cached_property
     def _parsed(self) -> ParsedPages:
@@ -135,10 +137,7 @@ def _note(request: Request, fetched: Fetched) -> Task:
 
 def _warn_of_symbols(session: Session, request: Request, set_aside: set[str], silent: set[str]) -> None:
     if set_aside:
-        session.warn(
-            f"Set aside as malformed: {symbols.listing(set_aside)}. Alpaca spells share classes with a dot, "
-            "as in BRK.B. Correct [alpaca] symbols."
-        )
+        session.warn(f"Set aside as malformed: {symbols.listing(set_aside)}. Correct [alpaca] symbols.")
     if silent:
         session.warn(
             f"No bars came for {symbols.listing(silent)}. Check the spelling, and whether they were "

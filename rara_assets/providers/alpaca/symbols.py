@@ -9,6 +9,7 @@ from rara_assets.contracts import clock, paths
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.providers.alpaca.replies import InvalidSymbolError
 from rara_assets.providers.port import Fetched, Holdings
+from rara_assets.providers.tickers import spellings
 
 Symbols = tuple[str, ...]
 
@@ -18,6 +19,12 @@ _WELL_FORMED = re.compile(r"(?=.{1,32}$)[A-Z0-9]+(\.[A-Z0-9]+)*")
 # Servers commonly refuse a request line over 8 kB. The usual room leaves some for batches of longer symbols.
 _USUAL_URL_ROOM, _MOST_URL_ROOM = 7000, 7700
 _SYMBOLS_SHOWN = 50
+
+
+def as_alpaca_spells(name: str) -> str:
+    """A ticker in any provider's spelling, as Alpaca's. One that is Alpaca's already stays."""
+    known = spellings(name).alpaca
+    return name.upper() if name.upper() in known else known[0]
 
 
 def is_well_formed(symbol: str) -> bool:

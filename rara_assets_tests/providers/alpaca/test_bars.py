@@ -191,8 +191,8 @@ def test_a_symbol_keeps_to_its_company_through_a_later_rename(make_desk):
 
 def test_malformed_symbols_are_set_aside_once(make_desk):
     good = synthetic_symbols(30)
-    desk = make_desk([*good, "BF/B", "9X", "A,B"], AlpacaStandIn.synthetic(good))
-    assert "Set aside as malformed: 9X, A,B, BF/B." in desk.log(desk.backfill(MON, TUE))
+    desk = make_desk([*good, "B_F", "9X", "A,B"], AlpacaStandIn.synthetic(good))
+    assert "Set aside as malformed: 9X, A,B, B_F." in desk.log(desk.backfill(MON, TUE))
     assert desk.read().height == 60
     files, asked = desk.home.files(), len(desk.server.requests)
     assert "Up to date" in desk.home.rara("sync", "alpaca", "--from", MON, "--to", TUE).output
@@ -200,8 +200,8 @@ def test_malformed_symbols_are_set_aside_once(make_desk):
     desk.backfill(MON, TUE, refetch=True)
     assert desk.home.files() == files
 
-    desk.configure([*good, "ABC-U"])
-    assert "malformed: ABC-U" in desk.home.rara("sync", "alpaca", "--from", MON, "--to", TUE).stderr
+    desk.configure([*good, "AB$C"])
+    assert "malformed: AB$C" in desk.home.rara("sync", "alpaca", "--from", MON, "--to", TUE).stderr
 
 
 @pytest.mark.parametrize(
