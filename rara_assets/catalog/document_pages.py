@@ -10,6 +10,8 @@ from rara_assets.catalog import struct_rows
 from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts.sidecar import Sidecar
 
+Place = tuple[int, int]  # a change's page and position
+
 
 class Change(Struct, frozen=True, gc=False):
     document_id: str
@@ -50,6 +52,7 @@ class Document(Struct, gc=False):
     raw_sha256: str = ""
     raw_offset: int = 0
     raw_bytes: int = 0
+    skipped: str | None = None
 
 
 def add_page(
@@ -104,6 +107,26 @@ def changed_after(connection: Connection, source: str, page: int) -> dict[str, t
         [source, page],
     )
     return {document: (page, position) for document, page, position in found.fetchall()}
+
+
+def revokes_after(connection: Connection, source: str, page: int) -> bool:
+    """Whether later pages hold a tombstone or an ACL change."""
+    query = """SELECT EXISTS (SELECT FROM document_changes
+                   WHERE source = %s AND page > %s AND operation IN ('delete', 'acl_change'))"""
+    return bool(value(connection, query, [source, page]))
+
+
+def metadata_at(
+    connection: Connection, source: str, places: Collection[Place]
+) -> dict[Place, dict[str, str]]:
+    """The metadata of the changes at these pages and positions."""
+    found = connection.execute(
+        """SELECT page, position, (SELECT metadata FROM document_changes change
+               WHERE (source, change.page, change.position) = (%s, wanted.page, wanted.position))
+           FROM unnest(%s::integer[], %s::integer[]) wanted (page, position)""",
+        [source, [page for page, _ in places], [position for _, position in places]],
+    )
+    return {(page, position): metadata for page, position, metadata in found}
 
 
 def documents(connection: Connection, source: str, ids: Collection[str]) -> dict[str, Document]:

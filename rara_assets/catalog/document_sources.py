@@ -21,6 +21,7 @@ class Source(Struct, frozen=True):
     recipe: str | None = None  # of what is published
     error: str | None = None
     run_id: str | None = None
+    permissions: str = ""  # the settings that the held ACLs obey
 
 
 def get(connection: Connection, source: str) -> Source:
@@ -34,14 +35,17 @@ def names(connection: Connection) -> list[str]:
 
 
 def reap(connection: Connection) -> None:
-    """Fail the syncs whose lease ran out, or whose process died."""
+    """Fail the syncs whose lease ran out, or whose process died.
+
+    A lease that ends later than any sync asks for was taken while the clock was wrong, and has run out too.
+    """
     with connection.transaction():
         connection.execute(
             f"""UPDATE document_sources SET state = 'failed', lease_expires_at = NULL,
                     error = 'Its sync died or lost the lease. Nothing is lost: sync it again.'
                 WHERE source IN (
                     SELECT source FROM document_sources held WHERE state = 'syncing' AND (
-                        lease_expires_at <= clock_timestamp() OR NOT EXISTS (
+                        lease_expires_at - clock_timestamp() NOT BETWEEN '0 s' AND '5 min' OR NOT EXISTS (
                             SELECT FROM job_runs WHERE run_id = held.run_id AND number IN ({LIVE_NUMBERS})))
                     FOR UPDATE SKIP LOCKED)"""
         )
@@ -84,12 +88,18 @@ def release_lease(connection: Connection, source: str, fence: int, error: str | 
 
 
 def move_cursor(
-    connection: Connection, source: str, connector: str, revision: str, state: str, last_page: int
+    connection: Connection,
+    source: str,
+    connector: str,
+    revision: str,
+    state: str,
+    last_page: int,
+    permissions: str,
 ) -> None:
     connection.execute(
-        """UPDATE document_sources SET connector = %s, cursor_revision = %s, cursor_state = %s, last_page = %s
-           WHERE source = %s""",
-        [connector, revision, state, last_page, source],
+        """UPDATE document_sources SET connector = %s, cursor_revision = %s, cursor_state = %s,
+               last_page = %s, permissions = %s WHERE source = %s""",
+        [connector, revision, state, last_page, permissions, source],
     )
 
 

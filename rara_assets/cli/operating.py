@@ -8,10 +8,11 @@ from rara_assets.catalog.database import Row
 from rara_assets.cli.options import home_option, json_option
 from rara_assets.cli.output import as_dates, as_size, as_text, print_fields, print_json, print_table
 from rara_assets.home import Home
-from rara_assets.query.failures import failed_runs, quarantined
+from rara_assets.query.failures import by_cause, failed_runs, quarantined
 from rara_assets.query.status import source_status
 
 _LOG_LINES_SHOWN = 10
+_ENTRIES_SHOWN = 20
 
 
 @click.command()
@@ -101,29 +102,59 @@ def failures(limit: int, home: Home, as_json: bool) -> None:
 
 @click.group(invoke_without_command=True)
 @click.option("--all", "include_resolved", is_flag=True, help="Also list what has since been resolved.")
+@click.option("--source", metavar="NAME", help="List only this source's entries.")
+@click.option("--cause", metavar="TEXT", help="List only the entries whose cause holds this text.")
+@click.option("--by-cause", "grouped", is_flag=True, help="Only count the entries of each source and cause.")
 @home_option
 @json_option
 @click.pass_context
-def quarantine(context: click.Context, include_resolved: bool, home: Home, as_json: bool) -> None:
-    """List the objects that were set aside, with the reason.
+def quarantine(
+    context: click.Context,
+    include_resolved: bool,
+    source: str | None,
+    cause: str | None,
+    grouped: bool,
+    home: Home,
+    as_json: bool,
+) -> None:
+    """List the objects that were set aside, grouped by cause.
 
     \b
-    Example:
+    Examples:
       rara quarantine
+      rara quarantine --by-cause
+      rara quarantine --cause encrypted
     """
     if context.invoked_subcommand:
         context.obj = home.root
         return
-    entries = quarantined(home, include_resolved=include_resolved)
+    entries = quarantined(home, include_resolved=include_resolved, source=source, cause=cause)
+    groups = by_cause(entries)
     if as_json:
-        print_json(entries)
-        return
-    if not entries:
-        click.echo("Nothing is in quarantine.")
-    for entry in entries:
+        print_json(groups if grouped else entries)
+    elif not entries:
+        click.echo("No entry in quarantine matches." if source or cause else "Nothing is in quarantine.")
+    elif grouped:
+        print_table(list(groups[0]), [list(group.values()) for group in groups])
+    else:
+        for group in groups:
+            own = [
+                each
+                for each in entries
+                if (each["source"], each["cause"]) == (group["source"], group["cause"])
+            ]
+            _print_group(own, len(own) if cause else _ENTRIES_SHOWN)
+
+
+def _print_group(entries: list[Row], shown: int) -> None:
+    cause = entries[0]["cause"]
+    click.echo(f"{entries[0]['source']}: {cause} ({len(entries):,})\n")
+    for entry in entries[:shown]:
         click.echo(f"{entry['id']}  {entry['source']}  {entry['state']}")
         print_fields({"reason": entry["reason"], "from": entry["origin"], "bytes": entry["path"]})
         click.echo()
+    if len(entries) > shown:
+        click.echo(f"... and {len(entries) - shown:,} more. --cause {cause!r} lists them all.\n")
 
 
 @quarantine.command()

@@ -1,12 +1,12 @@
 """Connectors whose source has a change feed, with a full listing for when the cursor expires."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rara_assets.connectors.listing import Entry, ListingConnector
+from rara_assets.connectors.listing import Entry, ListingConnector, LookUpStored
 from rara_assets.connectors.paging import Step, paginate
 from rara_assets.connectors.port import (
     Held,
@@ -16,6 +16,7 @@ from rara_assets.connectors.port import (
     SettingsT,
     SourceChange,
     SourceCursor,
+    Stored,
     SyncRequest,
     held_after,
     remember,
@@ -58,7 +59,7 @@ class FeedConnector(ListingConnector[SettingsT]):
             cursor = self._feed_cursor(request.cursor, request.held)
             # From the start of the feed nothing is held, which is quicker loaded than looked up.
             held_for = (cursor != SourceCursor() and request.held_for) or dict(request.held()).get
-            for page in paginate(self._feed_steps(cursor, held_for), request):
+            for page in paginate(self._feed_steps(cursor, held_for, request.stored), request):
                 yield page
                 given += map(_without_content, page.records)
                 is_quiet = False
@@ -80,17 +81,26 @@ class FeedConnector(ListingConnector[SettingsT]):
             raise CursorExpiredError("The settings changed, or a listing was cut short.")
         return cursor
 
-    def _feed_steps(self, cursor: SourceCursor, held_for: Callable[[str], Held | None]) -> Iterator[Step]:
+    def _feed_steps(
+        self, cursor: SourceCursor, held_for: Callable[[str], Held | None], stored: LookUpStored | None
+    ) -> Iterator[Step]:
         touched: dict[str, Held | None] = {}  # their records may not be durable yet
         for event in self.events(cursor):
             known = touched[event.key] if event.key in touched else held_for(event.key)
             held = {event.key: known} if known else {}
             entries, gone = ([event.entry], []) if event.entry else ([], list(held))
-            for record in self._records(self._compare(entries, gone, held, event.cursor.revision), held):
+            plan = self._compare(entries, gone, held, event.cursor.revision)
+            for record in self._records(
+                plan, held, stored and (_nothing if event.key in touched else stored)
+            ):
                 known = held_after(known, record)
                 yield record
             touched[event.key] = known
             yield self._stamped(event.cursor)
+
+
+def _nothing(keys: Collection[str]) -> dict[str, Stored]:
+    return {}
 
 
 def _without_content(record: Record) -> Record:

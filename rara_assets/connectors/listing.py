@@ -1,7 +1,8 @@
 """Turns a complete listing into changes, by comparing it with what is held."""
 
 from abc import abstractmethod
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -14,6 +15,7 @@ from msgspec.structs import replace
 from rara_assets.connectors.acl import NOBODY, Acl, all_of
 from rara_assets.connectors.media_types import media_type_of
 from rara_assets.connectors.paging import Step, paginate
+from rara_assets.connectors.permissions import Permissions
 from rara_assets.connectors.port import (
     Connector,
     Held,
@@ -25,20 +27,29 @@ from rara_assets.connectors.port import (
     SettingsT,
     SourceChange,
     SourceCursor,
+    Stored,
     SyncRequest,
+    acl_change,
+    deletion,
+    held_after,
 )
 from rara_assets.contracts.errors import BadObjectError, TerminalError, UnavailableError
 
 GUARDED_FROM = 10  # documents; in a smaller source only emptying it counts as a mass deletion
+_READ_UP_TO = 256_000  # bytes; a smaller file is read whatever its name, since its media type may differ
+_MISSING = "missing of "  # the fingerprint of a document that the guard holds, before the source's size then
+
+LookUpStored: TypeAlias = Callable[[Collection[str]], Mapping[str, Stored]]
 
 
 class MassDeletionError(TerminalError):
-    """Raised after the pages that hold the listing's ACL changes. Nothing else of it was given."""
+    """Raised after the listing's last page. What is missing is closed to everyone, and not deleted."""
 
     def __init__(self, deletions: int, documents: int) -> None:
         super().__init__(
-            f"The source no longer lists {deletions:,} of its {documents:,} documents, so only ACL changes "
-            "were applied. Check that it is mounted and that its settings are right. "
+            f"The source no longer lists {deletions:,} of its {documents:,} documents. Nobody can read them "
+            "until they are back; all other changes were applied. "
+            "Check that it is mounted and that its settings are right. "
             "If they are really gone, sync again with --allow-deletes."
         )
         self.deletions = deletions
@@ -82,7 +93,7 @@ ReadResult: TypeAlias = Content | BadObjectError | None
 @dataclass
 class _Plan:
     acl_changes: list[Record] = field(default_factory=list)
-    deletes: list[Record] = field(default_factory=list)
+    deletes: list[SourceChange] = field(default_factory=list)
     notes: list[Record] = field(default_factory=list)
     to_read: list[Entry] = field(default_factory=list)
     source_moved: bool = False  # a read found a document gone, or not as it was listed
@@ -91,6 +102,7 @@ class _Plan:
 class ListingConnector(Connector[SettingsT]):
     """A connector that can list its source and read a document. The rest is done here."""
 
+    publishes_metadata = True  # False if a change of metadata alone is not worth a version
     _has_feed = False  # which would tell of whatever changed after a listing began
 
     @abstractmethod
@@ -160,6 +172,10 @@ class ListingConnector(Connector[SettingsT]):
     def _stamp(self) -> str:
         return self.settings.digest() + ":"
 
+    @cached_property
+    def _permissions(self) -> Permissions:
+        return self.settings.permissions()
+
     def _listing_pages(self, request: SyncRequest) -> Generator[Page, None, None]:
         held = dict(request.held())
         try:
@@ -168,129 +184,224 @@ class ListingConnector(Connector[SettingsT]):
             if revocations := self._revoke_all(held):
                 yield from paginate([SourceCursor(), *revocations], request)
             raise
-        plan = self._compare_listing(listing, held)
-        if plan.deletes and not request.allow_deletes:
-            deletions = len(plan.deletes)
-            documents = sum(known.revision is not None for known in held.values())
-            empties = deletions == documents and all(entry.key in held for entry in plan.to_read)
-            if empties or (documents >= GUARDED_FROM and 2 * deletions > documents):
-                # Additions wait too: they would swell the source until these deletions passed.
-                if plan.acl_changes:
-                    yield from paginate([SourceCursor(), *plan.acl_changes], request)
-                raise MassDeletionError(deletions, documents)
-        yield from paginate(self._listing_steps(plan, held, listing.cursor), request)
+        plan = self._compare_listing(listing, held, refetch=request.refetch)
+        guard = (
+            _Guard(plan, held, listing.entries, request)
+            if plan.deletes and not request.allow_deletes
+            else None
+        )
+        yield from paginate(self._listing_steps(plan, held, listing.cursor, request, guard), request)
+        if guard and guard.holds:
+            raise MassDeletionError(len(guard.missing), guard.documents)
 
     def _revoke_all(self, held: Mapping[str, Held]) -> list[Record]:
-        acl, now = self.settings.fixed_acl() or NOBODY, datetime.now(UTC)
         return [
-            _acl_change(key, narrowed, now)
+            acl_change(key, narrowed)
             for key, known in held.items()
-            if (narrowed := _narrowed(known.acl, acl)) != known.acl
+            if (narrowed := _narrowed(known.acl, self._permissions.of(key, NOBODY))) != known.acl
         ]
 
-    def _listing_steps(self, plan: _Plan, held: Mapping[str, Held], end: SourceCursor) -> Iterator[Step]:
+    def _listing_steps(
+        self,
+        plan: _Plan,
+        held: Mapping[str, Held],
+        end: SourceCursor,
+        request: SyncRequest,
+        guard: "_Guard | None",
+    ) -> Iterator[Step]:
         yield SourceCursor()
-        yield from self._records(plan, held)
+        records = self._records(plan, held, request.stored)
+        yield from guard.around(records) if guard else records
         # `is_current` may trust a cursor only if what is now held is what was listed.
-        yield SourceCursor() if plan.source_moved and not self._has_feed else self._stamped(end)
+        if not (guard and guard.holds) and (self._has_feed or not plan.source_moved):
+            yield self._stamped(end)
 
-    def _compare_listing(self, listing: Listing, held: Mapping[str, Held]) -> _Plan:
+    def _compare_listing(self, listing: Listing, held: Mapping[str, Held], *, refetch: bool = False) -> _Plan:
         gone = held.keys() - {entry.key for entry in listing.entries}
-        return self._compare(listing.entries, gone, held, listing.cursor.revision)
+        return self._compare(listing.entries, gone, held, listing.cursor.revision, refetch=refetch)
 
     def _compare(
-        self, entries: Iterable[Entry], gone: Iterable[str], held: Mapping[str, Held], revision: str
+        self,
+        entries: Iterable[Entry],
+        gone: Iterable[str],
+        held: Mapping[str, Held],
+        revision: str,
+        *,
+        refetch: bool = False,
     ) -> _Plan:
         plan = _Plan()
-        now = datetime.now(UTC)
-        fixed_acl = self.settings.fixed_acl()
-        max_bytes = self.settings.max_document_bytes
+        acl_of, max_bytes = self._permissions.of, self.settings.max_document_bytes
+        large = min(max_bytes, _READ_UP_TO)
         for entry in entries:
             known = held.get(entry.key)
             if known is not None:
-                acl = entry.acl if fixed_acl is None else fixed_acl
-                is_current = known.fingerprint == entry.fingerprint and not (known.problem or entry.problem)
+                acl = acl_of(entry.key, entry.acl)
+                is_current = known.fingerprint == entry.fingerprint and not (
+                    known.problem or entry.problem or refetch
+                )
                 if known.acl != acl and known.revision is not None:
                     # New readers wait for the content: what is held may be what was edited out for them.
                     acl = acl if is_current else _narrowed(known.acl, acl)
                     if known.acl != acl:
-                        plan.acl_changes.append(_acl_change(entry.key, acl, now))
+                        plan.acl_changes.append(acl_change(entry.key, acl))
                 if is_current:
                     continue
-            problem = entry.problem or (self._too_large() if entry.size > max_bytes else None)
-            if problem is None:
+            if entry.problem:
+                if known is None or known.problem != entry.problem:
+                    plan.notes.append(Note(entry.key, problem=entry.problem))
+            elif entry.size > large and (skipped := self.context.skip_reason(entry.key, entry.size)):
+                plan.notes += _refusal(Note(entry.key, entry.fingerprint, skipped=skipped), known)
+            elif entry.size > max_bytes:
+                plan.notes += _refusal(Note(entry.key, problem=self._too_large()), known)
+            else:
                 plan.to_read.append(entry)
-            elif known is None or known.problem != problem:
-                plan.notes.append(Note(entry.key, problem=problem))
         for key in sorted(gone):
             if (last_revision := held[key].revision) is None:
                 plan.notes.append(Note(key))
             else:
-                plan.deletes.append(SourceChange(key, Operation.DELETE, revision or last_revision, now))
+                plan.deletes.append(deletion(key, revision or last_revision))
         return plan
 
-    def _records(self, plan: _Plan, held: Mapping[str, Held]) -> Iterator[Record]:
+    def _records(
+        self, plan: _Plan, held: Mapping[str, Held], stored: LookUpStored | None
+    ) -> Iterator[Record]:
         # Revocations and deletions go first, so that they never wait behind content.
         yield from plan.acl_changes
         yield from plan.deletes
         yield from plan.notes
         if not plan.to_read:
             return
-        fixed_acl = self.settings.fixed_acl()
         max_bytes = self.settings.max_document_bytes
         plan.to_read.sort(key=lambda entry: entry.key)
         for listed, result in zip(plan.to_read, self.read_many(plan.to_read), strict=True):
+            key, fingerprint = listed.key, listed.fingerprint
+            known = held.get(key)
             if result is None:
                 plan.source_moved = True
-                continue
-            key = listed.key
-            known = held.get(key)
-            if isinstance(result, BadObjectError) or len(result.data) > max_bytes:
-                problem = str(result) if isinstance(result, BadObjectError) else self._too_large()
-                if known is None or (known.fingerprint, known.problem) != (listed.fingerprint, problem):
-                    yield Note(key, listed.fingerprint, problem)
-                continue
-            if result.entry is not None and result.entry != listed:
-                plan.source_moved = True
-            yield from _records_of_content(listed, result, known, fixed_acl)
+            elif isinstance(result, BadObjectError):
+                has_content = known is not None and known.revision is not None
+                if not has_content and (skipped := self.context.skip_reason(key, listed.size)):
+                    yield Note(key, fingerprint, skipped=skipped)
+                elif known is None or (known.fingerprint, known.problem) != (fingerprint, str(result)):
+                    yield Note(key, fingerprint, str(result))
+            elif len(result.data) > max_bytes:
+                yield from _refusal(Note(key, fingerprint, self._too_large()), known)
+            else:
+                if result.entry is not None and result.entry != listed:
+                    plan.source_moved = True
+                yield from self._records_of_content(listed, result, known, stored)
+
+    def _records_of_content(
+        self, listed: Entry, content: Content, known: Held | None, stored: LookUpStored | None
+    ) -> Iterator[Record]:
+        """Who lost access, then the content, then who gained it."""
+        key, entry = listed.key, content.entry or listed
+        acl = in_force = self._permissions.of(key, entry.acl)
+        revision = content.revision or sha256(content.data).hexdigest()
+        is_held = False
+        if known and known.revision is not None:
+            as_listed = _narrowed(known.acl, self._permissions.of(key, listed.acl))
+            if (in_force := _narrowed(as_listed, acl)) != as_listed:
+                yield acl_change(key, in_force)
+            is_held = known.revision == revision
+            if stored and (self.publishes_metadata if is_held else known.fingerprint == entry.fingerprint):
+                was = stored([key]).get(key)
+                is_held = was == Stored(sha256(content.data).hexdigest(), content.metadata)
+        if not is_held:
+            yield SourceChange(
+                key,
+                Operation.UPSERT,
+                revision,
+                datetime.now(UTC),
+                in_force,
+                content.data,
+                content.media_type or media_type_of(key),
+                content.metadata,
+                entry.fingerprint,
+            )
+        elif known and (known.problem or known.fingerprint != entry.fingerprint):
+            yield Note(key, entry.fingerprint)
+        if in_force != acl:
+            yield acl_change(key, acl)
 
     def _too_large(self) -> str:
         return f"It is larger than {self.settings.max_document_mb:g} MB. Raise max_document_mb or exclude it."
 
 
-def _records_of_content(
-    listed: Entry, content: Content, known: Held | None, fixed_acl: Acl | None
-) -> Iterator[Record]:
-    """Who lost access, then the content, then who gained it."""
-    key, entry, now = listed.key, content.entry or listed, datetime.now(UTC)
-    acl = in_force = entry.acl if fixed_acl is None else fixed_acl
-    if known and known.revision is not None:
-        as_listed = _narrowed(known.acl, listed.acl if fixed_acl is None else fixed_acl)
-        if (in_force := _narrowed(as_listed, acl)) != as_listed:
-            yield _acl_change(key, in_force, now)
-    revision = content.revision or sha256(content.data).hexdigest()
-    if known is not None and known.revision == revision:
-        yield Note(key, entry.fingerprint)
-    else:
-        yield SourceChange(
-            key,
-            Operation.UPSERT,
-            revision,
-            now,
-            in_force,
-            content.data,
-            content.media_type or media_type_of(key),
-            content.metadata,
-            entry.fingerprint,
-        )
-    if in_force != acl:
-        yield _acl_change(key, acl, now)
+class _Guard:
+    """The guard on mass deletion. It takes the deletions that it doubts out of the plan.
+
+    A missing document has moved, and is deleted, if a new one has its file name or its content, or if there
+    is a new folder that cannot be listed.
+    """
+
+    def __init__(
+        self, plan: _Plan, held: Mapping[str, Held], entries: Sequence[Entry], request: SyncRequest
+    ) -> None:
+        self._held, self._stored = held, request.stored
+        self.missing = {change.key: change for change in plan.deletes}
+        # What was added while the guard held must not swell the source until the deletions pass.
+        marks = [held[key].fingerprint for key in self.missing]
+        sizes = [int(mark.removeprefix(_MISSING)) for mark in marks if mark.startswith(_MISSING)]
+        self.documents = min([*sizes, sum(known.revision is not None for known in held.values())])
+        self._is_replaced = not sizes and any(entry.key not in held for entry in plan.to_read)
+        if self.holds:
+            new = [entry for entry in entries if entry.key not in held]
+            by_name = _grouped((key.rpartition("/")[2], key) for key in self.missing)
+            for entry in new:
+                if entry.problem and entry.key.endswith("/") and not sizes:
+                    self.missing.clear()
+                elif keys := by_name.get(entry.key.rpartition("/")[2]):
+                    self.missing.pop(keys.pop(), None)
+        if self.holds:
+            plan.deletes = [change for change in plan.deletes if change.key not in self.missing]
+        else:
+            self.missing.clear()
+
+    @property
+    def holds(self) -> bool:
+        deletions = len(self.missing)
+        empties = deletions >= self.documents and not self._is_replaced
+        return empties or (self.documents >= GUARDED_FROM and 2 * deletions > self.documents)
+
+    def around(self, records: Iterator[Record]) -> Iterator[Record]:
+        """Close what is missing, give the records, and delete what they show to have moved."""
+        mark = f"{_MISSING}{self.documents}"
+        for key in self.missing:
+            if self._held[key].acl:
+                yield acl_change(key, NOBODY)
+            if self._held[key].fingerprint != mark:
+                yield Note(key, mark)
+        by_content = None
+        for record in records:
+            is_new = self.missing and record.key not in self._held
+            if is_new and isinstance(record, SourceChange) and record.content is not None:
+                by_content = by_content or _grouped(self._checksums())
+                if keys := by_content.get(sha256(record.content).hexdigest()):
+                    yield self.missing.pop(keys.pop())
+            yield record
+        if not self.holds:
+            yield from self.missing.values()
+
+    def _checksums(self) -> Iterator[tuple[str, str]]:
+        stored = self._stored(self.missing) if self._stored else {}
+        for key in self.missing:
+            yield stored[key].sha256 if key in stored else str(self._held[key].revision), key
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for value, key in pairs:
+        groups[value].append(key)
+    return groups
+
+
+def _refusal(note: Note, known: Held | None) -> list[Record]:
+    """The records for a revision that RARA will not store. The revision that it replaced leaves too."""
+    if known is not None and known.revision is not None:
+        return [deletion(note.key, known.revision or "refused"), note]
+    return [] if held_after(known, note) == known else [note]
 
 
 def _narrowed(held: Acl, listed: Acl) -> Acl:
     return held if held == listed else all_of(held, listed)
-
-
-def _acl_change(key: str, acl: Acl, now: datetime) -> SourceChange:
-    revision = "acl-" + sha256(repr(acl).encode()).hexdigest()[:16]
-    return SourceChange(key, Operation.ACL_CHANGE, revision, now, acl)

@@ -1,18 +1,19 @@
 """The source port: what a connector is given, and what it gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Collection, Generator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 from hashlib import sha256
 from pathlib import Path
-from typing import Annotated, Generic, Self, TypeAlias, TypeVar
+from typing import Annotated, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rara_assets.connectors.acl import NOBODY, Acl, any_of, parse_principal
+from rara_assets.connectors.permissions import Permissions, matcher
 
 
 class Operation(StrEnum):
@@ -51,14 +52,25 @@ class Note(Struct, frozen=True, gc=False):
 
     With a `problem`, the key could not be read, and any content held for it is stale.
     Without one, what is held is current, and an earlier problem is over.
+    With `skipped`, the key is no document, for that reason, and is not read until its fingerprint changes.
     """
 
     key: str
     fingerprint: str = ""
     problem: str | None = None
+    skipped: str | None = None
 
 
 Record: TypeAlias = SourceChange | Note
+
+
+def acl_change(key: str, acl: Acl) -> SourceChange:
+    revision = "acl-" + sha256(repr(acl).encode()).hexdigest()[:16]
+    return SourceChange(key, Operation.ACL_CHANGE, revision, datetime.now(UTC), acl)
+
+
+def deletion(key: str, revision: str) -> SourceChange:
+    return SourceChange(key, Operation.DELETE, revision, datetime.now(UTC))
 
 
 class Page(Struct, frozen=True):
@@ -77,12 +89,20 @@ class Page(Struct, frozen=True):
 
 
 class Held(Struct, frozen=True, gc=False):
-    """What the lane keeps about a key. `revision` is None if there is a problem and no content."""
+    """What the lane keeps about a key. `revision` is None if it has no content: it failed or was skipped."""
 
     revision: str | None
     acl: Acl
     fingerprint: str  # private to the connector
     problem: str | None = None
+    skipped: str | None = None
+
+
+class Stored(Struct, frozen=True, gc=False):
+    """The checksum and metadata of a held document's content."""
+
+    sha256: str
+    metadata: dict[str, str]
 
 
 # Loads all that is held as of the last durable page. It is called only when needed.
@@ -92,13 +112,15 @@ LoadHeld: TypeAlias = Callable[[], Mapping[str, Held]]
 def held_after(held: Held | None, record: Record) -> Held | None:
     """What is held for a key once this record is durable. None means that the key is forgotten."""
     if isinstance(record, Note):
+        if record.skipped:
+            return Held(None, NOBODY, record.fingerprint, skipped=record.skipped)
         if held is not None and held.revision is not None:
             return Held(held.revision, held.acl, record.fingerprint, record.problem)
         return Held(None, NOBODY, record.fingerprint, record.problem) if record.problem else None
     if record.operation is Operation.UPSERT:
         return Held(record.revision, record.acl, record.fingerprint)
     if record.operation is Operation.ACL_CHANGE and held is not None:
-        return replace(held, acl=record.acl)
+        return held if held.revision is None else replace(held, acl=record.acl)
     return None
 
 
@@ -113,10 +135,12 @@ class SyncRequest(Struct, frozen=True, kw_only=True):
     cursor: SourceCursor
     held: LoadHeld
     held_for: Callable[[str], Held | None] | None = None  # looks one key up, without loading the rest
+    stored: Callable[[Collection[str]], Mapping[str, Stored]] | None = None  # looks these keys up
     may_hold_problems: bool = True
     max_records: int = 2_000
     max_bytes: int = 32 << 20  # of content; a larger document has a page to itself
     allow_deletes: bool = False
+    refetch: bool = False  # read every document again, whatever its fingerprint says
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,24 +149,42 @@ class ConnectorContext:
     cache: Path  # this source's own folder; it may not exist yet, and may be deleted between syncs
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     database_url: str | None = field(default=None, repr=False)
+    # Says why a file of this key and size is surely no document, so that it need not be read.
+    skip_reason: Callable[[str, int], str | None] = lambda key, size: None
 
 
 class ConnectorSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The keys of `[documents.NAME]` that every connector takes."""
 
+    has_own_acls: ClassVar[bool] = True  # False if the source has no permissions for rules to narrow
+
     acl: tuple[str, ...] | None = None
+    acl_rules: dict[str, tuple[str, ...]] = {}
     max_document_mb: Annotated[float, Meta(gt=0, le=1_000_000)] = 100
 
     def __post_init__(self) -> None:
-        self.fixed_acl()
+        self.permissions()
+        for pattern in self.acl_rules:
+            if pattern in self.__struct_fields__:
+                raise ValueError(
+                    f"{pattern} stands among the acl_rules. Move it above their heading, "
+                    f"or write '{pattern}/' for a folder of that name"
+                )
+            matcher(pattern)
 
     @property
     def max_document_bytes(self) -> int:
         return int(self.max_document_mb * 1e6)
 
     def fixed_acl(self) -> Acl | None:
-        """The ACL that the settings give every document, if they give one."""
+        """The ACL that the setting `acl` gives, if it is set."""
         return None if self.acl is None else any_of(*map(parse_principal, self.acl))
+
+    def permissions(self) -> Permissions:
+        rules = tuple(
+            (key, any_of(*map(parse_principal, each))) for key, each in sorted(self.acl_rules.items())
+        )
+        return Permissions(self.fixed_acl(), rules, bool(rules) and self.acl is None and self.has_own_acls)
 
     def digest(self) -> str:
         """For a cursor that is good only while the settings stay the same."""

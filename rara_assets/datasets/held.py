@@ -1,11 +1,16 @@
 """What the catalog holds for a source, as its connector is told."""
 
+from collections.abc import Collection
+
+from rara_assets.catalog import document_pages
 from rara_assets.catalog.database import Connection, value
 from rara_assets.connectors import Held
+from rara_assets.connectors.port import Stored
 from rara_assets.contracts.documents import document_id
 from rara_assets.datasets import acls
 
-_SELECT = "SELECT key, revision, acl::text, fingerprint, problem FROM source_documents WHERE source = %s"
+_SELECT = """SELECT key, revision, acl::text, fingerprint, problem, skipped
+    FROM source_documents WHERE source = %s"""
 
 
 def load_held(connection: Connection, source: str) -> dict[str, Held]:
@@ -13,8 +18,24 @@ def load_held(connection: Connection, source: str) -> dict[str, Held]:
 
 
 def held_for(connection: Connection, source: str, key: str) -> Held | None:
-    identity = document_id(key.encode(errors="replace").decode())  # the page's commit refuses such a key
-    return _read(connection, f"{_SELECT} AND document_id = %s", [source, identity]).get(key)
+    return _read(connection, f"{_SELECT} AND document_id = %s", [source, _identity(key)]).get(key)
+
+
+def held_among(connection: Connection, source: str, keys: Collection[str]) -> dict[str, Held]:
+    documents = document_pages.documents(connection, source, [_identity(key) for key in keys])
+    return {each.key: as_held(each) for each in documents.values()}
+
+
+def as_held(document: document_pages.Document) -> Held:
+    acl = acls.decode(document.acl)
+    return Held(document.revision, acl, document.fingerprint, document.problem, document.skipped)
+
+
+def stored_among(connection: Connection, source: str, keys: Collection[str]) -> dict[str, Stored]:
+    documents = document_pages.documents(connection, source, [_identity(key) for key in keys]).values()
+    places = {(each.page, each.position): each for each in documents if each.revision is not None}
+    metadata = document_pages.metadata_at(connection, source, places)
+    return {each.key: Stored(each.raw_sha256, metadata[place]) for place, each in places.items()}
 
 
 def holds_problems(connection: Connection, source: str) -> bool:
@@ -33,9 +54,15 @@ def problems_digest(connection: Connection, source: str) -> str | None:
     return digest
 
 
+def _identity(key: str) -> str:
+    return document_id(key.encode(errors="replace").decode())  # the page's commit refuses such a key
+
+
 def _read(connection: Connection, query: str, parameters: list[str]) -> dict[str, Held]:
     decode = acls.decode
     return {
-        key: Held(revision, decode(acl), fingerprint, problem)
-        for key, revision, acl, fingerprint, problem in connection.execute(query, parameters).fetchall()
+        key: Held(revision, decode(acl), fingerprint, problem, skipped)
+        for key, revision, acl, fingerprint, problem, skipped in connection.execute(
+            query, parameters
+        ).fetchall()
     }

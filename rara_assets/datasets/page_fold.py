@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import msgspec
 
 from rara_assets.catalog.document_pages import Change, Document
-from rara_assets.connectors import Held, Operation, SourceChange, held_after
+from rara_assets.connectors import Operation, SourceChange, held_after
 from rara_assets.datasets import acls
+from rara_assets.datasets.held import as_held
 from rara_assets.datasets.page_header import Header, Member
 
 
@@ -19,7 +20,7 @@ def fold(
         record = member.record
         known = documents.get(identity)
         document = known or Document(identity, record.key)
-        after = held_after(_held(known) if known else None, record)
+        after = held_after(as_held(known) if known else None, record)
         if isinstance(record, SourceChange):
             changes.append(change := _change(identity, page, position, record, member, offset))
             if after is not None:
@@ -31,12 +32,9 @@ def fold(
             continue
         document.revision, document.acl = after.revision, acls.encode(after.acl)
         document.fingerprint, document.problem = after.fingerprint, after.problem
+        document.skipped = after.skipped
         documents[identity] = document
     return changes
-
-
-def _held(document: Document) -> Held:
-    return Held(document.revision, acls.decode(document.acl), document.fingerprint, document.problem)
 
 
 def _change(

@@ -36,6 +36,7 @@ class Header(Struct, frozen=True):
     previous_sha256: str | None
     cursor: SourceCursor
     records: list[Member]
+    permissions: str = ""  # the settings that the held ACLs obey after this page
 
     def encode(self) -> bytes:
         """A header that could not be read back is refused, since no later sync could get past its pack."""

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from rara_assets.catalog import document_pages, document_sources, raw_objects
-from rara_assets.catalog.database import Connection, lock, raw_lock_group
+from rara_assets.catalog import document_pages, document_sources, histories, raw_objects
+from rara_assets.catalog.database import Connection, lock, raw_lock_group, value
 from rara_assets.catalog.document_pages import Document
 from rara_assets.connectors import Page, SourceCursor
 from rara_assets.contracts import clock, paths
@@ -31,7 +31,8 @@ class PageLog:
         self._run = lease.run
         self._connector = connector
         self._store = RawStore(lease.run, lease.connection)
-        self.last_page = document_sources.get(lease.connection, lease.source).last_page
+        state = document_sources.get(lease.connection, lease.source)
+        self.last_page, self.permissions = state.last_page, state.permissions
         self._last_sha256 = document_pages.page_sha256(lease.connection, lease.source, self.last_page)
 
     def recover(self) -> None:
@@ -41,7 +42,11 @@ class PageLog:
             self._set_aside_overtaken(connection)
             self._store.catch_up()
         for raw in raw_objects.select(connection, "source = %s AND state = 'saved'", [self._lease.source]):
-            with self._lease.commit():
+            with self._lease.commit() as connection:
+                query = "SELECT true FROM job_runs WHERE run_id = %s AND run_id <> %s"
+                if not value(connection, query, [raw.sidecar.run_id, self._run.run_id]):
+                    # Another database wrote this page, and may have published versions from it.
+                    histories.begin(connection, self._lease.source)
                 self._replay(raw.sidecar)
 
     def commit(self, page: Page) -> list[Document]:
@@ -52,7 +57,13 @@ class PageLog:
             return []
         members = [member_of(record) for record in page.records]
         header = Header(
-            FORMAT_VERSION, self._connector, self.last_page + 1, self._last_sha256, page.cursor, members
+            FORMAT_VERSION,
+            self._connector,
+            self.last_page + 1,
+            self._last_sha256,
+            page.cursor,
+            members,
+            self.permissions,
         )
         line = header.encode()
         contents = [each.content for each in page.changes if each.content]
@@ -116,13 +127,20 @@ class PageLog:
         document_pages.add_page(connection, sidecar, header.page, len(ids), changes)
         document_pages.replace_documents(connection, source, replaced, documents.values())
         raw_objects.mark(connection, source, {sidecar.sequence: 0}, RawState.LOADED, FORMAT_VERSION)
+        self.permissions = header.permissions
         self._move_cursor(header.connector, header.cursor, header.page)
         self.last_page, self._last_sha256 = header.page, sidecar.sha256
         return [document for document in documents.values() if document.page == header.page]
 
     def _move_cursor(self, connector: str, cursor: SourceCursor, page: int) -> None:
         document_sources.move_cursor(
-            self._lease.connection, self._lease.source, connector, cursor.revision, cursor.state, page
+            self._lease.connection,
+            self._lease.source,
+            connector,
+            cursor.revision,
+            cursor.state,
+            page,
+            self.permissions,
         )
 
 

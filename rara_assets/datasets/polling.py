@@ -5,21 +5,36 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from rara_assets.catalog import document_sources
 from rara_assets.catalog.database import Connection
 from rara_assets.catalog.document_sources import Source
-from rara_assets.connectors import Connector, ConnectorContext, Page, SourceCursor, SyncRequest
+from rara_assets.connectors import (
+    Connector,
+    ConnectorContext,
+    ListingConnector,
+    Operation,
+    Page,
+    Record,
+    SourceChange,
+    SourceCursor,
+    SyncRequest,
+)
+from rara_assets.connectors.permissions import Permissions
 from rara_assets.connectors.registry import open_connector
 from rara_assets.contracts.documents import SourceState
 from rara_assets.core import recovery
-from rara_assets.datasets.held import held_for, holds_problems, load_held
+from rara_assets.datasets import permissions
+from rara_assets.datasets.held import held_for, holds_problems, load_held, stored_among
+from rara_assets.datasets.normalize import skip_reason_unread
 from rara_assets.datasets.recipe import recipe_of
 from rara_assets.home import Home
 from rara_assets.home.documents import DocumentSource
 
 
 def has_changes(home: Home, source: str) -> bool:
-    """Whether a sync is due: the source changed, the recipe did, or earlier work is unfinished.
+    """Whether a sync is due: the source or its settings changed, or earlier work is unfinished.
 
     It reads no content. It is False while the source is disabled or syncing, and raises if that is down.
     """
@@ -52,6 +67,7 @@ def is_behind(home: Home, connection: Connection, source: DocumentSource, state:
         state.state != SourceState.READY
         or state.published_page < state.last_page
         or state.recipe != recipe_of(source).digest
+        or state.permissions != permissions.encoded(source)
         or recovery.mark_disagrees(home.disk, connection, source.name)
     )
 
@@ -68,7 +84,7 @@ class Poll:
     ) -> None:
         self.state = state
         cursor = SourceCursor() if refetch else _cursor(source, state)
-        self._pages = _pages(home, source, cursor, allow_deletes)
+        self._pages = _pages(home, source, cursor, allow_deletes, refetch)
         self._peeked: Page | Exception | None = None
 
     def peek(self) -> bool:
@@ -92,19 +108,32 @@ class Poll:
 
 
 def _pages(
-    home: Home, source: DocumentSource, cursor: SourceCursor, allow_deletes: bool
+    home: Home, source: DocumentSource, cursor: SourceCursor, allow_deletes: bool, refetch: bool
 ) -> Generator[Page, None, None]:
     with home.database.connect() as connection, _open(home, source) as connector:
         request = SyncRequest(
             cursor=cursor,
             held=partial(load_held, connection, source.name),
             held_for=partial(held_for, connection, source.name),
+            stored=partial(stored_among, connection, source.name),
             may_hold_problems=holds_problems(connection, source.name),
             max_records=source.lane.page_size,
             allow_deletes=allow_deletes,
+            refetch=refetch,
         )
+        wanted = source.settings.permissions()
         with closing(connector.pages(request)) as pages:
-            yield from pages
+            if isinstance(connector, ListingConnector) or wanted == Permissions():
+                yield from pages
+            else:  # a connector written on the bare port need not know of the settings
+                for page in pages:
+                    yield Page(tuple(_permitted(record, wanted) for record in page.records), page.cursor)
+
+
+def _permitted(record: Record, wanted: Permissions) -> Record:
+    if isinstance(record, SourceChange) and record.operation is not Operation.DELETE:
+        return replace(record, acl=wanted.of(record.key, record.acl))
+    return record
 
 
 def _cursor(source: DocumentSource, state: Source) -> SourceCursor:
@@ -117,6 +146,10 @@ def _open(home: Home, source: DocumentSource) -> Connector[Any]:
     caches = home.state_folder / "cache"
     caches.mkdir(0o700, parents=True, exist_ok=True)  # a clone of a repository holds its documents
     context = ConnectorContext(
-        home=home.root, cache=caches / source.name, secrets=home.secrets, database_url=home.database.url()
+        home=home.root,
+        cache=caches / source.name,
+        secrets=home.secrets,
+        database_url=home.database.url(),
+        skip_reason=partial(skip_reason_unread, max_bytes=source.settings.max_document_bytes),
     )
     return open_connector(source.connector, source.settings, context)

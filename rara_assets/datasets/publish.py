@@ -1,19 +1,18 @@
 """Turns what lies between the published mark and the cursor into the next three versions."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from rara_assets.catalog import dataset_versions, document_pages, document_sources
+from rara_assets.catalog import dataset_versions, document_pages, document_sources, histories
+from rara_assets.catalog.database import Connection
 from rara_assets.catalog.dataset_artifacts import Artifact
 from rara_assets.catalog.dataset_versions import Version, VersionEntry
 from rara_assets.catalog.document_pages import Document
-from rara_assets.connectors import all_of
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import document_id
-from rara_assets.datasets import acls
-from rara_assets.datasets.artifacts import Artifacts, Revision
+from rara_assets.datasets.artifacts import Artifacts
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.tally import Tally
 from rara_assets.datasets.unreadable import Unreadable
@@ -31,11 +30,13 @@ class Publication:
         self._artifacts = artifacts
         self._retried = {document_id(key) for key in retry_keys}
         self._source = document_sources.get(connection, self._name)
-        self._number = dataset_versions.newest_number(connection, self._name) + 1
-        self._previous = dataset_versions.get(connection, self._name, self._number - 1)
+        self._number = histories.next_version(connection, self._name)
+        newest = dataset_versions.newest_number(connection, self._name)
+        self._previous = dataset_versions.get(connection, self._name, newest)
         self._is_new_recipe = self._source.recipe != artifacts.recipe.digest
         self._changed = document_pages.changed_after(connection, self._name, self._source.published_page)
         self._tally = Tally(self._previous)
+        self._has_new_metadata = False
         self._unreadable = Unreadable(lease, artifacts)
 
     def prepare(self) -> None:
@@ -51,10 +52,13 @@ class Publication:
             )
         self._unreadable.fail_if_raw_is_damaged()
 
-    def commit(self) -> None:
-        """All three versions and the published mark, in one transaction. No change makes no version."""
+    def commit(self, check: Callable[[Connection], None] | None = None) -> None:
+        """Publish all three versions and move the published mark, in one transaction.
+
+        No change makes no version. `check` sees the result before anyone else, and refuses it by raising.
+        """
         run, recipe, last_page = self._lease.run, self._artifacts.recipe.digest, self._source.last_page
-        is_due = self._tally.has_changed or (self._is_new_recipe and self._previous)
+        is_due = self._tally.has_changed or self._has_new_metadata or (self._is_new_recipe and self._previous)
         with self._lease.commit() as connection:
             self._unreadable.resolve()
             figures = self._tally.figures()
@@ -70,6 +74,8 @@ class Publication:
                 versions = [Version(kind=kind, **each, **common) for kind, each in figures.items()]
                 dataset_versions.publish_draft(connection, self._name, versions)
             document_sources.mark_published(connection, self._name, last_page, recipe)
+            if check:
+                check(connection)
         if is_due:
             counted = ("additions", "updates", "deletions", "acl_changes")
             run.count(version=self._number, **{name: figures["retrieval"][name] for name in counted})
@@ -86,7 +92,7 @@ class Publication:
             if self._needs_parsing(held[identity], key, published.get(identity))
         }
         made = self._artifacts.obtain({key: held[identity] for identity, key in to_parse.items()})
-        entries = []
+        entries, rewritten = [], []
         for identity in ids:
             old, was_parsed = published.get(identity), identity in to_parse
             new: VersionEntry | None
@@ -96,8 +102,20 @@ class Publication:
                 new = old and self._tombstone(old)
             if new and (self._tally.replace(old, new) or self._is_new_recipe):
                 entries.append(new)
+            elif new and old and (new.page, new.position) != (old.page, old.position):
+                rewritten.append((old, new))
             self._unreadable.review(identity, held.get(identity), new, was_parsed=was_parsed)
-        return entries
+        return entries + self._with_new_metadata(rewritten)
+
+    def _with_new_metadata(self, pairs: Sequence[tuple[VersionEntry, VersionEntry]]) -> list[VersionEntry]:
+        """Find the new entries whose metadata differs from the old one's. No digest covers metadata."""
+        places = [(entry.page, entry.position) for pair in pairs for entry in pair]
+        metadata = document_pages.metadata_at(self._connection, self._name, places) if places else {}
+        found = [
+            new for old, new in pairs if metadata[old.page, old.position] != metadata[new.page, new.position]
+        ]
+        self._has_new_metadata |= bool(found)
+        return found
 
     def _published(self, ids: Sequence[str]) -> dict[str, VersionEntry]:
         if not self._previous:
@@ -124,18 +142,7 @@ class Publication:
         self, document: Document, key: str, old: VersionEntry | None, made: dict[str, Artifact] | None
     ) -> VersionEntry:
         """`made` is None if the document's bytes are those that were published, so that nothing is parsed."""
-        text: Artifact | VersionEntry | None
-        place = (document.page, document.position)
-        if made is None:
-            text = old if old and old.artifact_key else None
-            if text and text.artifact_key != key:
-                place = (text.text_page, text.text_position)
-        elif (text := made.get(key)) is None:
-            text, place = self._earlier_text(document, old)
-        acl = document.acl
-        if old and text and text.artifact_key != key and old.acl != acl:
-            # Whoever is new to the document must not get the text that its revision was to replace.
-            acl = acls.encode(all_of(acls.decode(old.acl), acls.decode(acl)))
+        text: Artifact | VersionEntry | None = old if made is None else made.get(key)
         entry = VersionEntry(
             document.document_id,
             self._number,
@@ -146,35 +153,22 @@ class Publication:
             document.position,
             document.raw_sha256,
             document.raw_bytes,
-            acl,
+            document.acl,
             document.acl_page,
             document.acl_position,
             key,
         )
-        if text is None:
+        if text is None or text.artifact_key != key:
             return entry
         return replace(
             entry,
-            stale=text.artifact_key != key or document.problem is not None,
+            stale=document.problem is not None,
             artifact_key=text.artifact_key,
-            text_page=place[0],
-            text_position=place[1],
+            text_page=document.page,
+            text_position=document.position,
             text_sha256=text.text_sha256,
             text_bytes=text.text_bytes,
             chunks_sha256=text.chunks_sha256,
             chunks=text.chunks,
             chunk_bytes=text.chunk_bytes,
         )
-
-    def _earlier_text(
-        self, document: Document, old: VersionEntry | None
-    ) -> tuple[Artifact | None, tuple[int, int]]:
-        """The last published revision stands in for one that cannot be parsed, unless since deleted."""
-        if old is None or old.artifact_key is None or self._was_created_again(document):
-            return None, (0, 0)
-        place = (old.text_page, old.text_position)
-        change = document_pages.change_at(self._connection, self._name, *place)
-        assert change is not None
-        key = self._artifacts.key_of(change)
-        wanted: dict[str, Revision] = {key: change}
-        return self._artifacts.obtain(wanted).get(key), place

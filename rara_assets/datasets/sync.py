@@ -1,23 +1,27 @@
 """One sync of a document source: recover, commit pages, make artifacts, publish."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 
-from rara_assets.catalog import dataset_artifacts, document_sources
-from rara_assets.connectors import MassDeletionError, ShutOutError
+from rara_assets.catalog import dataset_artifacts, document_pages, document_sources
+from rara_assets.catalog.database import Connection
+from rara_assets.connectors import MassDeletionError, Page, Record, ShutOutError, SourceCursor
 from rara_assets.contracts.documents import DocumentStage, SourceState
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
 from rara_assets.core.run import Run
+from rara_assets.datasets import permissions
 from rara_assets.datasets.artifacts import Artifacts, regenerate
+from rara_assets.datasets.held import load_held
 from rara_assets.datasets.lease import LEASE_SECONDS, Lease
 from rara_assets.datasets.pages import PageLog, make_private
 from rara_assets.datasets.parsers import Parsers
 from rara_assets.datasets.polling import Poll
 from rara_assets.datasets.publish import Publication
 from rara_assets.datasets.recipe import recipe_of
+from rara_assets.datasets.screening import screen, second_look
 from rara_assets.home.documents import DocumentSource, LaneSettings
 
 
@@ -25,14 +29,18 @@ from rara_assets.home.documents import DocumentSource, LaneSettings
 class SyncOptions:
     stages: Collection[DocumentStage] = tuple(DocumentStage)  # without `raw`, the source is not called
     allow_deletes: bool = False
-    refetch: bool = False  # list the source, whatever its cursor says
+    refetch: bool = False  # list and read the whole source, whatever its cursor says
     retry_keys: Collection[str] = ()  # quarantined documents to parse again
     poll: Poll | None = None  # one that was begun before the run
+    check: Callable[[Connection], None] | None = None  # runs in the publishing transaction, and may refuse it
     lease_seconds: float = LEASE_SECONDS
 
 
 def sync(run: Run, options: SyncOptions | None = None) -> None:
-    """A sync that fails midway publishes nothing, and the next goes on from its last durable page."""
+    """Sync a source. After a failure midway, the next sync goes on from the last durable page.
+
+    New settings, and revocations that an earlier sync left unpublished, are published even if it fails.
+    """
     options, home = options or SyncOptions(), run.home
     source = home.document_source(run.source)
     recipe = recipe_of(source)
@@ -46,16 +54,29 @@ def sync(run: Run, options: SyncOptions | None = None) -> None:
         log, artifacts = PageLog(lease, source.connector), Artifacts(lease, recipe, parsers)
         log.recover()
         artifacts.set_aside_orphans()
-        failure = None
+        has_new_permissions = _apply_settings(lease, source, log, recipe.digest)
+        failure: Exception | None = None
+        last_page = log.last_page
         if DocumentStage.RAW in options.stages:
-            failure = _fetch(lease, source, options, log, artifacts if derives else None)
+            try:
+                _fetch(lease, source, options, log, artifacts if derives else None)
+            except (MassDeletionError, ShutOutError) as error:
+                failure = error  # its other changes still apply
+            except Exception as error:
+                gave_pages = log.last_page > last_page
+                if has_new_permissions and not gave_pages:
+                    held = load_held(connection, source.name)
+                    _commit(lease, source, log, permissions.grants(held, source.settings.permissions()))
+                if (gave_pages and not has_new_permissions) or not _is_urgent(lease, recipe.digest):
+                    raise
+                failure = error
         run.advance(RunStatus.RAW_SAVED)
         if derives:
             publication = Publication(lease, artifacts, options.retry_keys)
             publication.prepare()
             run.advance(RunStatus.STAGED)
             if DocumentStage.DATASET_VERSION in options.stages:
-                publication.commit()
+                publication.commit(options.check)
                 run.advance(RunStatus.STRUCTURED_WRITTEN)
         if failure:
             raise failure
@@ -75,10 +96,39 @@ def mend(run: Run, first: date = date.min, last: date = date.max) -> None:
                     run.fail(error, (pack.logical_date, pack.logical_date))
 
 
+def _apply_settings(lease: Lease, source: DocumentSource, log: PageLog, recipe: str) -> bool:
+    """Bring what is held under the present settings, offline. Returns whether its permissions changed."""
+    state = document_sources.get(lease.connection, source.name)
+    if state.last_page and state.recipe != recipe:
+        _commit(lease, source, log, list(second_look(lease)))
+    if (limit := permissions.limits(source, state)) is None:
+        return False
+    _commit(lease, source, log, permissions.revocations(load_held(lease.connection, source.name), limit))
+    log.permissions = permissions.encoded(source)
+    log.commit(Page((), SourceCursor()))
+    return state.last_page > 0
+
+
+def _commit(lease: Lease, source: DocumentSource, log: PageLog, records: Sequence[Record]) -> None:
+    """Commit the lane's own records. They empty the cursor, so that the source is listed in full."""
+    size = source.lane.page_size
+    for start in range(0, len(records), size):
+        log.commit(Page(screen(lease, records[start : start + size]), SourceCursor()))
+
+
+def _is_urgent(lease: Lease, recipe: str) -> bool:
+    """Whether there is something to publish that must not wait for the source: a revocation or a recipe."""
+    state = document_sources.get(lease.connection, lease.source)
+    return state.recipe is not None and (
+        state.recipe != recipe
+        or document_pages.revokes_after(lease.connection, lease.source, state.published_page)
+    )
+
+
 def _fetch(
     lease: Lease, source: DocumentSource, options: SyncOptions, log: PageLog, artifacts: Artifacts | None
-) -> RaraError | None:
-    """Commit every page. Returns a failure that is to be raised only after publishing."""
+) -> None:
+    """Commit every page that the source gives."""
     state, poll = document_sources.get(lease.connection, source.name), options.poll
     if poll is None or not (
         poll.state.state != SourceState.SYNCING
@@ -89,18 +139,11 @@ def _fetch(
         )
     advance = lease.run.reporter.progress(f"{source.name}: reading", None)
     with closing(poll):
-        try:
-            for page in poll:
-                documents = log.commit(page)
-                advance(len(page.records))
-                if artifacts:
-                    artifacts.request({artifacts.key_of(each): each for each in documents})
-        except (MassDeletionError, ShutOutError) as error:
-            return error  # its ACL changes still apply
-        except RaraError as error:
-            # A new recipe needs only stored raw, so it does not wait for the source to come back.
-            is_level = log.last_page == state.published_page
-            if artifacts and is_level and state.recipe not in (None, artifacts.recipe.digest):
-                return error
-            raise
-    return None
+        for page in poll:
+            documents = log.commit(Page(screen(lease, page.records), page.cursor))
+            advance(len(page.records))
+            if artifacts:
+                artifacts.request({artifacts.key_of(each): each for each in documents})
+    if (wanted := source.settings.permissions()).rules:
+        for pattern in wanted.unused(load_held(lease.connection, source.name)):
+            lease.run.warn(f"The rule {pattern!r} of acl_rules matches no document. Check its spelling.")

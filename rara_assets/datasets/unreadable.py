@@ -6,6 +6,7 @@ from rara_assets.catalog.dataset_versions import VersionEntry
 from rara_assets.catalog.document_pages import Document
 from rara_assets.contracts.documents import member_path
 from rara_assets.contracts.errors import BadObjectError, ContractError
+from rara_assets.contracts.quarantine_causes import NOT_GIVEN, cause_of
 from rara_assets.core import quarantine
 from rara_assets.datasets.artifacts import Artifacts
 from rara_assets.datasets.lease import Lease
@@ -78,7 +79,10 @@ class Unreadable:
                 origin=origin,
                 reason=reason,
                 object_key=document.document_id,
-                details={"document": document.key},
+                details={
+                    "document": document.key,
+                    "cause": cause_of(cause) if origin.startswith("data/") else cause_of(cause, NOT_GIVEN),
+                },
             )
         run.count(quarantined=1)
         run.fail(BadObjectError(f"{reason} (quarantine {quarantine_id})"))

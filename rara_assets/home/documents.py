@@ -19,6 +19,7 @@ EXAMPLE = """\
 # connector = "folder"        # or git, s3, edgar
 # path = "docs"
 # acl = ["group:staff"]       # who may read them; by default, what each file's owner, group and mode say
+# acl_rules = { "hr/**" = ["group:hr"] }  # who may read these paths instead
 # chunk_size = 2000
 """
 
@@ -31,6 +32,8 @@ class LaneSettings(Struct, frozen=True, kw_only=True):
     chunk_overlap: Annotated[int, Meta(ge=0)] = 0
     chunk_unit: Literal["characters", "tokens"] = "characters"
     charset: str | None = None
+    hidden_content: bool = False
+    review_comments: bool = False
     parse_seconds: Annotated[float, Meta(ge=0.001, le=86_400)] = 120
     parse_memory_mb: Annotated[int, Meta(ge=200, le=1 << 24)] = 4000
     poll_seconds: Annotated[int, Meta(ge=1, le=31 * 86_400)] = 30

@@ -126,11 +126,11 @@ def test_a_guarded_listing_applies_acl_changes_and_is_not_worn_down_by_reruns(ha
     lane.sync(harness.connector())
     for number in range(9):
         harness.delete(f"{number}.txt")
-        harness.put(f"moved/{number}.txt", b"text")
+        harness.put(f"new-{number}.txt", b"other")
     harness.revoke("9.txt")
     harness.source.expire_cursors()
     for _ in range(2):
         with pytest.raises(MassDeletionError):
             lane.sync(harness.connector())
-        assert len(lane.contents) == 10
+        assert len(lane.contents) == 19
         assert not allows(lane.held["9.txt"].acl, [])

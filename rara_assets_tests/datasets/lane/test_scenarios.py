@@ -219,7 +219,7 @@ def test_a_refused_mass_deletion_still_publishes_its_acl_changes(folder):
     with pytest.raises(MassDeletionError):
         folder.sync()
     assert [(row["change"], row["key"]) for row in folder.dataset().stream_changes(1)] == [
-        ("acl_changed", "0.md")
+        ("acl_changed", f"{number}.md") for number in range(10) if number != 1
     ]
 
 

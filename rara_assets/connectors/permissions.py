@@ -1,0 +1,66 @@
+"""The permissions that `rara.toml` gives a source's documents: `acl` and `acl_rules`."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from msgspec import Struct
+
+from rara_assets.connectors.acl import NOBODY, PUBLIC, Acl, all_of
+
+_all_of = lru_cache(4096)(all_of)
+
+
+class Permissions(Struct, frozen=True, omit_defaults=True):
+    """Decides a document's ACL from its key and the ACL that its source gives it.
+
+    `acl` replaces the source's ACL. The rules that match a key replace `acl`, and a reader must pass all of
+    them, so their order does not matter. Without `acl`, they only narrow the source's own ACL.
+    """
+
+    acl: Acl | None = None
+    rules: tuple[tuple[str, Acl], ...] = ()
+    rules_only_narrow: bool = False
+
+    def of(self, key: str, own: Acl) -> Acl:
+        if self.rules:
+            path = _plain(key)
+            if matched := [acl for pattern, acl in self.rules if matcher(pattern)(path)]:
+                return _all_of(own if self.rules_only_narrow else PUBLIC, *matched)
+        return own if self.acl is None else self.acl
+
+    def limit(self, key: str, earlier: "Permissions") -> Acl:
+        """The widest ACL that a document stored under the `earlier` permissions may keep."""
+        if earlier.of(key, NOBODY) and not self.of(key, NOBODY):
+            return NOBODY  # the source's own ACL applies again, and only a listing can tell it
+        return self.of(key, PUBLIC)
+
+    def unused(self, keys: Iterable[str]) -> list[str]:
+        """The patterns that match none of these keys."""
+        paths = [_plain(key) for key in keys]
+        return [pattern for pattern, _ in self.rules if not any(map(matcher(pattern), paths))]
+
+
+@lru_cache(1024)
+def matcher(pattern: str) -> Callable[[str], bool]:
+    """Compile a .gitignore pattern. It matches a path, or any folder above it."""
+    from pathspec import GitIgnoreSpec
+
+    line = re.sub(r"^\./", "/", _plain(pattern).strip())
+    if not line.strip("/.") or re.search(r"^[!#~]|^[a-z]:/|\\(?![][*?!# ])|//|(^|/)\.\.?/", line):
+        raise ValueError(
+            f"{pattern!r} cannot be a pattern of acl_rules. "
+            "Write a path below the source's root with forward slashes, such as 'hr/**'"
+        )
+    matches = GitIgnoreSpec.from_lines([line]).match_file
+
+    @lru_cache(4096)
+    def matches_folder(folder: str) -> bool:
+        return bool(folder) and (matches(folder + "/") or matches_folder(folder.rpartition("/")[0]))
+
+    return lambda path: matches_folder(path.rpartition("/")[0]) or matches(path)
+
+
+def _plain(path: str) -> str:
+    return unicodedata.normalize("NFC", path.lower())
