@@ -184,7 +184,10 @@ class ListingConnector(Connector[SettingsT]):
             if revocations := self._revoke_all(held):
                 yield from paginate([SourceCursor(), *revocations], request)
             raise
-        plan = self._compare_listing(listing, held, refetch=request.refetch)
+        compared = (
+            {key: replace(known, fingerprint="") for key, known in held.items()} if request.refetch else held
+        )
+        plan = self._compare_listing(listing, compared)
         guard = (
             _Guard(plan, held, listing.entries, request)
             if plan.deletes and not request.allow_deletes
@@ -216,18 +219,12 @@ class ListingConnector(Connector[SettingsT]):
         if not (guard and guard.holds) and (self._has_feed or not plan.source_moved):
             yield self._stamped(end)
 
-    def _compare_listing(self, listing: Listing, held: Mapping[str, Held], *, refetch: bool = False) -> _Plan:
+    def _compare_listing(self, listing: Listing, held: Mapping[str, Held]) -> _Plan:
         gone = held.keys() - {entry.key for entry in listing.entries}
-        return self._compare(listing.entries, gone, held, listing.cursor.revision, refetch=refetch)
+        return self._compare(listing.entries, gone, held, listing.cursor.revision)
 
     def _compare(
-        self,
-        entries: Iterable[Entry],
-        gone: Iterable[str],
-        held: Mapping[str, Held],
-        revision: str,
-        *,
-        refetch: bool = False,
+        self, entries: Iterable[Entry], gone: Iterable[str], held: Mapping[str, Held], revision: str
     ) -> _Plan:
         plan = _Plan()
         acl_of, max_bytes = self._permissions.of, self.settings.max_document_bytes
@@ -236,9 +233,7 @@ class ListingConnector(Connector[SettingsT]):
             known = held.get(entry.key)
             if known is not None:
                 acl = acl_of(entry.key, entry.acl)
-                is_current = known.fingerprint == entry.fingerprint and not (
-                    known.problem or entry.problem or refetch
-                )
+                is_current = known.fingerprint == entry.fingerprint and not (known.problem or entry.problem)
                 if known.acl != acl and known.revision is not None:
                     # New readers wait for the content: what is held may be what was edited out for them.
                     acl = acl if is_current else _narrowed(known.acl, acl)

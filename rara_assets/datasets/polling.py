@@ -144,7 +144,8 @@ def _cursor(source: DocumentSource, state: Source) -> SourceCursor:
 
 def _open(home: Home, source: DocumentSource) -> Connector[Any]:
     caches = home.state_folder / "cache"
-    caches.mkdir(0o700, parents=True, exist_ok=True)  # a clone of a repository holds its documents
+    for folder in (home.state_folder, caches):  # a clone of a repository holds its documents
+        folder.mkdir(0o700, exist_ok=True)
     context = ConnectorContext(
         home=home.root,
         cache=caches / source.name,

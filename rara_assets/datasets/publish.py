@@ -16,6 +16,7 @@ from rara_assets.datasets.artifacts import Artifacts
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.tally import Tally
 from rara_assets.datasets.unreadable import Unreadable
+from rara_assets.home.identity import note_published
 
 _BATCH = 5000
 
@@ -76,6 +77,7 @@ class Publication:
             document_sources.mark_published(connection, self._name, last_page, recipe)
             if check:
                 check(connection)
+        note_published(run.scratch, self._connection, self._name)
         if is_due:
             counted = ("additions", "updates", "deletions", "acl_changes")
             run.count(version=self._number, **{name: figures["retrieval"][name] for name in counted})

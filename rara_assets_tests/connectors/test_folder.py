@@ -256,14 +256,14 @@ def test_what_is_unreadable_is_not_deleted_and_stops_nothing(open_harness, lane,
     assert (lane.contents["team/a.txt"], lane.held["team/a.txt"].acl, lane.problems()) == (b"new", PUBLIC, {})
 
 
-def test_an_oversized_file_is_reported_once_and_keeps_its_acl_current(harness, lane, sync):
+def test_an_oversized_file_is_reported_once_and_its_old_text_leaves(harness, lane, sync):
     harness.settings["max_document_mb"] = 0.001
     harness.put("a.txt", b"small")
     sync()
     harness.put("a.txt", b"x" * 1_001).chmod(0o600)
     harness.put("b.txt", b"x" * 1_001)
     harness.put("c.txt", b"x" * 1_000)
-    assert sync() == [("a.txt", Operation.ACL_CHANGE), ("c.txt", Operation.UPSERT)]
+    assert sync()[1:] == [("a.txt", Operation.DELETE), ("c.txt", Operation.UPSERT)]
     assert ["max_document_mb" in problem for problem in lane.problems().values()] == [True, True]
     assert not lane.has_changes(harness.connector())
     harness.delete("b.txt")

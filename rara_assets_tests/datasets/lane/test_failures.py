@@ -148,7 +148,7 @@ def test_the_change_feed_crosses_recipes_and_unreadable_revisions(fake):
         step()
         fake.sync()
         check_the_change_feed(fake)
-    assert fake.dataset().version == 4
+    assert fake.dataset().version == 5
 
 
 def test_a_folder_that_goes_back_after_a_crash_between_pack_and_page(folder):
@@ -256,6 +256,7 @@ def test_raw_alone_brings_an_empty_database_level(fake, make_home):
     fake.sync()
     restored = Lane(make_home("restored"), "fake")
     shutil.copytree(fake.home.root / "data/raw", restored.home.root / "data/raw")
+    restored.home.rara("rebuild", exit_code=1)  # which cannot bring the versions back
     restored.home.rara("dataset", "rebuild", "notes")
     assert restored.newest_digests() == fake.newest_digests()
     assert restored.dataset().version != fake.dataset().version
