@@ -81,13 +81,25 @@ def _is_in_order(frame: pl.DataFrame, columns: Sequence[str]) -> bool:
     return True
 
 
+def partition_texts(table: Table) -> pl.Expr:
+    """The partition columns as a `Partition` spells them. `partition_frame` is the way back."""
+    return pl.col(table.partition_by).cast(pl.String)
+
+
 def partition_frame(table: Table, partitions: Iterable[Partition]) -> pl.DataFrame:
-    dtypes = schema(map(table.column, table.partition_by))
-    frame = pl.DataFrame(list(partitions), dict.fromkeys(dtypes, pl.String), orient="row")
-    return frame.select(
-        pl.col(name).str.to_date("%F") if dtype == pl.Date else pl.col(name).cast(dtype)
-        for name, dtype in dtypes.items()
-    )
+    def typed(column: Column) -> pl.Expr:
+        text = pl.col(column.name)
+        match column.kind:
+            case Kind.DATE:
+                return text.str.to_date("%F")
+            case Kind.INSTANT:
+                return text.str.to_datetime("%F %T%.f%:z", time_unit="us", time_zone="UTC")
+            case Kind.BOOLEAN:
+                return text == "true"
+        return text.cast(_DTYPES[column.kind])
+
+    frame = pl.DataFrame(list(partitions), dict.fromkeys(table.partition_by, pl.String), orient="row")
+    return frame.select(typed(table.column(name)) for name in table.partition_by)
 
 
 def repeated(frame: pl.DataFrame, times: pl.Series) -> pl.DataFrame:

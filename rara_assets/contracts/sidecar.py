@@ -53,7 +53,7 @@ class Sidecar(msgspec.Struct, frozen=True, kw_only=True):
     previous_sha256: _Sha256 | None
     sequence: int  # orders all of a source's objects; the clock does not
     logical_date: date
-    replace: bool = False
+    replace: bool = False  # an operator let it replace and remove rows, however many
     parent: Link | None = None  # the object that this one was cut from
     parts: dict[str, Link] = {}  # by key: the objects that are parsed together with this one
     checkpoints: tuple[Checkpoint, ...] = ()

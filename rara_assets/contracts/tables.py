@@ -61,6 +61,8 @@ class Table:
     parquet_dataset: str | None = None
     # Rows that agree on these columns are published together, so one that turns up later is a correction.
     published_whole: tuple[str, ...] = ()
+    # A removal is measured against the rows that agree on these columns. The default is an object's scope.
+    judged_by: tuple[str, ...] = ()
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:

@@ -16,6 +16,11 @@ from rara_assets.contracts.states import QuarantineState
 from rara_assets.core.run import Run
 from rara_assets.storage.disk import Pieces, file_pieces
 
+# Causes that the code acts on. An entry keeps its cause in `details`.
+ODD_RECORDS = "odd records"  # the rest of the object is loaded
+LARGE_REMOVAL = "unconfirmed removal"
+ENDS_ITS_RUN = "ends its run"
+
 
 def set_aside(
     run: Run,
@@ -68,24 +73,43 @@ def set_aside(
     return quarantine_id
 
 
-def resolve(connection: Connection, source: str, loaded: Collection[Sidecar], keys: Collection[str]) -> None:
-    """Close the entries of imports that now loaded, and of keys whose same or a later version is loaded."""
+def resolve(
+    connection: Connection,
+    source: str,
+    loaded: Collection[Sidecar],
+    keys: Collection[str],
+    *,
+    keep: Collection[str] = (),
+) -> None:
+    """Close the entries of these loaded objects, but for the ids to `keep`, and of keys that loaded later."""
     connection.execute(
         """UPDATE quarantine entry SET state = 'resolved', updated_at = now()
            WHERE source = %(source)s AND state = 'open' AND CASE
                WHEN object_key IS NULL THEN sha256 = ANY(%(checksums)s) OR origin = ANY(%(urls)s)
+               WHEN origin = ANY(%(paths)s) AND quarantine_id <> ALL(%(keep)s::text[]) THEN true
                WHEN object_key = ANY(%(keys)s) THEN EXISTS (
                    SELECT FROM raw_objects bad JOIN raw_objects good USING (source, object_key)
-                   WHERE bad.raw_path = entry.origin
-                       AND good.version >= bad.version AND good.state = 'loaded')
+                   WHERE bad.raw_path = entry.origin AND good.version > bad.version AND good.state = 'loaded')
            END""",
         {
             "source": source,
             "checksums": [sidecar.sha256 for sidecar in loaded],
             "urls": [sidecar.source_url for sidecar in loaded],
+            "paths": [sidecar.raw_path for sidecar in loaded],
             "keys": list(keys),
+            "keep": list(keep),
         },
     )
+
+
+def sequences_with_cause(connection: Connection, source: str, cause: str) -> set[int]:
+    """The raw objects that were ever set aside for this cause."""
+    found = connection.execute(
+        """SELECT sequence FROM quarantine entry JOIN raw_objects ON raw_path = origin
+           WHERE entry.source = %s AND details ->> 'cause' = %s""",
+        [source, cause],
+    )
+    return {sequence for (sequence,) in found}
 
 
 def open_origins(connection: Connection, source: str) -> set[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC
+from typing import Any
 
 import msgspec
 
@@ -76,11 +77,11 @@ class RawStore:
 
     def _report(self, saved: Sequence[Saved]) -> None:
         new = [each.raw.sidecar for each in saved if each.is_new]
+        # A poll asks for what changes all the time, so a new version is no cause for a warning.
+        say = self._run.note if self._run.mode is Mode.POLL else self._run.warn
         for sidecar in new:
             if sidecar.previous_sha256 not in (None, sidecar.sha256):
-                self._run.warn(
-                    f"{sidecar.object_key} has changed. Version {sidecar.version} is {sidecar.raw_path}."
-                )
+                say(f"{sidecar.object_key} has changed. Version {sidecar.version} is {sidecar.raw_path}.")
         self._run.count(raw_saved=len(new), raw_duplicates=len(saved) - len(new))
 
     def _lock(self) -> None:
@@ -122,6 +123,25 @@ def is_intact(disk: Disk, sidecar: Sidecar) -> bool:
 def parser_hint(draft: Draft) -> dict[str, object]:
     hint: dict[str, object] = msgspec.json.decode(msgspec.json.encode(dict(draft.hint)))
     return {"object_type": draft.object_type, **hint}
+
+
+def describe(draft: Draft, **placement: Any) -> Sidecar:
+    """The draft's sidecar. `placement` gives the fields that depend on the run and on what is stored."""
+    payload = draft.payload
+    return Sidecar(
+        source_url=payload.url,
+        http_status=payload.http_status,
+        fetched_at=payload.fetched_at,
+        content_type=payload.content_type,
+        payload_bytes=payload.content.size,
+        sha256=payload.content.sha256,
+        source_identifier=dict(draft.identifier),
+        parser_hint=parser_hint(draft),
+        object_key=draft.key,
+        logical_date=draft.logical_date,
+        checkpoints=tuple(draft.checkpoints),
+        **placement,
+    )
 
 
 def find_duplicate(draft: Draft, versions: Sequence[RawObject], *, fills_only: bool) -> RawObject | None:
@@ -196,6 +216,8 @@ class _Plan:
         found = find_duplicate(draft, self._versions.get(draft.key, ()), fills_only=fills_only)
         if found and not fills_only and not all(map(self._duplicate, draft.parts)):
             return None  # a part has had another version since
+        if found and self._replace and found.state is RawState.QUARANTINED and not found.sidecar.replace:
+            return None  # the confirmation has to be in raw, where a rebuild finds it
         if found and draft.overlaps:
             later = raw_objects.may_revise_after(self._connection, self._run.source, found.sidecar.sequence)
             if any(draft.overlaps(raw.sidecar) for raw in later):
@@ -215,31 +237,21 @@ class _Plan:
         return path
 
     def _add(self, draft: Draft, parent: Link | None, parts: dict[str, Link]) -> None:
-        payload, earlier = draft.payload, self._versions.setdefault(draft.key, [])
+        earlier = self._versions.setdefault(draft.key, [])
         self._sequence += 1
-        sidecar = Sidecar(
+        sidecar = describe(
+            draft,
             run_id=self._run.run_id,
             job_name=self._run.job_name,
             source=self._run.source,
-            source_url=payload.url,
-            http_status=payload.http_status,
-            fetched_at=payload.fetched_at,
-            content_type=payload.content_type,
-            payload_bytes=payload.content.size,
-            sha256=payload.content.sha256,
             mode=self._run.mode,
-            source_identifier=dict(draft.identifier),
-            parser_hint=parser_hint(draft),
             raw_path=self._path(draft),
-            object_key=draft.key,
             version=self._next_version(draft),
             previous_sha256=earlier[-1].sidecar.sha256 if earlier else None,
             sequence=self._sequence,
-            logical_date=draft.logical_date,
             replace=self._replace,
             parent=parent,
             parts=parts,
-            checkpoints=tuple(draft.checkpoints),
         )
         earlier.append(RawObject(sidecar, RawState.SAVED, 0))
         self.saved.append(Saved(draft, earlier[-1], is_new=True))

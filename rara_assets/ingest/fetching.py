@@ -18,7 +18,6 @@ from rara_assets.core.run import Run
 from rara_assets.ingest.intake import Intake
 from rara_assets.ingest.probing import ProviderProbe
 from rara_assets.providers.port import Fetched, Provider, Task
-from rara_assets.storage.disk import Pieces, Spooled
 
 _REQUESTS_AT_ONCE = 8
 _TASKS_AHEAD = 64  # of the one whose result is saved next
@@ -30,9 +29,6 @@ class FetchSession(ProviderProbe):
         self._run = run
         self._intake = intake
         self.open_dates: list[tuple[date, date]] = []
-
-    def spool(self, pieces: Pieces) -> Spooled:
-        return self._run.scratch.spool("raw", pieces)
 
     def warn(self, message: str) -> None:
         self._run.warn(message)

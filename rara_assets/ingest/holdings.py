@@ -5,6 +5,7 @@ from rara_assets.catalog import calendar, checkpoints, raw_objects
 from rara_assets.catalog.database import Connection
 from rara_assets.catalog.raw_objects import RawObject
 from rara_assets.contracts.coverage import Coverage
+from rara_assets.contracts.tables import Table
 from rara_assets.storage.disk import Disk
 from rara_assets.storage.raw_files import RawFile
 
@@ -33,8 +34,14 @@ class CatalogHoldings:
         return raw_objects.by_path(self._connection, found[1]) if found else None
 
     def quarantined(self) -> list[RawObject]:
-        where = "raw_path IN (SELECT origin FROM quarantine WHERE source = %s AND state = 'open')"
+        where = """state <> 'loaded'
+            AND raw_path IN (SELECT origin FROM quarantine WHERE source = %s AND state = 'open')"""
         return raw_objects.select(self._connection, where, [self._source])
+
+    def empty_days(self, table: Table) -> list[date]:
+        query = """SELECT logical_date FROM table_partitions WHERE table_name = %s
+                   GROUP BY 1 HAVING sum(rows) = 0 ORDER BY 1"""
+        return [day for (day,) in self._connection.execute(query, [table.name])]
 
     def open(self, raw: RawObject) -> RawFile:
         return RawFile(self._disk, raw.sidecar)

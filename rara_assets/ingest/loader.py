@@ -1,5 +1,6 @@
 """Takes raw objects through staging into the stores: bounded batches, a few at once, a commit for each."""
 
+import json
 import threading
 import time
 from collections import Counter, deque
@@ -10,18 +11,21 @@ from typing import Any, Self
 from rara_assets.catalog import checkpoints, derived, raw_objects
 from rara_assets.catalog.database import Connection, lock, staging_lock_group
 from rara_assets.catalog.raw_objects import RawObject
-from rara_assets.contracts.errors import BadObjectError, TerminalError
+from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import Mode, RawState, Stage
 from rara_assets.contracts.tables import Partition, Table
 from rara_assets.core import quarantine
 from rara_assets.core.run import Run
+from rara_assets.ingest import poison
 from rara_assets.ingest.batch import Batch
+from rara_assets.ingest.manifests import Accept, Entry, Manifest, pending_entries, raw_entry, staging_entry
 from rara_assets.ingest.merge import Merge, inputs_by_partition, no_versions
-from rara_assets.ingest.parsing import Parsed, parse
+from rara_assets.ingest.parquet_store import PendingFiles
+from rara_assets.ingest.parsing import Parsed, parse, summary
 from rara_assets.ingest.replays import Replays
 from rara_assets.ingest.staging import stage
-from rara_assets.providers.port import Provider
+from rara_assets.providers.port import OddRecord, Provider
 from rara_assets.storage.raw_files import DamagedRawError
 
 _BATCHES_AT_ONCE = 3  # one waits on PostgreSQL while the others use the processor
@@ -41,7 +45,11 @@ class _HasLocks:
 
 
 class Loader:
-    def __init__(self, run: Run, provider: Provider[Any], stages: Collection[Stage]) -> None:
+    def __init__(
+        self, run: Run, provider: Provider[Any], stages: Collection[Stage], accept: Accept | None = None
+    ) -> None:
+        self._accept = accept
+        self.suspects: set[int] = set()  # objects that are first parsed in a process of their own
         self._run = run
         self._provider = provider
         self._stages = stages
@@ -56,6 +64,7 @@ class Loader:
         self._has_failed = False
         self._replays = {table: Replays(table) for table in provider.spec.tables}
         self._rejected: list[tuple[Sidecar, BadObjectError]] = []
+        self._with_odd_records: list[tuple[Sidecar, str]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -121,14 +130,17 @@ class Loader:
         touched = _touched(batch, parsed, [raw for raw in objects if raw.sidecar.sequence in sidecars])
 
         # Any order gives the same rows, but the order of fetching spares a replay.
+        sound = (each for each in sidecars.values() if each.sequence not in parsed.rejected)
+        self._offer(Stage.RAW, map(raw_entry, sound))
         turn.of_staging.wait()
         with connection.transaction():
             staging_paths = [path for each in parsed.tables.values() for path in each.staging_inputs]
             lock(connection, staging_lock_group(run.source), staging_paths)
             has_locks.of_staging.set()
             # Batches often share a partition and seldom a staging file, so these are staged side by side.
-            for table, records in parsed.tables.items() if Stage.STAGING in self._stages else ():
-                stage(batch, table, records)
+            if Stage.STAGING in self._stages:
+                staged = [file for each in parsed.tables.items() for file in stage(batch, *each)]
+                self._offer(Stage.STAGING, map(staging_entry, staged))
             turn.of_tables.wait()
             for table in sorted(touched, key=lambda table: table.name):
                 lock(connection, table.name, (partition[0] for partition in touched[table]))
@@ -136,10 +148,17 @@ class Loader:
             self._write(batch, parsed, touched, sidecars)
         run.count(staging_duplicates=parsed.repeated_rows)
 
+    def _offer(self, stage: Stage, entries: Iterable[Entry]) -> None:
+        if self._accept:
+            self._accept(Manifest(self._run.source, stage, tuple(entries)))
+
     def _parse(self, objects: Sequence[RawObject]) -> tuple[dict[int, Sidecar], Parsed]:
         """Leaves out a loaded object that was damaged since: its rows are still right, and stay."""
         sidecars = {raw.sidecar.sequence: raw.sidecar for raw in objects}
-        parsed = parse(self._provider, self._run.home.disk, list(sidecars.values()))
+        poisonous = poison.find(self._run, [sidecars[each] for each in sorted(self.suspects & {*sidecars})])
+        harmless = [each for each in sidecars.values() if each.sequence not in poisonous]
+        parsed = parse(self._provider, self._run.home.disk, harmless)
+        parsed.rejected |= poisonous
         for raw in objects:
             error = parsed.rejected.get(raw.sidecar.sequence)
             if isinstance(error, DamagedRawError) and raw.state is RawState.LOADED:
@@ -156,23 +175,33 @@ class Loader:
     ) -> None:
         connection, source, version = batch.connection, self._run.source, self._provider.spec.parser_version
         for sequence, error in parsed.rejected.items():
-            self._quarantine(batch, sidecars[sequence], error)
+            cause = quarantine.ENDS_ITS_RUN if isinstance(error, poison.PoisonError) else "unreadable"
+            self._quarantine(batch, sidecars[sequence], str(error), cause)
         if Stage.STRUCTURED not in self._stages:
             return
-
         revised: Counter[str] = Counter()
+        pending, partitions = PendingFiles(), []
         for table, incoming in touched.items():
             merge = Merge(batch, table, sidecars, self._replays[table])
             merge.apply(
                 parsed.tables[table].versions if table in parsed.tables else no_versions(table), incoming
             )
             revised += merge.revised_rows
-        loaded = [sidecar for sequence, sidecar in sidecars.items() if sequence not in parsed.rejected]
+            pending += merge.pending
+            partitions += merge.partitions
+        self._offer(Stage.STRUCTURED, pending_entries(partitions, pending))
+        pending.place(batch)
+
+        read = [sidecar for sequence, sidecar in sidecars.items() if sequence not in parsed.rejected]
+        doubted = {each.sequence: revised[each.raw_path] for each in read if self._doubt(batch, each)}
+        loaded = [each for each in read if each.sequence not in doubted]
         revised_rows = {sidecar.sequence: revised[sidecar.raw_path] for sidecar in loaded}
         raw_objects.mark(connection, source, revised_rows, RawState.LOADED, version)
-        raw_objects.mark(connection, source, dict.fromkeys(parsed.rejected, 0), RawState.QUARANTINED, version)
+        refused = dict.fromkeys(parsed.rejected, 0) | doubted
+        raw_objects.mark(connection, source, refused, RawState.QUARANTINED, version)
         self._advance_checkpoints(connection, loaded)
-        quarantine.resolve(connection, source, loaded, [sidecar.object_key for sidecar in loaded])
+        entries = [self._set_aside_records(batch, sidecars[each], odd) for each, odd in parsed.odd.items()]
+        quarantine.resolve(connection, source, loaded, [each.object_key for each in loaded], keep=entries)
 
     def _advance_checkpoints(self, connection: Connection, loaded: Sequence[Sidecar]) -> None:
         """A version that is loaded late, or again, must not take a cursor back."""
@@ -186,28 +215,66 @@ class Loader:
         ]
         checkpoints.advance(connection, source, self._run.run_id, reached)
 
-    def _quarantine(self, batch: Batch, sidecar: Sidecar, error: TerminalError) -> None:
+    def _doubt(self, batch: Batch, sidecar: Sidecar) -> bool:
+        """Quarantine the object if the fold did not believe its removals, so that it is asked for again."""
+        for table, replays in self._replays.items():
+            if doubts := replays.doubts.get(sidecar.sequence):
+                lacking, held = sum(each.lacking for each in doubts), sum(each.held for each in doubts)
+                scope = " ".join(map(str, min((each.scope for each in doubts), key=str)))
+                scope += f" and {len(doubts) - 1:,} more" if len(doubts) > 1 else ""
+                reason = (
+                    f"It lacks {lacking:,} of the {held:,} rows that {table.name} holds for {scope}, so they "
+                    "were kept. The next sync asks again. If they are really gone, sync with --allow-deletes."
+                )
+                self._quarantine(batch, sidecar, reason, quarantine.LARGE_REMOVAL)
+                return True
+        return False
+
+    def _quarantine(self, batch: Batch, sidecar: Sidecar, reason: str, cause: str) -> None:
         file = self._run.home.root / sidecar.raw_path
         quarantine_id = quarantine.set_aside(
             self._run,
             batch.connection,
             file if file.exists() else [],
             origin=sidecar.raw_path,
-            reason=str(error),
+            reason=reason,
             object_key=sidecar.object_key,
+            details={"cause": cause},
         )
-        message = f"Quarantined {sidecar.raw_path} as {quarantine_id}. {error}"
+        message = f"Quarantined {sidecar.raw_path} as {quarantine_id}. {reason}"
         self._rejected.append((sidecar, BadObjectError(message)))
 
+    def _set_aside_records(self, batch: Batch, sidecar: Sidecar, odd: Sequence[OddRecord]) -> str:
+        """Quarantine an object's odd records as one JSON Lines file, and return its id."""
+        lines = [{"table": each.table.name, "reason": each.reason, "record": each.text} for each in odd]
+        quarantine_id = quarantine.set_aside(
+            self._run,
+            batch.connection,
+            [json.dumps(line).encode() + b"\n" for line in lines],
+            origin=sidecar.raw_path,
+            reason=summary(odd),
+            object_key=sidecar.object_key,
+            details={"cause": quarantine.ODD_RECORDS, "records": len(odd)},
+        )
+        self._run.count(records_set_aside=len(odd))
+        amount = "1 record" if len(odd) == 1 else f"{len(odd):,} records"
+        message = f"Set aside {amount} of {sidecar.raw_path} as {quarantine_id}; the rest loaded."
+        self._with_odd_records.append((sidecar, f"{message} {summary(odd)}"))
+        return quarantine_id
+
     def report_quarantined(self) -> None:
-        """Fail the run for each bad object that no later version has made good. Call after `drain`."""
-        if not self._rejected:
+        """Report what no later version has made good. A bad object fails the run. Call after `drain`."""
+        keys = [sidecar.object_key for sidecar, _ in (*self._rejected, *self._with_odd_records)]
+        if not keys:
             return
         with self._run.home.database.connect() as connection:
-            quarantine.resolve(
-                connection, self._run.source, (), [each.object_key for each, _ in self._rejected]
-            )
+            quarantine.resolve(connection, self._run.source, (), keys)
             still_open = quarantine.open_origins(connection, self._run.source)
+        for sidecar, message in {
+            each.sequence: (each, text) for each, text in self._with_odd_records
+        }.values():
+            if sidecar.raw_path in still_open:
+                self._run.warn(message)
         for sidecar, error in {each.sequence: (each, error) for each, error in self._rejected}.values():
             if sidecar.raw_path in still_open:
                 self._run.count(quarantined=1)

@@ -1,8 +1,8 @@
 """What assets pass to one another: the files and rows of some dates, and the checks of their contracts."""
 
 import hashlib
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import date
 
 import polars as pl
@@ -11,7 +11,9 @@ from rara_assets.catalog import derived
 from rara_assets.catalog.database import Connection, lock, staging_lock_group
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.frames import require_lineage
+from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import Stage
+from rara_assets.ingest.parquet_store import PendingFiles
 from rara_assets.storage import jsonl, raw_files
 from rara_assets.storage.disk import Disk
 
@@ -28,6 +30,7 @@ class Entry:
     rows: int | None = None
     modified_ns: int | None = None
     xxh3: str | None = None
+    pending_path: str | None = None  # where the file waits until its batch is accepted
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,49 @@ class Manifest:
     source: str
     stage: Stage
     entries: tuple[Entry, ...]
+
+
+Accept = Callable[[Manifest], None]
+"""Checks one stage of a batch before any of it can be read. It refuses the batch by raising."""
+
+
+def raw_entry(sidecar: Sidecar) -> Entry:
+    return Entry(
+        logical_date=sidecar.logical_date,
+        path=sidecar.raw_path,
+        sha256=sidecar.sha256,
+        bytes=sidecar.payload_bytes,
+    )
+
+
+def staging_entry(file: derived.StagingWrite) -> Entry:
+    return Entry(
+        logical_date=file.logical_date,
+        path=file.path,
+        table_name=file.table_name,
+        bytes=file.bytes,
+        rows=file.rows,
+        modified_ns=file.modified_ns,
+        xxh3=file.xxh3,
+    )
+
+
+def pending_entries(partitions: Iterable[derived.TablePartition], pending: PendingFiles) -> Iterator[Entry]:
+    """One entry for each partition that a batch changes, with its current file if that is written anew."""
+    waiting = {path: temporary for temporary, path in pending.moves.items()}
+    by_length = sorted(pending.files, key=lambda file: -len(file.path))  # a history file's path is longer
+    files = {(file.table_name, file.partition): file for file in by_length}
+    for held in partitions:
+        entry = Entry(logical_date=held.logical_date, path=None, table_name=held.table_name, rows=held.rows)
+        if file := files.get((held.table_name, held.partition)):
+            entry = replace(
+                entry,
+                path=file.path,
+                sha256=file.sha256,
+                bytes=file.bytes,
+                pending_path=waiting.get(file.path),
+            )
+        yield entry
 
 
 def read_manifest(connection: Connection, source: str, stage: Stage, dates: Collection[date]) -> Manifest:
@@ -49,18 +95,7 @@ def read_manifest(connection: Connection, source: str, stage: Stage, dates: Coll
             Entry(logical_date=day, path=path, sha256=sha256, bytes=size) for day, path, sha256, size in found
         ]
     elif stage is Stage.STAGING:
-        entries = [
-            Entry(
-                logical_date=file.logical_date,
-                path=file.path,
-                table_name=file.table_name,
-                bytes=file.bytes,
-                rows=file.rows,
-                modified_ns=file.modified_ns,
-                xxh3=file.xxh3,
-            )
-            for file in derived.staging_files(connection, where, parameters)
-        ]
+        entries = [*map(staging_entry, derived.staging_files(connection, where, parameters))]
     else:
         found = connection.execute(
             f"""SELECT logical_date, path, table_name, sha256, coalesce(bytes, 0), held.rows
@@ -78,16 +113,20 @@ def read_manifest(connection: Connection, source: str, stage: Stage, dates: Coll
     return Manifest(source, stage, tuple(entries))
 
 
-def check_manifest(disk: Disk, connection: Connection, manifest: Manifest, *, thorough: bool) -> None:
-    """Raises ContractError. A file that is still as its writer left it is only read if `thorough`."""
+def check_manifest(disk: Disk, connection: Connection | None, manifest: Manifest, *, thorough: bool) -> None:
+    """Raise ContractError for a file that breaks its contract.
+
+    A file that is still as its writer left it is only read if `thorough`. A batch that has not committed
+    holds its own locks, and is checked without a connection.
+    """
     check = {Stage.RAW: _check_raw, Stage.STAGING: _check_staging, Stage.STRUCTURED: _check_parquet}
     for entry in manifest.entries:
         if entry.path is None:
             continue
         try:
-            check[manifest.stage](disk, entry, entry.path, thorough)
+            check[manifest.stage](disk, entry, entry.pending_path or entry.path, thorough)
         except ContractError:
-            if manifest.stage is Stage.RAW:
+            if manifest.stage is Stage.RAW or connection is None:
                 raise
             # Another run may be replacing the file. Wait for it, and judge by its record.
             with connection.transaction():

@@ -9,12 +9,13 @@ import polars as pl
 from rara_assets.catalog import derived
 from rara_assets.catalog.derived import TablePartition
 from rara_assets.contracts import frames
+from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.tables import Kind, Partition, Table, names
 from rara_assets.ingest import postgres_store
 from rara_assets.ingest.batch import Batch, bounded
 from rara_assets.ingest.fold import FILLS_ONLY, SEQUENCE, Contents, Versions, fold
-from rara_assets.ingest.parquet_store import ParquetPartitions
+from rara_assets.ingest.parquet_store import ParquetPartitions, PendingFiles
 from rara_assets.ingest.replays import Replays
 
 _ROWS_AT_ONCE = 150_000  # stored and incoming; a fold holds several copies of them
@@ -30,7 +31,7 @@ def inputs_by_partition(table: Table, versions: Versions) -> dict[Partition, set
     touching = [each for each in (versions.rows, versions.scopes) if each is not None]
     pairs = pl.concat(each.select(*table.partition_by, SEQUENCE) for each in touching).unique()
     inputs: dict[Partition, set[int]] = {}
-    for *partition, sequence in pairs.cast(dict.fromkeys(table.partition_by, pl.String)).rows():
+    for *partition, sequence in pairs.with_columns(frames.partition_texts(table)).rows():
         inputs.setdefault(tuple(partition), set()).add(sequence)
     return inputs
 
@@ -44,6 +45,8 @@ class Merge:
         self._table = table
         self._sidecars = sidecars
         self.revised_rows: Counter[str] = Counter()  # by the raw path that changed or removed them
+        self.pending = PendingFiles()  # the caller places them, once the batch is accepted
+        self.partitions: list[TablePartition] = []
 
     def apply(self, versions: Versions, incoming: Mapping[Partition, set[int]]) -> None:
         """`incoming` also names, with no inputs, the partitions that these objects used to feed."""
@@ -87,14 +90,20 @@ class Merge:
         elif before.is_empty() and all(len(sequences) <= 1 for sequences in inputs.values()):
             after = Contents(versions.rows.select(names(table.columns)), before.history)
         else:
-            after = fold(table, before, versions)
+            after = self._fold(before, versions)
 
         if table.in_postgres:
             postgres_store.write(connection, table, before, after)
         if files:
-            files.write(before, after)
+            self.pending += files.write(before, after)
         self._record(inputs, after, known)
         self._count(versions.rows.height, before, after, is_replay=bool(replayed))
+
+    def _fold(self, stored: Contents, versions: Versions) -> Contents:
+        after, doubts = fold(self._table, stored, versions)
+        for doubt in doubts:
+            self._replays.doubts.setdefault(doubt.sequence, set()).add(doubt)
+        return after
 
     def _replay(
         self,
@@ -115,7 +124,7 @@ class Merge:
         if kept:
             everything = everything.after(table, {each: max(held[each]) for each in kept})
         anew = held.keys() - kept
-        after = fold(table, before.without(frames.partition_frame(table, anew)), everything)
+        after = self._fold(before.without(frames.partition_frame(table, anew)), everything)
         self._replays.done |= anew
         return after
 
@@ -126,8 +135,16 @@ class Merge:
         known: Mapping[Partition, TablePartition],
     ) -> None:
         table, run = self._table, self._batch.run
-        counted = after.current.group_by(table.partition_by).len().rows()
-        rows = {tuple(map(str, partition)): count for *partition, count in counted}
+        counted = after.current.group_by(table.partition_by).len("_rows")
+        rows = {
+            tuple(partition): count
+            for *partition, count in counted.with_columns(frames.partition_texts(table)).rows()
+        }
+        if strays := rows.keys() - inputs.keys():
+            raise ContractError(
+                f"The partitions of {table.name} do not add up to its rows: {min(strays)} is not among them. "
+                "Please report this fault in RARA."
+            )
         is_dated = table.column(table.partition_by[0]).kind is Kind.DATE
         changed = []
         for partition, sequences in inputs.items():
@@ -145,6 +162,7 @@ class Merge:
                     table.name, partition, run.source, day, sequences, rows.get(partition, 0), run.run_id
                 )
             )
+        self.partitions += changed
         derived.save_partitions(self._batch.connection, changed)
 
     def _count(self, offered: int, before: Contents, after: Contents, *, is_replay: bool) -> None:

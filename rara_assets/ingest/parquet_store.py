@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from rara_assets.catalog import derived
 from rara_assets.contracts import paths
@@ -27,6 +28,35 @@ class _Wanted(NamedTuple):
 
 def _encode(files: Iterable[_Wanted]) -> list[bytes]:
     return [file.records.encode(file.partition) for file in files]
+
+
+@dataclass
+class PendingFiles:
+    """Changes to Parquet files that no reader sees yet."""
+
+    files: list[derived.ParquetFile] = field(default_factory=list)
+    moves: dict[str, str] = field(default_factory=dict)  # temporary files, each with its path
+    gone: list[str] = field(default_factory=list)
+
+    def __iadd__(self, other: "PendingFiles") -> Self:
+        self.files += other.files
+        self.moves |= other.moves
+        self.gone += other.gone
+        return self
+
+    def place(self, batch: Batch) -> None:
+        if not (self.files or self.gone):
+            return
+        disk = batch.run.home.disk
+        disk.flush_all(self.moves.keys())
+        disk.place(self.moves)
+        removed = [path for path in self.gone if disk.exists(path)]
+        for path in removed:
+            disk.remove(path)
+        disk.flush_folders_of([*(file.path for file in self.files), *removed])
+        derived.save_parquet_files(batch.connection, self.files)
+        derived.forget_parquet_files(batch.connection, self.gone)
+        batch.run.count(parquet_files_written=len(self.moves))
 
 
 class ParquetPartitions:
@@ -68,7 +98,7 @@ class ParquetPartitions:
             parquet.decode(table, table.history_columns, history) if history else empty.history,
         )
 
-    def write(self, before: Contents, after: Contents) -> None:
+    def write(self, before: Contents, after: Contents) -> PendingFiles:
         table = self._table
         sides = [(before.current, after.current), (before.history, after.history)]
         wanted: list[_Wanted] = []
@@ -86,7 +116,8 @@ class ParquetPartitions:
                 if not (is_sound and new.rows(partition).equals(old.rows(partition))):
                     wanted.append(_Wanted(path, partition, new))
         # History goes first, so that a reader never finds an old row in neither place.
-        self._replace(wanted[::-1], gone)
+        moves, files = self._write_aside(wanted[::-1])
+        return PendingFiles(files, moves, gone)
 
     def _write_aside(self, wanted: Sequence[_Wanted]) -> tuple[dict[str, str], list[derived.ParquetFile]]:
         """The temporary files of those that differ, each with its path, and all their manifest entries."""
@@ -104,16 +135,3 @@ class ParquetPartitions:
                     )
                 )
         return moves, files
-
-    def _replace(self, wanted: Sequence[_Wanted], gone: list[str]) -> None:
-        moves, files = self._write_aside(wanted)
-        disk = self._batch.run.home.disk
-        disk.flush_all(moves.keys())
-        disk.place(moves)
-        removed = [path for path in gone if self._on_disk[path]]
-        for path in removed:
-            disk.remove(path)
-        disk.flush_folders_of([*(file.path for file in files), *removed])
-        derived.save_parquet_files(self._batch.connection, files)
-        derived.forget_parquet_files(self._batch.connection, gone)
-        self._batch.run.count(parquet_files_written=len(moves))

@@ -1,6 +1,8 @@
 """Raw objects to checked records with lineage: one frame a table, for a whole batch."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from itertools import groupby
@@ -13,14 +15,16 @@ from rara_assets.contracts import frames, paths
 from rara_assets.contracts.errors import BadObjectError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, Column, Kind, Table, names
-from rara_assets.ingest.fold import FILLS_ONLY, SEQUENCE, Versions
-from rara_assets.providers.port import PART, Provider, Records, Rows
+from rara_assets.ingest.fold import CONFIRMED, FILLS_ONLY, SEQUENCE, Versions
+from rara_assets.providers.port import PART, VOUCHED, OddRecord, Provider, Records, Rows
 from rara_assets.storage.disk import Disk
 from rara_assets.storage.raw_files import DamagedRawError, RawFile
 
 STAGING_PATH = "_staging_path"
 _UNIT = "_unit"
+_FAULT = "_fault"
 _LONGEST_KEY_BYTES = 600  # PostgreSQL's index refuses a key of 2,700
+_MOST_ODD_RECORDS = 100  # more are taken only from an object that has still more sound ones
 
 
 @dataclass(frozen=True)
@@ -46,37 +50,64 @@ class ParsedTable:
 class Parsed:
     tables: dict[Table, ParsedTable] = field(default_factory=dict)
     rejected: dict[int, TerminalError] = field(default_factory=dict)  # by sequence
+    odd: dict[int, list[OddRecord]] = field(default_factory=dict)  # of the objects that load
     repeated_rows: int = 0
 
 
 def parse(provider: Provider[Any], disk: Disk, sidecars: Sequence[Sidecar]) -> Parsed:
-    """An object that fails gives no records at all, and does not hold up the others."""
+    """Parse and check objects. A bad record costs only itself, and a bad object does not hold up others."""
     parsed, units = Parsed(), []
     for sidecar in sidecars:
         if sidecar.object_type in provider.parsed_types:
             try:
-                units += [Unit(sidecar, records) for records in provider.parse(RawFile(disk, sidecar))]
+                found = list(provider.parse(RawFile(disk, sidecar)))
             except (BadObjectError, DamagedRawError) as error:
                 parsed.rejected[sidecar.sequence] = error
-
-    while True:
-        parsed.tables, parsed.repeated_rows = {}, 0
-        faults: dict[int, str] = {}
-        for table in provider.spec.tables:
-            own = [unit for unit in units if unit.records.table is table]
-            if not own:
                 continue
+            units += [Unit(sidecar, each) for each in found if isinstance(each, Records)]
+            if odd := [each for each in found if isinstance(each, OddRecord)]:
+                parsed.odd[sidecar.sequence] = odd
+    gathered, failing = {}, set()
+    for table in provider.spec.tables:
+        if own := [unit for unit in units if unit.records.table is table]:
             rows = _gather(table, own)
             repeats = rows.select(frames.same_as_previous([*table.key, SEQUENCE])).to_series()
-            faults |= dict(_faults(table, rows, repeats))
+            if (faults := _faults(table, rows, repeats)) is not None:
+                for sequence, record in _odd_records(table, rows.with_columns(faults).drop_nulls(_FAULT)):
+                    parsed.odd.setdefault(sequence, []).append(record)
+                    failing.add(sequence)
+                rows, repeats = rows.filter(faults.is_null()), repeats.filter(faults.is_null())
             if repeats.any():
                 parsed.repeated_rows += int(repeats.sum())
                 rows = rows.filter(~repeats)
-            parsed.tables[table] = _with_lineage(table, own, rows)
-        if not faults:
-            return parsed
-        parsed.rejected |= {sequence: BadObjectError(reason) for sequence, reason in faults.items()}
-        units = [unit for unit in units if unit.sidecar.sequence not in faults]
+            gathered[table] = own, rows
+    if mostly_odd := _mostly_odd(parsed.odd, [rows for _, rows in gathered.values()], failing):
+        parsed.rejected |= mostly_odd
+        rest = parse(provider, disk, [each for each in sidecars if each.sequence not in parsed.rejected])
+        rest.rejected |= parsed.rejected
+        return rest
+    parsed.tables = {table: _with_lineage(table, *found, parsed.odd) for table, found in gathered.items()}
+    return parsed
+
+
+def _mostly_odd(
+    odd: Mapping[int, list[OddRecord]], sound: Sequence[pl.DataFrame], failing: Collection[int]
+) -> dict[int, TerminalError]:
+    """The objects that are bad as a whole: most of many records are odd, or every row fails the checks."""
+    counts: Counter[int] = Counter()
+    for rows in sound if odd else ():
+        counts.update(dict(rows[SEQUENCE].value_counts().rows()))
+    return {
+        sequence: BadObjectError(summary(records))
+        for sequence, records in odd.items()
+        if len(records) > max(counts[sequence], _MOST_ODD_RECORDS)
+        or (sequence in failing and not counts[sequence])
+    }
+
+
+def summary(odd: Sequence[OddRecord]) -> str:
+    """The first reason, and how many records follow it."""
+    return odd[0].reason + (f" ({len(odd) - 1:,} more records are odd.)" if len(odd) > 1 else "")
 
 
 def _repeated(values: Sequence[int], parts: Sequence[Rows]) -> pl.Series:
@@ -85,7 +116,7 @@ def _repeated(values: Sequence[int], parts: Sequence[Rows]) -> pl.Series:
 
 def _stacked(table: Table, parts: Sequence[Rows]) -> pl.DataFrame:
     """Neighbours that are plain rows become one frame together."""
-    dtypes, stack = {**frames.schema(table.columns), PART: pl.String()}, []
+    dtypes, stack = {**frames.schema(table.columns), PART: pl.String(), VOUCHED: pl.Boolean()}, []
     for is_frame, group in groupby(parts, lambda part: isinstance(part, pl.DataFrame)):
         if is_frame:
             stack += [part for part in group if isinstance(part, pl.DataFrame)]
@@ -108,23 +139,60 @@ def _gather(table: Table, units: Sequence[Unit]) -> pl.DataFrame:
     return frames.in_order(rows.rechunk(), (*table.key, SEQUENCE))
 
 
-def _faults(table: Table, rows: pl.DataFrame, repeats: pl.Series) -> Iterator[tuple[int, str]]:
-    """Whatever no store could take, so that one object never fails its whole batch."""
-    checks: dict[str, pl.Expr] = {}
-    if repeats.any():
-        checks["two different rows"] = pl.lit(repeats) & ~frames.same_as_previous(names(table.values))
+def _faults(table: Table, rows: pl.DataFrame, repeats: pl.Series) -> pl.Series | None:
+    """For each row, what keeps a store from taking it. None if all the rows are sound."""
+    checks: dict[str, pl.Expr | pl.Series] = {}
     for column in (*table.fields, AVAILABLE_AT):
-        if not column.nullable and rows[column.name].null_count():
+        if (not column.nullable or column.name in table.partition_by) and rows[column.name].null_count():
             checks[f"no {column.name}"] = pl.col(column.name).is_null()
         checks.update(_value_checks(table, column))
-    for fault, flags in rows.select(**checks).to_dict().items():
-        if flags.any():
-            keys = pl.col(table.key).cast(pl.String)  # Python has no date for some that are at fault
-            for sequence, *key in rows.filter(flags).unique(SEQUENCE).select(SEQUENCE, keys).rows():
-                described = ", ".join(
-                    f"{name} {str(each)[:60]}" for name, each in zip(table.key, key, strict=True)
-                )
-                yield sequence, f"It has {fault} for {described}."
+    if repeats.any():
+        starts_key = ~frames.same_as_previous([*table.key, SEQUENCE])
+        differs = rows.select(
+            _key=starts_key.cum_sum(), _differs=~starts_key & ~frames.same_as_previous(names(table.values))
+        )
+        checks["two different rows"] = differs.select(pl.col("_differs").any().over("_key")).to_series()
+    found = [pl.when(flags).then(pl.lit(flags.name)) for flags in rows.select(**checks) if flags.any()]
+    return rows.select(pl.coalesce(found).alias(_FAULT)).to_series() if found else None
+
+
+def _odd_records(table: Table, rows: pl.DataFrame) -> Iterator[tuple[int, OddRecord]]:
+    """Describe the rows that failed a check, each with its object's sequence number."""
+    fields = names(table.fields)
+    # Python has no date for some that are at fault, so values are shown as text.
+    texts = rows.select(pl.col(fields).cast(pl.String)).iter_rows(named=True)
+    keys = rows.select(
+        pl.when(pl.any_horizontal(False, *(test for _, test in _value_checks(table, table.column(name)))))
+        .then(None)
+        .otherwise(name)
+        .alias(name)
+        for name in table.key
+    )
+    for sequence, fault, text, key in zip(
+        rows[SEQUENCE], rows[_FAULT], texts, keys.iter_rows(named=True), strict=True
+    ):
+        described = ", ".join(f"{name} {str(text[name])[:60]}" for name in table.key)
+        known = {name: value for name, value in key.items() if value is not None}
+        yield sequence, OddRecord(table, f"It has {fault} for {described}.", json.dumps(text), known)
+
+
+def _spared(table: Table, units: Sequence[Unit], odd: Mapping[int, list[OddRecord]]) -> dict[int, pl.Expr]:
+    """For each version, the held keys that it must not remove: any that an odd record may stand for."""
+    tests: dict[int, list[pl.Expr]] = {}
+    for unit in units:
+        if unit.records.spared is not None:
+            tests.setdefault(unit.sidecar.sequence, []).append(unit.records.spared)
+    for sequence, records in odd.items():
+        by_columns: dict[tuple[str, ...], list[Mapping[str, object]]] = {}
+        for known in (record.known for record in records if record.table is table):
+            by_columns.setdefault(tuple(known), []).append(known)
+        for columns, keys in by_columns.items():
+            test = pl.lit(True)
+            if columns:
+                listed = pl.DataFrame(keys, frames.schema(map(table.column, columns)))
+                test = pl.struct(columns).is_in(listed.to_struct().implode())
+            tests.setdefault(sequence, []).append(test)
+    return {sequence: pl.any_horizontal(each) for sequence, each in tests.items()}
 
 
 def _value_checks(table: Table, column: Column) -> Iterator[tuple[str, pl.Expr]]:
@@ -148,7 +216,9 @@ def _value_checks(table: Table, column: Column) -> Iterator[tuple[str, pl.Expr]]
             yield f"a {name} that is no number of at most {whole}+{fraction} digits", ~is_number
 
 
-def _with_lineage(table: Table, units: Sequence[Unit], rows: pl.DataFrame) -> ParsedTable:
+def _with_lineage(
+    table: Table, units: Sequence[Unit], rows: pl.DataFrame, odd: Mapping[int, list[OddRecord]]
+) -> ParsedTable:
     origins = pl.DataFrame(
         [
             (index, part, sidecar.source, link.run_id, link.raw_path, link.sha256, link.fetched_at)
@@ -170,7 +240,11 @@ def _with_lineage(table: Table, units: Sequence[Unit], rows: pl.DataFrame) -> Pa
         staging_inputs.setdefault(path, []).append(unit.sidecar)
     fills_only = pl.Series(FILLS_ONLY, [unit.sidecar.fills_only for unit in units]).gather(rows[_UNIT])
     return ParsedTable(
-        Versions(rows.select(*names(table.columns), SEQUENCE, fills_only), _scopes(table, units)),
+        Versions(
+            rows.select(*names(table.columns), SEQUENCE, fills_only),
+            _scopes(table, units),
+            _spared(table, units, odd),
+        ),
         pl.Series(STAGING_PATH, staging_paths).gather(rows[_UNIT]),
         staging_inputs,
     )
@@ -186,10 +260,13 @@ def _scopes(table: Table, units: Sequence[Unit]) -> pl.DataFrame | None:
         return None
     parts = [complete for _, complete in stating]
     scopes = _stacked(table, parts)
+    vouched = scopes.get_column(VOUCHED, default=pl.repeat(False, scopes.height, eager=True)).fill_null(False)
+    scopes = scopes.drop(VOUCHED, strict=False)
     scopes = scopes.cast(frames.schema(map(table.column, scopes.columns)))
     origins = pl.DataFrame(
-        [(sidecar.sequence, sidecar.raw_path, sidecar.fetched_at) for sidecar, _ in stating],
-        {SEQUENCE: pl.Int64, "raw_path": pl.String, "ingested_at": frames.INSTANT},
+        [(each.sequence, each.replace, each.raw_path, each.fetched_at) for each, _ in stating],
+        {SEQUENCE: pl.Int64, CONFIRMED: pl.Boolean, "raw_path": pl.String, "ingested_at": frames.INSTANT},
         orient="row",
     )
-    return scopes.hstack(origins[_repeated(range(len(parts)), parts)])
+    scopes = scopes.hstack(origins[_repeated(range(len(parts)), parts)])
+    return scopes.with_columns(scopes[CONFIRMED] | vouched)

@@ -10,11 +10,13 @@ from rara_assets.catalog import raw_objects
 from rara_assets.contracts.errors import RefusedError, UnavailableError
 from rara_assets.contracts.states import RunStatus, Stage
 from rara_assets.core.run import NO_DATES, Run
+from rara_assets.ingest import poison
 from rara_assets.ingest.fetching import FetchSession
 from rara_assets.ingest.identifying import ImportRequest
 from rara_assets.ingest.importing import import_files
 from rara_assets.ingest.intake import Intake
 from rara_assets.ingest.loader import Loader
+from rara_assets.ingest.manifests import Accept
 from rara_assets.ingest.staging import discard_torn
 from rara_assets.providers.port import Provider, Request
 
@@ -36,15 +38,20 @@ def ingest(
     provider: Provider[Any],
     request: Request | ImportRequest | None,
     stages: Collection[Stage] = tuple(Stage),
+    *,
+    accept: Accept | None = None,
 ) -> Outcome:
     """With no request it finishes what earlier runs left. Without the raw stage, it replays stored raw."""
     database, open_dates = run.home.database, []
-    with database.connect() as connection, Loader(run, provider, stages) as loader:
-        intake = Intake(
-            run, provider, connection, loader, replace=isinstance(request, ImportRequest) and request.replace
-        )
+    is_import = isinstance(request, ImportRequest)
+    may_replace = (
+        request.replace if isinstance(request, ImportRequest) else bool(request and request.allow_deletes)
+    )
+    with database.connect() as connection, Loader(run, provider, stages, accept) as loader:
+        intake = Intake(run, provider, connection, loader, replace=may_replace)
         intake.store.catch_up()
         unfinished = raw_objects.pending(connection, run.source, provider.spec.parser_version)
+        loader.suspects = poison.suspects(run, connection, [sequence for sequence, _, _ in unfinished])
         if isinstance(request, Request) and Stage.RAW not in stages:
             unfinished = sorted(
                 {*unfinished, *raw_objects.in_dates(connection, run.source, request.first, request.last)}
@@ -76,9 +83,11 @@ def ingest(
         run.advance(RunStatus.STAGED)
     if Stage.STRUCTURED in stages:
         run.advance(RunStatus.STRUCTURED_WRITTEN)
+    # A sync looks at recent days again of its own accord, so its duplicates are nothing to look into.
+    say = run.warn if is_import or (isinstance(request, Request) and request.refetch) else run.note
     for name, meaning in _DUPLICATES.items():
         if run.counts[name]:
-            run.warn(f"{run.counts[name]:,} {meaning}.")
-    if run.counts["rows_unchanged"] and isinstance(request, ImportRequest) and not request.replace:
+            say(f"{run.counts[name]:,} {meaning}.")
+    if run.counts["rows_unchanged"] and is_import and not may_replace:
         run.warn("An import only fills gaps. To have its values replace stored ones, add --replace.")
     return Outcome(intake.dates, open_dates)

@@ -8,9 +8,14 @@ from typing import Any
 
 from rara_assets.catalog.database import Connection
 from rara_assets.contracts.errors import RaraError
+from rara_assets.contracts.sidecar import Link
+from rara_assets.contracts.states import Mode
+from rara_assets.core.raw_store import describe
 from rara_assets.ingest.holdings import CatalogHoldings
+from rara_assets.ingest.parsing import Parsed, parse
 from rara_assets.providers.port import Provider
-from rara_assets.storage.disk import Disk, Scratch
+from rara_assets.storage.disk import Disk, Pieces, Scratch, Spooled
+from rara_assets.storage.drafts import Draft, Payload
 from rara_assets.transport.client import HttpClient
 from rara_assets.transport.pacer import Pacer
 
@@ -24,6 +29,10 @@ class ProviderProbe(CatalogHoldings):
         self._pacer = Pacer(connection, provider.spec.name, rate)
         self._client = HttpClient(endpoint, provider.settings, self._pacer, scratch)
         self.get = self._client.get
+        self.scratch = scratch
+
+    def spool(self, pieces: Pieces) -> Spooled:
+        return self.scratch.spool("raw", pieces)
 
     def close(self) -> None:
         self._client.close()
@@ -35,6 +44,30 @@ def open_probe(disk: Disk, connection: Connection, provider: Provider[Any]) -> I
         scratch = Scratch(Disk(Path(folder)), "probe")
         with closing(ProviderProbe(disk, connection, provider, scratch)) as probe:
             yield probe
+
+
+def parse_sample(provider: Provider[Any], probe: ProviderProbe, draft: Draft) -> Parsed:
+    """Parse a draft from its temporary files, as a sync would parse it from raw."""
+
+    def link(payload: Payload) -> Link:
+        return Link(payload.content.path, payload.content.sha256, "probe", payload.fetched_at)
+
+    sidecars = [
+        describe(
+            each,
+            run_id="probe",
+            job_name="probe",
+            source=provider.spec.name,
+            mode=Mode.POLL,
+            raw_path=each.payload.content.path,
+            version=1,
+            previous_sha256=None,
+            sequence=sequence,
+            parts={part.key: link(part.payload) for part in each.parts},
+        )
+        for sequence, each in enumerate(draft.flattened(), 1)
+    ]
+    return parse(provider, probe.scratch.disk, sidecars)
 
 
 def has_news(disk: Disk, connection: Connection, provider: Provider[Any]) -> bool:

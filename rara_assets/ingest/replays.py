@@ -1,6 +1,6 @@
 """What a run keeps while it folds a table's partitions anew from all their inputs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -9,24 +9,25 @@ import polars as pl
 
 from rara_assets.contracts.tables import Partition, Table
 from rara_assets.ingest.batch import Batch
-from rara_assets.ingest.fold import SEQUENCE, Versions
+from rara_assets.ingest.fold import SEQUENCE, Doubt, Versions
 from rara_assets.storage.raw_files import DamagedRawError
 
 _ROWS_READ_AT_LEAST = 8192
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Kept:
     """Versions in temporary files, in the order of their partitions."""
 
     rows: Path
     scopes: Path | None
+    spared: Mapping[int, pl.Expr]
 
     def read(self, wanted: pl.Expr) -> Versions:
         def rows_of(file: Path) -> pl.DataFrame:
             return pl.scan_parquet(file, glob=False, hive_partitioning=False).filter(wanted).collect()
 
-        return Versions(rows_of(self.rows), rows_of(self.scopes) if self.scopes else None)
+        return Versions(rows_of(self.rows), rows_of(self.scopes) if self.scopes else None, self.spared)
 
 
 class Replays:
@@ -36,6 +37,7 @@ class Replays:
         self._table = table
         self._kept: dict[int, _Kept] = {}  # by sequence
         self.done: set[Partition] = set()
+        self.doubts: dict[int, set[Doubt]] = {}  # by sequence; a replay also finds those of later batches
 
     def earlier_versions(
         self, batch: Batch, sequences: Collection[int], partitions: pl.DataFrame
@@ -75,5 +77,6 @@ class Replays:
             # Not with staging, which may be deleted at any time.
             return batch.run.home.root / batch.run.scratch.write("parquet", [content.getbuffer()])
 
-        kept = _Kept(spool(versions.rows), None if versions.scopes is None else spool(versions.scopes))
+        scopes = None if versions.scopes is None else spool(versions.scopes)
+        kept = _Kept(spool(versions.rows), scopes, versions.spared)
         self._kept |= dict.fromkeys(versions.rows[SEQUENCE].unique(), kept)

@@ -21,7 +21,7 @@ from rara_assets.storage import jsonl
 from rara_assets.storage.disk import Pieces
 
 
-def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
+def stage(batch: Batch, table: Table, parsed: ParsedTable) -> list[derived.StagingWrite]:
     inputs = _inputs(batch, parsed.staging_inputs)
     run, writes = batch.run, []
     moves = {}
@@ -51,6 +51,7 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> None:
         )
     run.home.disk.place(moves)
     derived.save_staging_writes(batch.connection, writes)
+    return writes
 
 
 def _digested(pieces: Pieces, digest: xxhash.xxh3_64) -> Pieces:

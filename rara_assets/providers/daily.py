@@ -11,7 +11,17 @@ from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import RetriableError
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
-from rara_assets.providers.port import Fetched, Holdings, Probe, Provider, Request, Session, SettingsT, Task
+from rara_assets.providers.port import (
+    Fetched,
+    Holdings,
+    Probe,
+    Provider,
+    Request,
+    Sample,
+    Session,
+    SettingsT,
+    Task,
+)
 from rara_assets.storage.drafts import Draft, Payload
 from rara_assets.transport.endpoint import judge_status
 
@@ -45,7 +55,9 @@ class DailyProvider(Provider[SettingsT]):
             return days
         # Each new day brings a second look at the last few, for corrections.
         has_new_day = request.mode is Mode.POLL and gaps and gaps[-1] == days[-1]
-        return sorted({*gaps, *(days[-1 - self.spec.publication.look_back_days :] if has_new_day else ())})
+        rechecked = days[-1 - self.spec.publication.look_back_days :] if has_new_day else []
+        doubted = {raw.sidecar.logical_date for raw in holdings.quarantined()}.intersection(days)
+        return sorted({*gaps, *rechecked, *doubted})
 
     def fetch(self, session: Session, request: Request) -> None:
         start = self.start_checkpoint(session)
@@ -55,12 +67,12 @@ class DailyProvider(Provider[SettingsT]):
         ]
         session.run("fetch", tasks)
 
-    def check_access(self, probe: Probe) -> str:
+    def samples(self, probe: Probe) -> Iterable[Sample]:
         last = clock.today() - timedelta(days=self.spec.publication.grace.days + 2)
         day = self._days(probe, Request(Mode.BACKFILL, last - timedelta(days=10), last))[-1]
-        if self.get_day(probe, day) is None:
+        if (payload := self.get_day(probe, day)) is None:
             raise RetriableError(f"It answers, but has no file for {day}. Check base_url.")
-        return f"It has the file of {day}."
+        yield Sample(f"file of {day}", self._draft(day, payload))
 
     def _days(self, holdings: Holdings, request: Request) -> list[date]:
         list_days = holdings.trading_days if self.spec.trading_days_only else clock.days_between
@@ -74,7 +86,10 @@ class DailyProvider(Provider[SettingsT]):
             raise RetriableError("not published, though it is overdue. The next sync tries again.")
         if payload is None:
             return Fetched(not_yet="not published yet. The next sync tries again.")
-        draft = Draft(
+        return Fetched([self._draft(day, payload)], [start])
+
+    def _draft(self, day: date, payload: Payload) -> Draft:
+        return Draft(
             key=f"{_TYPE}/{day}{self.suffix}",
             object_type=_TYPE,
             logical_date=day,
@@ -82,4 +97,3 @@ class DailyProvider(Provider[SettingsT]):
             identifier={"date": str(day)},
             checkpoints=[Checkpoint(_TYPE, (self.spec.name,), day, day)],
         )
-        return Fetched([draft], [start])

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import ClassVar, Generic, Protocol, TypeVar
@@ -24,6 +24,7 @@ from rara_assets.storage.raw_files import RawFile
 from rara_assets.transport.endpoint import Endpoint, Judge
 
 PART = "part"
+VOUCHED = "vouched"
 
 Row = Mapping[str, object]
 # A frame takes longer to make than a few rows are worth, so those may be given as they are.
@@ -69,7 +70,30 @@ class Records:
     staged_as: tuple[str, str]  # the staging file's object type and entity key, outside names escaped
     # Scopes that the object states in full: their other rows are removed. It has the partition columns,
     # and may have more of the key. One table's scopes always have the same columns.
+    # A scope that would lose over half of its rows loses none until an operator confirms it, or unless its
+    # optional boolean column `vouched` says that the rest of the object shows the removal to be small.
     complete: Rows | None = None
+    spared: pl.Expr | None = None  # held rows that `complete` does not remove, by their key columns
+
+
+@dataclass(frozen=True)
+class OddRecord:
+    """A record that cannot be read. It goes to quarantine alone, and the rest of its object loads."""
+
+    table: Table
+    reason: str
+    text: str  # as the provider gave it
+    # As much of its key as can be read. Held rows that agree with this are not removed for its absence.
+    known: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One small object of a kind that a sync fetches, for `rara doctor` to parse."""
+
+    kind: str  # as people would name it
+    draft: Draft
+    unknown_fields: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -103,7 +127,10 @@ class Holdings(Protocol):
         """The object that was saved last."""
 
     def quarantined(self) -> Sequence[RawObject]:
-        """The bad objects that no later version has made good."""
+        """The bad or doubted objects that no later version has made good. Ask for them again."""
+
+    def empty_days(self, table: Table) -> list[date]:
+        """The days that objects have spoken of, and for which the table has no rows."""
 
     def open(self, raw: RawObject) -> RawFile: ...
 
@@ -123,11 +150,11 @@ class Probe(Holdings, Protocol):
     ) -> Payload:
         """Paced, retried and streamed to disk. `host` and `judge` replace the endpoint's own."""
 
+    def spool(self, pieces: Pieces) -> Spooled: ...
+
 
 class Session(Probe, Protocol):
     """One run's fetching. Tasks may call everything but `run`."""
-
-    def spool(self, pieces: Pieces) -> Spooled: ...
 
     def run(self, description: str, tasks: Sequence[Task]) -> None:
         """Fetch concurrently and save in order. On return, all that succeeded is durable in raw."""
@@ -199,11 +226,15 @@ class Provider(ABC, Generic[SettingsT]):
         """For `rara doctor`: one cheap request, and a sentence on what it showed. Raises RaraError."""
         return None
 
+    def samples(self, probe: Probe) -> Iterable[Sample]:
+        """Fetch one small object of every kind that a sync would. Raises RaraError."""
+        return ()
+
     @abstractmethod
     def fetch(self, session: Session, request: Request) -> None: ...
 
     @abstractmethod
-    def parse(self, raw: RawFile) -> Iterable[Records]:
+    def parse(self, raw: RawFile) -> Iterable[Records | OddRecord]:
         """A pure function of the object, its parts and its sidecar. Raises BadObjectError."""
 
     def keep_findings(self, draft: Draft) -> None:

@@ -39,7 +39,7 @@ def _table_faults(table: Table, others: Collection[Table]) -> Iterator[str]:
     for name, count in Counter([*names(table.history_columns), *_ADDED_COLUMNS]).items():
         if count > 1:
             yield f"has the field {name!r} twice, or RARA adds that column itself"
-    for role in ("key", "partition_by", "published_whole"):
+    for role in ("key", "partition_by", "published_whole", "judged_by"):
         if unknown := [name for name in getattr(table, role) if name not in fields]:
             yield f"has {unknown[0]!r} in {role}, but no such field"
     if not table.key or not table.partition_by:

@@ -123,14 +123,28 @@ def _provider_set_up(home: Home, name: str) -> str:
 
 
 def _provider(home: Home, name: str) -> str:
-    from rara_assets.ingest.probing import open_probe
+    from rara_assets.ingest.parsing import summary
+    from rara_assets.ingest.probing import open_probe, parse_sample
 
-    provider = home.hasty_provider(name, _SECONDS_TO_ANSWER)
+    provider, concerns = home.hasty_provider(name, _SECONDS_TO_ANSWER), []
     with home.database.connect() as connection, open_probe(home.disk, connection, provider) as probe:
-        shown = provider.check_access(probe)
-    if shown is None:
+        shown = [said] if (said := provider.check_access(probe)) else []
+        for sample in provider.samples(probe):
+            parsed = parse_sample(provider, probe, sample.draft)
+            if error := next(iter(parsed.rejected.values()), None):
+                raise TerminalError(f"Cannot read the {sample.kind}. {error}")
+            rows = sum(table.versions.rows.height for table in parsed.tables.values())
+            shown.append(f"Read the {sample.kind}" + (f": {rows:,} rows." if parsed.tables else "."))
+            concerns += [
+                f"The {sample.kind} has an odd record. {summary(odd)}" for odd in parsed.odd.values()
+            ]
+            if unknown := ", ".join(sorted(sample.unknown_fields)):
+                concerns.append(f"The {sample.kind} has fields that RARA keeps only in raw: {unknown}.")
+    if concerns:
+        raise _Concern(" ".join([*shown, *concerns, "Please report this."]))
+    if not shown:
         raise _Concern(f"It has no cheap request to check with. Try `rara sync {name}`.")
-    return shown
+    return " ".join(shown)
 
 
 def _documents(home: Home, name: str) -> str:

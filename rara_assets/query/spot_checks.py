@@ -11,6 +11,7 @@ from rara_assets.contracts import paths
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.tables import Table
+from rara_assets.core import quarantine
 from rara_assets.datasets import manifests
 from rara_assets.home import Home
 from rara_assets.providers.registry import provider_spec
@@ -109,6 +110,8 @@ def document_reconciliation(home: Home, connection: Connection, source: str) -> 
 
 
 def _quarantined(connection: Connection, source: str) -> Iterator[str]:
-    query = "SELECT count(*) FROM quarantine WHERE source = %s AND state = 'open'"
-    if count := value(connection, query, [source]):
+    # Only the provider can correct an odd record, and its object is loaded.
+    query = """SELECT count(*) FROM quarantine
+               WHERE source = %s AND state = 'open' AND details ->> 'cause' IS DISTINCT FROM %s"""
+    if count := value(connection, query, [source, quarantine.ODD_RECORDS]):
         yield f"Objects that were fetched but could not be loaded: {count:,}. `rara quarantine` lists them."

@@ -7,12 +7,20 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rara_assets.contracts.frames import PARQUET_NUMBER, in_order, partition_frame, plain_number, repeated
+from rara_assets.contracts.frames import (
+    PARQUET_NUMBER,
+    in_order,
+    partition_frame,
+    partition_texts,
+    plain_number,
+    repeated,
+)
 from rara_assets.contracts.tables import LINEAGE, Column, Kind, Partition, Table, names
 
 
 def _numbers(table: Table) -> list[str]:
-    return [column.name for column in table.fields if column.kind is Kind.NUMBER]
+    stored = (column for column in table.fields if column.name not in table.partition_by)
+    return [column.name for column in stored if column.kind is Kind.NUMBER]
 
 
 class _Slice(NamedTuple):
@@ -30,8 +38,9 @@ class Partitioned:
         self._slices: dict[Partition, _Slice] = {}
         groups = self._records.group_by(table.partition_by, maintain_order=True)
         offset = 0
-        for *values, length, inputs in groups.agg(pl.len(), pl.col("raw_path").unique()).rows():
-            self._slices[tuple(map(str, values))] = _Slice(offset, length, sorted(inputs))
+        counted = groups.agg(_rows=pl.len(), _inputs=pl.col("raw_path").unique())
+        for *values, length, inputs in counted.with_columns(partition_texts(table)).rows():
+            self._slices[tuple(values)] = _Slice(offset, length, sorted(inputs))
             offset += length
 
     def __contains__(self, partition: Partition) -> bool:

@@ -44,9 +44,10 @@ def test_a_number_that_was_stored_with_trailing_zeros_is_not_corrected(home, rat
 
 
 @pytest.mark.parametrize("value", ["1.2.0", "1e10", ".0", "--0"])
-def test_what_is_no_number_is_quarantined(home, rates, exact, value):
-    run = publish(home, rates, ["1.0", value])
-    assert (run.status, "no number" in run.cause) == ("quarantined", True)
+def test_what_is_no_number_is_set_aside_alone(home, rates, exact, value):
+    assert publish(home, rates, ["1.0", value]).status == "completed"
+    assert "no number" in home.value("SELECT reason FROM quarantine")
+    assert home.value("SELECT currency FROM exchange_rates") == "C0"
 
 
 @pytest.mark.parametrize(

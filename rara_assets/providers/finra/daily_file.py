@@ -2,8 +2,11 @@
 
 import csv
 import re
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 import polars as pl
 
@@ -30,8 +33,17 @@ _HEADER_LINE = re.compile(
     r'^(?=(.*[|,;\t])?[ "]*date[ "]*([|,;\t]|$))(?=.*\bsymbol\b)(?=.*volume).*$', re.IGNORECASE | re.MULTILINE
 )
 _HEADER_WITHIN = 8192
+_MOST_LINES = 500_000  # a real file has 12,000
+_FAULT = "_fault"
 _VOLUME = r"^[0-9]{1,14}(\.[0-9]{1,6}0*)?$"
+_NO_VOLUME = "is not a plain number with at most six decimals"
 _AS_TEXT = "Import FINRA's own file, or have the spreadsheet keep every column as text."
+
+
+class OddLine(NamedTuple):
+    reason: str
+    text: str
+    symbol: str | None
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,8 @@ class DailyFile:
         if found is None:
             fault = f"has no header like {_HEADER}" if text.strip() else "is empty"
             raise UnrelatedFileError(f"It {fault}, so it is not a FINRA file. Fetch it again.")
+        if text.count("\n") > _MOST_LINES:
+            raise BadObjectError(f"It has over {_MOST_LINES:,} lines. Check that it is FINRA's own file.")
         separator = max(_SEPARATORS, key=found[0].count)
         titles = [title.strip() for title in _split(found[0], separator)]
         columns = [_COLUMNS.get(title.lower(), f"_{position}") for position, title in enumerate(titles)]
@@ -70,15 +84,19 @@ class DailyFile:
         return cls(body, text.count("\n", 0, found.start()) + 1, separator, columns)
 
     def first_date(self) -> date | None:
-        """None if there are no rows."""
-        for line in self.body[:_HEADER_WITHIN].split("\n"):
+        """The date that most of its first rows have. None if there are no rows."""
+        spellings: Counter[str] = Counter()
+        for line in self.body[:_HEADER_WITHIN].split("\n")[:9]:
             cells = dict(zip(self.columns, _split(line, self.separator), strict=False))
             if sum(bool(cell.strip()) for cell in cells.values()) > 1 and "trade_date" in cells:
-                return _trade_date(cells["trade_date"].strip())
-        return None
+                spellings[cells["trade_date"].strip()] += 1
+        return _trade_date(spellings.most_common(1)[0][0]) if spellings else None
 
-    def rows(self) -> pl.DataFrame:
-        """FINRA's six columns, typed, with each row's `line`."""
+    def unknown_columns(self) -> list[str]:
+        return [f"column {position + 1}" for position, name in enumerate(self.columns) if name[0] == "_"]
+
+    def rows(self) -> tuple[pl.DataFrame, list[OddLine]]:
+        """The sound rows in FINRA's six columns, typed, and the odd lines. Most lines must be sound."""
         listed, _, last_line = self.body.rpartition("\n")
         stated = self._stated_rows(last_line)
         cells = self._cells(listed)
@@ -87,11 +105,33 @@ class DailyFile:
                 f"Its last line counts {stated} rows, but it has {cells.height}, "
                 "so it was cut off or edited. Fetch it again."
             )
-        day = _only_day(cells["trade_date"])
-        for name in ("symbol", "market"):
-            _refuse(cells, cells[name].is_null(), name, "is empty")
-        _refuse(cells, cells["symbol"].str.contains("[^ -~]"), "symbol", "has a character that no symbol has")
-        return cells.with_columns(*self._volumes(cells), trade_date=pl.lit(day, pl.Date))
+        day, spellings = _only_day(cells["trade_date"])
+        cells = cells.with_columns(self._volumes(cells))
+        unquoted = f"comes after the last column. Put a value that holds {self.separator!r} in quotes"
+        checks = [
+            ("_beyond", cells["_beyond"].is_not_null(), unquoted),
+            *((name, cells[name].is_null(), "is empty") for name in ("trade_date", "symbol", "market")),
+            ("trade_date", ~cells["trade_date"].is_in(spellings), f"is not {day}, like the other rows"),
+            ("symbol", cells["symbol"].str.contains("[^ -~]"), "has a character that no symbol has"),
+            *(
+                (name, ~cells[name].str.contains(_VOLUME).fill_null(name not in self.columns), _NO_VOLUME)
+                for name in _VOLUMES
+            ),
+        ]
+        odd: list[OddLine] = []
+        if failed := [check for check in checks if check[1].any()]:
+            first_failed = pl.coalesce(pl.when(check[1]).then(index) for index, check in enumerate(failed))
+            cells = cells.with_columns(first_failed.alias(_FAULT))
+            lines = listed.split("\n")
+            for row in cells.drop_nulls(_FAULT).iter_rows(named=True):
+                column, _, fault = failed[row[_FAULT]]
+                text = lines[row["line"] - self.header_line - 1]
+                odd.append(OddLine(_reason(row["line"], column, row[column], fault), text, row["symbol"]))
+            cells = cells.filter(pl.col(_FAULT).is_null())
+            if len(odd) > cells.height:
+                raise BadObjectError(f"{odd[0].reason} {_AS_TEXT}")
+        typed = cells.select(*_COLUMNS.values()).cast(dict.fromkeys(_VOLUMES, DECIMAL))
+        return typed.with_columns(trade_date=pl.lit(day, pl.Date)), odd
 
     def _stated_rows(self, last_line: str) -> int:
         last_cells = zip(self.columns, _split(last_line, self.separator), strict=False)
@@ -124,11 +164,8 @@ class DailyFile:
             cells = cells.with_columns(pl.col(list(dtypes)).str.strip_chars().replace("", None))
         if cells["trade_date"].null_count():
             cells = cells.filter(pl.any_horizontal(pl.col(list(dtypes)).is_not_null()))
-            _refuse(cells, cells["trade_date"].is_null(), "trade_date", "is empty")
-        unquoted = f"comes after the last column. Put a value that holds {self.separator!r} in quotes"
-        _refuse(cells, cells["_beyond"].is_not_null(), "_beyond", unquoted)
         absent = {name: pl.lit(None, pl.String) for name in _OPTIONAL if name not in self.columns}
-        return cells.with_columns(**absent).select("line", *_COLUMNS.values())
+        return cells.with_columns(**absent)
 
     def _volumes(self, cells: pl.DataFrame) -> list[pl.Series]:
         volumes = [cells[name] for name in _VOLUMES]
@@ -139,13 +176,11 @@ class DailyFile:
             decimals = pl.concat(volumes).str.extract(r"\.([0-9]+)$").drop_nulls().str.len_bytes()
             if len(decimals) and (decimals == 3).all():
                 for each in volumes:
-                    grouped = "could have decimals or a thousands separator"
-                    _refuse(cells, each.str.contains(r"\.[0-9]{3}$"), each.name, grouped)
-        for each in volumes:
-            is_absent = each.name not in self.columns
-            is_bad = ~each.str.contains(_VOLUME).fill_null(is_absent)
-            _refuse(cells, is_bad, each.name, "is not a plain number with at most six decimals")
-        return [each.cast(DECIMAL) for each in volumes]
+                    if (found := each.str.contains(r"\.[0-9]{3}$").arg_true()).len():
+                        fault = "could have decimals or a thousands separator"
+                        reason = _reason(cells["line"][found[0]], each.name, each[found[0]], fault)
+                        raise BadObjectError(f"{reason} {_AS_TEXT}")
+        return volumes
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -154,19 +189,25 @@ def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
 
 
-def _refuse(cells: pl.DataFrame, is_bad: pl.Series, column: str, fault: str) -> None:
-    if is_bad.any():
-        line, value = cells.filter(is_bad).select("line", column).row(0)
-        name = "" if column.startswith("_") else f"{column} "
-        shown = "" if value is None else f"{value[:40]!r} "
-        raise BadObjectError(f"Line {line}: {name}{shown}{fault}. {_AS_TEXT}")
+def _reason(line: int, column: str, value: str | None, fault: str) -> str:
+    name = "" if column.startswith("_") else f"{column} "
+    shown = "" if value is None else f"{value[:40]!r} "
+    return f"Line {line}: {name}{shown}{fault}."
 
 
-def _only_day(column: pl.Series) -> date | None:
-    spellings = column.unique().to_list()
-    if len(days := {_trade_date(spelling) for spelling in spellings[:10]}) > 1 or len(spellings) > 10:
+def _only_day(column: pl.Series) -> tuple[date | None, list[str]]:
+    """The file's day and its spellings. A stray row with another date does not make a second day."""
+    counts: dict[str, int] = dict(column.drop_nulls().value_counts(sort=True).head(20).rows())
+    days: dict[date, list[str]] = {}
+    for spelling, count in counts.items():
+        if not days or count > max(1, len(column) // 100) or len(column) == 2:
+            days.setdefault(_trade_date(spelling), []).append(spelling)
+        else:
+            with suppress(BadObjectError):
+                days.get(_trade_date(spelling), []).append(spelling)
+    if len(days) > 1:
         raise BadObjectError(f"It holds several days, {min(days)} to {max(days)}. Import one file for each.")
-    return next(iter(days), None)
+    return next(iter(days.items()), (None, []))
 
 
 def _trade_date(spelling: str) -> date:

@@ -24,10 +24,12 @@ from rara_assets.providers.port import (
     Entity,
     Fetched,
     Holdings,
+    OddRecord,
     Probe,
     Provider,
     Records,
     Request,
+    Sample,
     Session,
     Task,
     UnrelatedFileError,
@@ -83,11 +85,14 @@ class Finra(Provider[FinraSettings]):
             for facility in self.settings.facilities
         ]
 
-    def check_access(self, probe: Probe) -> str:
+    def samples(self, probe: Probe) -> Iterable[Sample]:
         day = probe.trading_days(clock.today() - timedelta(days=14), clock.today() - timedelta(days=2))[-1]
-        if is_absent(probe.get(_path(day, CONSOLIDATED))):
-            raise RetriableError(f"It answers, but has no file for {day}. Check base_url.")
-        return f"It has the file of {day}."
+        for facility in self.settings.facilities:
+            if not is_absent(reply := probe.get(_path(day, facility))):
+                unknown = DailyFile.open(reply.content.read()).unknown_columns()
+                yield Sample(f"{facility} file of {day}", _draft(day, facility, reply), unknown)
+            elif facility != _OFTEN_ABSENT:
+                raise RetriableError(f"It answers, but has no file for {day}. Check base_url.")
 
     def fetch(self, session: Session, request: Request) -> None:
         start = self.start_checkpoint(session)
@@ -107,18 +112,30 @@ class Finra(Provider[FinraSettings]):
         if request.mode is Mode.POLL:
             days = [day for day in days if clock.new_york_instant(day, _EARLIEST_UPLOAD) <= clock.now()]
         coverage, wanted = holdings.coverage(STREAM), set()
+        doubted = {raw.sidecar.object_key for raw in holdings.quarantined()}
         for facility in self.settings.facilities:
             own = [day for day in days if day >= FACILITIES[facility]]
             missing = own if request.refetch else coverage.get(facility, Coverage()).missing(own)
             # FINRA corrects a file without a sign, so each new day brings a second look at the last few.
             has_new_day = request.mode is Mode.POLL and own and own[-1] in missing
             rechecked = own[-1 - _DAYS_RECHECKED :] if has_new_day else []
-            wanted |= {(day, facility) for day in (*missing, *rechecked)}
+            again = [day for day in own if _key(day, facility) in doubted] if doubted else []
+            wanted |= {(day, facility) for day in (*missing, *rechecked, *again)}
         return sorted(wanted)
 
-    def parse(self, raw: RawFile) -> Iterable[Records]:
+    def parse(self, raw: RawFile) -> Iterable[Records | OddRecord]:
         day, facility = raw.sidecar.logical_date, raw.sidecar.source_identifier["facility"]
-        rows = DailyFile.open(raw.read()).rows()
+        rows, odd = DailyFile.open(raw.read()).rows()
+        if (
+            rows.is_empty()
+            and facility == CONSOLIDATED
+            and not raw.sidecar.replace
+            and raw.sidecar.http_status
+        ):
+            raise BadObjectError(
+                "It has no rows, though it is the consolidated file of a trading day. The next sync asks "
+                "again. If there really are none, sync with --allow-deletes."
+            )
         if rows.height and rows["trade_date"][0] != day:
             raise BadObjectError(
                 f"It was asked for as {day}, but holds {rows['trade_date'][0]}. Fetch it again."
@@ -132,7 +149,9 @@ class Finra(Provider[FinraSettings]):
             available_at=pl.lit(published_at(day), INSTANT),
         )
         whole_file = pl.DataFrame({"trade_date": [day], "facility": [facility]})
-        return [Records(SHORT_VOLUME, rows, (STREAM, _stem(day, facility)), whole_file)]
+        yield Records(SHORT_VOLUME, rows, (STREAM, _stem(day, facility)), whole_file)
+        for reason, text, symbol in odd:
+            yield OddRecord(SHORT_VOLUME, reason, text, {"symbol": symbol} if symbol else {})
 
     def check_import_options(self, options: Mapping[str, str]) -> None:
         try:
@@ -163,9 +182,13 @@ def _stem(day: date, facility: str) -> str:
     return str(day) if facility == CONSOLIDATED else f"{day}.{facility}"
 
 
+def _key(day: date, facility: str) -> str:
+    return f"{STREAM}/{_stem(day, facility)}.txt"
+
+
 def _draft(day: date, facility: str, payload: Payload) -> Draft:
     return Draft(
-        key=f"{STREAM}/{_stem(day, facility)}.txt",
+        key=_key(day, facility),
         object_type=_OBJECT_TYPE,
         logical_date=day,
         payload=payload,
@@ -189,7 +212,7 @@ def _fetch(session: Session, day: date, facility: str, start: Checkpoint) -> Fet
     reply = session.get(_path(day, facility))
     if not is_absent(reply):
         return Fetched([_draft(day, facility, reply)], [start])
-    late_by = clock.now() - published_at(day)
+    late_by = min(clock.now(), reply.provider_time or clock.now()) - published_at(day)
     if facility == _OFTEN_ABSENT and late_by > _ABSENT_FOR_GOOD_AFTER:
         return Fetched(checkpoints=[Checkpoint(STREAM, (facility,), day, day)])
     if facility == _OFTEN_ABSENT or not SPEC.publication.is_overdue(day):
@@ -218,7 +241,7 @@ def _facility(name: str, file: DailyFile, options: Mapping[str, str]) -> str:
         raise BadObjectError(f"Its name and --facility give {' and '.join(sorted(given))}. Keep just one.")
     if given:
         return given.pop()
-    if _lists_several_markets(file.rows()):
+    if _lists_several_markets(file.rows()[0]):
         return CONSOLIDATED
     raise BadObjectError(
         f"Neither its name nor its rows tell its facility. Import it with --facility {'|'.join(FACILITIES)}."

@@ -67,7 +67,7 @@ start = {start}            # the consolidated file goes back to 2018-08-01
 # facilities = ["CNMS"]       # or FNSQ, FNYX, FNQC, FNRA, FORF
 """,
     tables=(SHORT_VOLUME,),
-    parser_version=1,
+    parser_version=2,
     first_date=min(FACILITIES.values()),
     trading_days_only=True,
     publication=Publication(at=time(18), grace=timedelta(hours=12), look_back_days=4),

@@ -13,7 +13,7 @@ from rara_assets.contracts.errors import BadObjectError, RetriableError, Termina
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.providers.fred import layout, replies
 from rara_assets.providers.fred.layout import FIRST_DAY, LAST_DAY, Layout, Window
-from rara_assets.providers.port import Fetched, Probe, Session
+from rara_assets.providers.port import Fetched, Probe
 from rara_assets.storage.drafts import Draft, Payload
 from rara_assets.transport.endpoint import Judge
 
@@ -35,7 +35,7 @@ class SeriesDownload:
 
     def __init__(
         self,
-        session: Session,
+        session: Probe,
         series_id: str,
         observation_start: date,
         window_size: int,
@@ -49,6 +49,7 @@ class SeriesDownload:
         self._day = clock.today()
         self._last_updated = ""
         self._parts: list[Draft] = []
+        self._is_sample = False
 
     def fetch(self) -> Fetched:
         key, reply = layout.information_key(self._series_id), ask_information(self._session, self._series_id)
@@ -66,11 +67,6 @@ class SeriesDownload:
         windows: list[Window] = []
         with suppress(replies.NoVintagesError):
             windows = self._windows(self._vintage_dates())
-        if not windows:
-            self._session.warn(
-                f"FRED gives no vintages of {self._series_id}, so as-of reads know its values only "
-                "from when they were fetched."
-            )
         hint = Layout(
             last_updated=self._last_updated,
             observation_start=self._observation_start,
@@ -89,6 +85,11 @@ class SeriesDownload:
         )
         return Fetched([series])
 
+    def sample(self) -> Draft:
+        """The series with one window of its newest vintages, which keeps a long archive to one request."""
+        self._is_sample = True
+        return self.fetch().drafts[0]
+
     def _vintage_dates(self) -> list[date]:
         stem = layout.vintage_dates_stem(self._series_id)
         has_archive = self._held and Layout.of(self._held).windows
@@ -103,6 +104,8 @@ class SeriesDownload:
 
     def _windows(self, vintages: Sequence[date]) -> list[Window]:
         windows = self._settled_windows(vintages)
+        if self._is_sample and (older := vintages[:-_OPEN_VINTAGES]):
+            windows = [Window(FIRST_DAY, vintages[len(older)] - _ONE_DAY, len(older), [])]
         size, done = self._window_size, sum(window.vintages for window in windows)
         while left := len(vintages) - done:
             taken = left if left <= size else min(size, left - _OPEN_VINTAGES)

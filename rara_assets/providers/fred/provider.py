@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -12,10 +12,22 @@ from rara_assets.providers.fred.download import STREAM, SeriesDownload, ask_info
 from rara_assets.providers.fred.layout import Layout
 from rara_assets.providers.fred.spec import FredSettings
 from rara_assets.providers.name_lists import read_names
-from rara_assets.providers.port import Holdings, Probe, Provider, Records, Request, Session, Task
+from rara_assets.providers.port import (
+    Fetched,
+    Holdings,
+    OddRecord,
+    Probe,
+    Provider,
+    Records,
+    Request,
+    Sample,
+    Session,
+    Task,
+)
 from rara_assets.storage.raw_files import RawFile
 from rara_assets.transport.endpoint import Endpoint
 
+_SAMPLE_HISTORY = timedelta(days=3 * 365)
 _LIST_HEADERS = ("series", "series_id", "series id", "id", "fred id", "code", "symbol", "ticker")
 
 
@@ -64,21 +76,25 @@ class Fred(Provider[FredSettings]):
     def news_checks(self, probe: Probe) -> Sequence[Callable[[], bool]]:
         return [partial(_has_news, probe, each) for each in self._wanted(probe, None)]
 
-    def check_access(self, probe: Probe) -> str:
-        replies.information(ask_information(probe, self.series_ids[0]).content.read())
-        return f"It takes the key, and knows {self.series_ids[0]}."
+    def samples(self, probe: Probe) -> Iterable[Sample]:
+        series_id, start = self.series_ids[0], clock.today() - _SAMPLE_HISTORY
+        draft = SeriesDownload(probe, series_id, start, self.settings.vintages_per_request, None).sample()
+        contents = (each.payload.content.read() for each in draft.flattened())
+        unknown = {name for content in contents for name in replies.unknown_fields(content)}
+        yield Sample(f"information, observations and vintages of {series_id}", draft, unknown)
 
     def fetch(self, session: Session, request: Request) -> None:
         tasks = []
         for series_id, start, held in self._wanted(session, request):
             size = self.settings.vintages_per_request
             download = SeriesDownload(session, series_id, start, size, None if request.refetch else held)
-            tasks.append(Task(label=series_id, first=request.first, last=request.last, fetch=download.fetch))
+            fetch = partial(_fetch, session, download, series_id)
+            tasks.append(Task(label=series_id, first=request.first, last=request.last, fetch=fetch))
         session.run("fetch", tasks)
 
-    def parse(self, raw: RawFile) -> Iterable[Records]:
+    def parse(self, raw: RawFile) -> Iterable[Records | OddRecord]:
         is_series = raw.sidecar.object_type == layout.SERIES_TYPE
-        return list(records.series_records(raw) if is_series else records.information_records(raw))
+        return records.series_records(raw) if is_series else records.information_records(raw)
 
     def _observation_start(self, request: Request | None) -> date:
         start = self.settings.start or date.min
@@ -99,6 +115,16 @@ class Fred(Provider[FredSettings]):
             held = series.sidecar if series and is_loaded and held_from <= start else None
             wanted.append(_Wanted(series_id, min(start, held_from), held))
         return wanted
+
+
+def _fetch(session: Session, download: SeriesDownload, series_id: str) -> Fetched:
+    fetched = download.fetch()
+    if any(each.object_type == layout.SERIES_TYPE and not each.hint["windows"] for each in fetched.drafts):
+        session.warn(
+            f"FRED gives no vintages of {series_id}, so as-of reads know its values only "
+            "from when they were fetched."
+        )
+    return fetched
 
 
 def _has_news(probe: Probe, series: _Wanted) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from decimal import Context, Decimal
 from itertools import dropwhile
+from operator import attrgetter
 
 import msgspec
 import polars as pl
@@ -13,12 +14,14 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.frames import INSTANT, PARQUET_NUMBER, plain_number, same_as_previous
 from rara_assets.contracts.paths import escape
+from rara_assets.contracts.tables import Table
 from rara_assets.providers.fred import replies
 from rara_assets.providers.fred.layout import LAST_DAY, Layout, Window, information_key
 from rara_assets.providers.fred.spec import OBSERVATIONS, SERIES, VINTAGES
-from rara_assets.providers.port import PART, Records
+from rara_assets.providers.port import PART, OddRecord, Records
 from rara_assets.storage.raw_files import RawFile
 
+_SHORTEST_LICENCE = timedelta(days=365)
 _DATES = ("observation_date", "realtime_start", "realtime_end")
 _PLAIN = r"^(0|-?[1-9][0-9]{0,98}|-?(0|[1-9][0-9]{0,98})\.[0-9]+)$"
 _SHORTEST_VALUE = plain_number(pl.col("value")).replace("-0", "0")
@@ -33,23 +36,30 @@ def information_records(raw: RawFile) -> Iterator[Records]:
     yield Records(SERIES, rows, ("series_info", escape(series_id)))
 
 
-def series_records(raw: RawFile) -> Iterator[Records]:
+def series_records(raw: RawFile) -> Iterator[Records | OddRecord]:
     series_id, layout = raw.sidecar.source_identifier["series_id"], Layout.of(raw.sidecar)
     information = replies.information(raw.read_part(information_key(series_id)))
     whole_series = pl.DataFrame({"series_id": [series_id]})
-    current = _rows(raw, [None, *layout.later_pages], None).drop("realtime_start", "realtime_end")
-    windows = [_rows(raw, window.pages, window) for window in layout.windows if window.pages]
-    # A series whose licence keeps only its last years has nothing left in its oldest windows.
-    needed = [current, *dropwhile(pl.DataFrame.is_empty, windows[:-1]), *windows[-1:]]
-    if layout.observation_start == date.min and any(rows.is_empty() for rows in needed):
-        raise BadObjectError("One of its replies has no observations, and would remove rows. Sync again.")
+    odd: list[OddRecord] = []
+    current = _rows(raw, [None, *layout.later_pages], None, odd).drop("realtime_start", "realtime_end")
+    windows = [_rows(raw, window.pages, window, odd) for window in layout.windows if window.pages]
+    cut_at = None if raw.sidecar.replace else _first_served(current)
+    spared = pl.col("observation_date") < cut_at if cut_at else None
+    if not raw.sidecar.replace:
+        _require_whole(layout, information, current, windows, len(odd))
 
     # A value that no vintage vouches for has no public date.
     available_at = pl.lit(raw.sidecar.fetched_at, INSTANT)
     if windows:
-        spans = _spans(pl.concat(windows))
+        spans = _spans(pl.concat(windows), odd)
+        if spared is not None:
+            # The end of a window that was fetched before the cut is not the end of a value.
+            is_clipped = spared & pl.col("realtime_end").is_in([window.last for window in layout.windows])
+            is_last = pl.col("observation_date").is_last_distinct()
+            reopened = pl.when(is_clipped & is_last).then(LAST_DAY).otherwise("realtime_end")
+            spans = spans.with_columns(realtime_end=reopened)
         vintages = spans.with_columns(series_id=pl.lit(series_id))
-        yield Records(VINTAGES, vintages, ("vintages", escape(series_id)), whole_series)
+        yield Records(VINTAGES, vintages, ("vintages", escape(series_id)), whole_series, spared)
         holding = spans.filter(realtime_end=LAST_DAY).select("observation_date", "value", "available_at")
         current = current.join(holding, on=["observation_date", "value"], how="left", nulls_equal=True)
         available_at = pl.coalesce("available_at", available_at)
@@ -60,7 +70,47 @@ def series_records(raw: RawFile) -> Iterator[Records]:
         units=pl.lit(information.units),
         available_at=available_at,
     )
-    yield Records(OBSERVATIONS, current, ("series", escape(series_id)), whole_series)
+    yield Records(OBSERVATIONS, current, ("series", escape(series_id)), whole_series, spared)
+    yield from odd
+
+
+def _first_served(current: pl.DataFrame) -> date | None:
+    """Where a licence may have cut the series. Older rows stay, since FRED has not said that they are wrong.
+
+    A reply that spans less than a year is taken for a short one, and judged like any other removal.
+    """
+    days = current["observation_date"].sort()
+    return days[0] if len(days) and days[-1] - days[0] >= _SHORTEST_LICENCE else None
+
+
+def _require_whole(
+    layout: Layout,
+    information: replies.Information,
+    current: pl.DataFrame,
+    windows: Sequence[pl.DataFrame],
+    odd_rows: int,
+) -> None:
+    """Refuse replies that contradict each other. A short newest window would end the spans that it lacks."""
+    # A series whose licence keeps only its last years has nothing left in its oldest windows.
+    needed = [current, *dropwhile(pl.DataFrame.is_empty, windows[:-1]), *windows[-1:]]
+    if layout.observation_start > date.min:
+        reaches_start = str(layout.observation_start) <= (information.observation_end or "")
+        needed = [current] if reaches_start else []
+    is_short = not odd_rows and any(rows.is_empty() for rows in needed)
+    if windows:
+        newest = windows[-1]["observation_date"].n_unique()
+        before = (
+            windows[-2].filter(pl.col("realtime_end") == pl.col("realtime_end").max())
+            if windows[1:]
+            else current
+        )
+        served = before.filter(pl.col("observation_date") >= (_first_served(current) or date.min))
+        is_short |= 2 * (newest + odd_rows) < max(current.height, served.height)
+    if is_short:
+        raise BadObjectError(
+            "One of its replies has no observations or too few, and would remove rows. The next sync asks "
+            "again. If they are really gone, sync with --allow-deletes."
+        )
 
 
 def _fitting_parquet(values: pl.Series) -> pl.Series:
@@ -73,14 +123,17 @@ def _fitting_parquet(values: pl.Series) -> pl.Series:
     return values.replace(rounded).to_frame().select(_SHORTEST_VALUE).to_series()
 
 
-def _spans(pieces: pl.DataFrame) -> pl.DataFrame:
+def _spans(pieces: pl.DataFrame, odd: list[OddRecord]) -> pl.DataFrame:
     """Joins what the windows cut apart. A span's raw object is the one that tells its end."""
     start, same_date = pl.col("realtime_start"), same_as_previous(["observation_date"])
     days_after = (start - pl.col("realtime_end").shift()).dt.total_days()
     pieces = pieces.sort("observation_date", "realtime_start")
-    if (clashes := pieces.filter(same_date & (days_after < 1))).height:
-        day, on = clashes.select("observation_date", start).row(0)
-        raise BadObjectError(f"Its vintages give {day} two values on {on}. Sync again.")
+    clashes = pieces.filter(same_date & (days_after < 1)).unique("observation_date", maintain_order=True)
+    for day, on, value in clashes.select("observation_date", start, "value").rows():
+        reason = f"Its vintages give {day} two values on {on}."
+        odd.append(OddRecord(VINTAGES, reason, f"{day} {on} {value}", {"observation_date": day}))
+    if clashes.height:
+        pieces = pieces.join(clashes, on="observation_date", how="anti", maintain_order="left")
     begins = ~(same_date & same_as_previous(["value"]) & (days_after == 1))
     spans = pieces.with_columns(pl.when(begins).then(start).forward_fill(), _begins=begins).filter(
         pl.col("_begins").shift(-1, fill_value=True)
@@ -90,7 +143,9 @@ def _spans(pieces: pl.DataFrame) -> pl.DataFrame:
     return spans.drop("_begins").join(pl.DataFrame([days, day_ends]), on="realtime_start")
 
 
-def _rows(raw: RawFile, keys: Sequence[str | None], window: Window | None) -> pl.DataFrame:
+def _rows(
+    raw: RawFile, keys: Sequence[str | None], window: Window | None, odd: list[OddRecord]
+) -> pl.DataFrame:
     """All the pages of one request. The key None is the object itself."""
     frames, offset = [], 0
     for key in keys:
@@ -102,7 +157,11 @@ def _rows(raw: RawFile, keys: Sequence[str | None], window: Window | None) -> pl
             end = offset + len(page.observations)
             if page.offset != offset or (key == keys[-1] and end != page.count):
                 raise BadObjectError(f"It counts {page.count} rows, but its pages do not add up. Sync again.")
-            frames.append(_typed(page.observations).with_columns(pl.lit(key, pl.String).alias(PART)))
+            frames.append(
+                _typed(page.observations, VINTAGES if window else OBSERVATIONS, odd).with_columns(
+                    pl.lit(key, pl.String).alias(PART)
+                )
+            )
         except BadObjectError as error:
             if key is None:
                 raise
@@ -111,27 +170,30 @@ def _rows(raw: RawFile, keys: Sequence[str | None], window: Window | None) -> pl
     return pl.concat(frames)
 
 
-def _typed(observations: Sequence[replies.Observation]) -> pl.DataFrame:
+def _typed(
+    observations: Sequence[replies.Observation | None], table: Table, odd: list[OddRecord]
+) -> pl.DataFrame:
+    """The rows that can be read. The others are added to `odd`."""
+    rows = [each or replies.Observation() for each in observations]
     texts = {
-        "observation_date": [each.date for each in observations],
-        "realtime_start": [each.realtime_start for each in observations],
-        "realtime_end": [each.realtime_end for each in observations],
-        "value": [each.value for each in observations],
+        name: [text if isinstance(text, str) else str(text) for text in map(attrgetter(field), rows)]
+        for name, field in zip((*_DATES, "value"), ("date", *_DATES[1:], "value"), strict=True)
     }
     cells = pl.DataFrame(texts, dict.fromkeys(texts, pl.String))
-    dates = [cells[name].str.to_date("%F", strict=False) for name in _DATES]
-    for days in dates:
-        latest = LAST_DAY - date.resolution if days.name == "realtime_start" else LAST_DAY
-        if (is_bad := ~days.is_between(date.min, latest).fill_null(False)).any():
-            spelling = cells[days.name].filter(is_bad)[0]
-            raise BadObjectError(f"Its {days.name} {spelling[:40]!r} is not a date. Sync again.")
     values = cells["value"].replace(".", None)
-    if unusual := values.filter(~values.str.contains(_PLAIN)).unique().sort().to_list():
-        values = values.replace({text: _in_plain_notation(text) for text in unusual})
-    return pl.DataFrame([*dates, values]).with_columns(_SHORTEST_VALUE)
-
-
-def _in_plain_notation(text: str) -> str:
-    if not _NUMBER.fullmatch(text):
-        raise BadObjectError(f'Its value {text[:40]!r} is neither a number nor ".". Sync again.')
-    return f"{Decimal(text):f}"
+    if unusual := values.filter(~values.str.contains(_PLAIN)).unique().to_list():
+        plain = [f"{Decimal(text):f}" if _NUMBER.fullmatch(text) else None for text in unusual]
+        values = values.replace(unusual, pl.Series(plain, dtype=pl.String))
+    typed = pl.DataFrame([*(cells[name].str.to_date("%F", strict=False) for name in _DATES), values])
+    faults = {"value": values.is_null() & (cells["value"] != ".")}
+    for name in _DATES if table is VINTAGES else _DATES[:1]:
+        latest = LAST_DAY - date.resolution if name == "realtime_start" else LAST_DAY
+        faults[name] = ~typed[name].is_between(date.min, latest).fill_null(False)
+    is_odd = pl.DataFrame(faults).max_horizontal()
+    for index in is_odd.arg_true():
+        name = next(name for name, flags in faults.items() if flags[index])
+        fault = 'is neither a number nor "."' if name == "value" else "is not a date"
+        known = {} if faults[_DATES[0]][index] else {_DATES[0]: typed[_DATES[0]][index]}
+        text = msgspec.json.encode(observations[index]).decode()
+        odd.append(OddRecord(table, f"Its {name} {cells[name][index][:40]!r} {fault}.", text, known))
+    return typed.filter(~is_odd).with_columns(_SHORTEST_VALUE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -12,6 +12,12 @@ from rara_assets.storage.drafts import Payload
 from rara_assets.transport.endpoint import judge_status
 
 KEY_ADVICE = "A key is free at https://fredaccount.stlouisfed.org/apikeys."
+_DOCUMENTED_FIELDS = {
+    *("realtime_start", "realtime_end", "observation_start", "observation_end", "units", "output_type"),
+    *("file_type", "order_by", "sort_order", "count", "offset", "limit", "observations", "date", "value"),
+    *("vintage_dates", "seriess", "id", "title", "frequency", "frequency_short", "units_short", "notes"),
+    *("seasonal_adjustment", "seasonal_adjustment_short", "last_updated", "popularity", "group_popularity"),
+}
 
 T = TypeVar("T")
 
@@ -23,6 +29,7 @@ class Information(msgspec.Struct):
     last_updated: str  # only ever compared for equality
     seasonal_adjustment: str | None = None
     notes: str | None = None
+    observation_end: str | None = None
 
 
 class _InformationReply(msgspec.Struct):
@@ -39,16 +46,18 @@ class Page(msgspec.Struct):
 
 
 class Observation(msgspec.Struct, gc=False):
-    realtime_start: str
-    realtime_end: str
-    date: str
-    value: str
+    """Each field is text. They take anything, so that one odd row does not cost the page."""
+
+    realtime_start: Any = None
+    realtime_end: Any = None
+    date: Any = None
+    value: Any = None
 
 
 class ObservationPage(Page):
     realtime_start: date
     realtime_end: date
-    observations: list[Observation]
+    observations: list[Observation | None]
 
     @property
     def items(self) -> Sequence[object]:
@@ -68,6 +77,13 @@ def decode(content: bytes, kind: type[T]) -> T:
         return msgspec.json.decode(content, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BadObjectError(f"It is not the reply that FRED gives: {error}. Sync again.") from None
+
+
+def unknown_fields(content: bytes) -> set[str]:
+    """The names in a reply and in its rows that FRED's documentation does not have."""
+    reply = decode(content, dict[str, Any])
+    rows = [row for each in reply.values() if isinstance(each, list) for row in each if isinstance(row, dict)]
+    return {name for each in (reply, *rows) for name in each} - _DOCUMENTED_FIELDS
 
 
 def information(content: bytes) -> Information:

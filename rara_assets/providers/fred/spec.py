@@ -73,7 +73,7 @@ SPEC = ProviderSpec(
 # start = 2000-01-01          # the first observation date; default: all history
 """,
     tables=(SERIES, OBSERVATIONS, VINTAGES),
-    parser_version=1,
+    parser_version=2,
     first_date=date(1900, 1, 1),
     trading_days_only=False,
     publication=Publication(at=time(16, 30), zone=ZoneInfo("America/Chicago"), poll_seconds=300),

@@ -158,13 +158,6 @@ def test_a_correction_changes_only_what_differs_and_a_b_a_ends_with_a(home, finr
     assert home.value("SELECT count(*) FROM raw_objects") == 3
 
 
-def test_a_file_corrected_to_empty_removes_its_rows(home, finra):
-    for rows in (A, []):
-        finra.publish(MON, file_of(MON, rows))
-        home.backfill("finra", MON, refetch=True)
-    assert (current(home), len(history(home))) == ([], 3)
-
-
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
