@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rara_assets.contracts.dates import parse_date
+from rara_assets.contracts.dates import new_york_day
 from rara_assets.home import Home
 
 
@@ -22,7 +22,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON f
 
 def _read_date(_: click.Context, __: click.Parameter, spelling: str | None) -> date | None:
     try:
-        return None if spelling is None else parse_date(spelling)
+        return None if spelling is None else new_york_day(spelling)
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
 

@@ -5,6 +5,7 @@ import click
 from rara_assets.cli.export import exact_rows
 from rara_assets.cli.market_reads import Ask, market_options
 from rara_assets.cli.output import as_text, print_fields, print_json, print_table
+from rara_assets.contracts import clock
 from rara_assets.query.market.clocks import Clocks
 
 if TYPE_CHECKING:
@@ -44,7 +45,9 @@ def _with_rows(ask: Ask, found: dict[str, Any], rows: "pl.DataFrame") -> dict[st
     own = exact_rows(rows.filter(series_id=found["series_id"]), ask.reading.numbers)
     columns = rows.columns
     listed = [dict(zip(columns, row, strict=True)) for row in own]
-    latest = next((row for row in reversed(listed) if row["value"] is not None), None)
+    today = ask.reading.clocks.present.astimezone(clock.NEW_YORK).date()
+    begun = (row for row in reversed(listed) if row["observation_date"] <= today)  # no projection
+    latest = next((row for row in begun if row["value"] is not None), None)
     is_current = ask.reading.clocks == Clocks()
     return found | {
         # These two are today's.

@@ -11,6 +11,7 @@ from rara_assets.connectors.acl import PUBLIC
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector
 from rara_assets.connectors.port import ConnectorSettings, Held, SourceCursor
 from rara_assets.contracts.errors import BadObjectError, ContractError, UnavailableError
+from rara_assets.contracts.forms import form_spellings
 from rara_assets.storage import raw_files
 from rara_assets.storage.disk import Disk
 
@@ -25,8 +26,8 @@ _LISTING = """
     FROM document_artifacts artifact JOIN documents filing USING (document_id)
     WHERE role = ANY(%(roles)s) AND (mime_type LIKE 'text/%%' OR mime_type ~ '/(pdf|xml|json|xhtml.xml)$')
         AND mime_type <> 'text/x-uuencode'  -- a damaged binary, which has no file
-        AND (%(forms)s::text[] = '{}' OR regexp_replace(upper(form_type), '/A$', '') = ANY(%(forms)s)
-            OR upper(form_type) = ANY(%(forms)s))
+        AND (%(forms)s::text[] = '{}' OR upper(form_type) = ANY(%(forms)s)
+            OR accession IN (SELECT accession FROM document_forms WHERE upper(form_type) = ANY(%(forms)s)))
         AND (%(ciks)s::text[] = '{}' OR cik = ANY(%(ciks)s))
 """
 # The SEC's tables only change in a transaction that also marks one of its raw objects.
@@ -54,7 +55,7 @@ class EdgarConnector(ListingConnector[EdgarSettings]):
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
         filters = {
             "roles": ["primary", "exhibit"] if self.settings.exhibits else ["primary"],
-            "forms": [form.strip().upper() for form in self.settings.forms],
+            "forms": [form + ending for form in form_spellings(self.settings.forms) for ending in ("", "/A")],
             "ciks": [f"{int(cik):010}" for cik in self.settings.ciks],
         }
         with self._database() as connection:

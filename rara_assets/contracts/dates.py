@@ -2,13 +2,34 @@
 
 import calendar
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta, timezone, tzinfo
 
 import dateutil.parser
 
+from rara_assets.contracts.clock import NEW_YORK
+
+
+def new_york_day(spelling: str) -> date:
+    """The day that a user means: a date as written, or the New York day of a time with a zone."""
+    day = parse_date(spelling)
+    try:
+        # dateutil reads UTC+2 as POSIX does, which is two hours behind.
+        moment = dateutil.parser.parse(re.sub(r"(?i)(UTC|GMT)(?=[-+]\d)", "", spelling), tzinfos=_zone)
+        return moment.astimezone(NEW_YORK).date() if moment.tzinfo else day
+    except OverflowError:
+        return day
+
+
+def _zone(name: str | None, offset: int | None) -> tzinfo | None:
+    if offset is not None:
+        return timezone(timedelta(seconds=offset))
+    if name not in (None, "ET", "EST", "EDT"):
+        raise ValueError(f"The time zone {name} is not known. Write an offset such as -05:00.")
+    return NEW_YORK if name else None
+
 
 def parse_date(spelling: str) -> date:
-    """Any spelling that has just one reading. Raises ValueError for the rest."""
+    """The date as written, in any spelling that has just one reading. Raises ValueError for the rest."""
     text = spelling.strip()[:40]
     # Two unlike defaults expose a part that is missing, and both orders one that could be day or month.
     trials = [(datetime(2000, 1, 1), False), (datetime(2004, 3, 2), not re.match(r"\d{4}", text))]  # noqa: DTZ001

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from typing import Annotated, TypeVar, get_args, get_type_hints
 from urllib.parse import urlsplit
 
 import msgspec
 
+from rara_assets.contracts.dates import new_york_day
 from rara_assets.contracts.errors import UsageError, suggest
 
 SettingsT = TypeVar("SettingsT", bound=msgspec.Struct)
@@ -42,6 +44,11 @@ def convert_settings(table: object, kind: type[SettingsT], name: str) -> Setting
             raise UsageError(
                 f"rara.toml: [{name}] has no setting {key!r}. {suggest(key, kind.__struct_encode_fields__)}"
             )
+    table = dict(table)
+    for field in msgspec.structs.fields(kind):
+        if field.type in (date, date | None) and field.encode_name in table:
+            with suppress(ValueError):  # the conversion names the setting
+                table[field.encode_name] = new_york_day(str(table[field.encode_name]))
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 import polars as pl
 
 from rara_assets.contracts import frames, paths
-from rara_assets.contracts.dates import parse_date
+from rara_assets.contracts.dates import new_york_day
 from rara_assets.contracts.errors import ContractError, UsageError
 from rara_assets.contracts.tables import Column, Kind, Table, names
 from rara_assets.home import Home
@@ -83,7 +83,7 @@ def _value(column: Column, text: str) -> str | float | date:
     try:
         match column.kind:
             case Kind.DATE:
-                return parse_date(text)
+                return new_york_day(text)
             case Kind.INSTANT:
                 instant = datetime.fromisoformat(text)
                 return instant.astimezone(UTC) if instant.tzinfo else instant.replace(tzinfo=UTC)

@@ -4,7 +4,8 @@ It is judged on accessions and counts alone. EDGAR flips the zone of its listed 
 pages, and neither is news.
 """
 
-from collections.abc import Callable, Container, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -12,7 +13,7 @@ import msgspec
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RetriableError, TerminalError
-from rara_assets.providers.port import Probe
+from rara_assets.providers.port import Probe, Records
 from rara_assets.providers.sec.company_facts import may_bring_facts
 from rara_assets.providers.sec.listings import (
     DATA_HOST,
@@ -22,8 +23,10 @@ from rara_assets.providers.sec.listings import (
     read_older_page,
     read_submissions,
 )
+from rara_assets.providers.sec.spec import FORMS
 from rara_assets.providers.sec.stored import current, read_stored
 from rara_assets.storage.drafts import Draft
+from rara_assets.storage.raw_files import RawFile
 from rara_assets.transport.endpoint import is_absent
 
 COMPANY_LIST = "sec_submissions"
@@ -55,6 +58,28 @@ class Wanted:
             if self.first - page.filing_to <= _PAGE_DATES_OFF_BY
             and page.filing_from - self.last <= _PAGE_DATES_OFF_BY
         ]
+
+
+def list_records(raw: RawFile) -> Iterator[Records]:
+    """The forms of the filings that a list or a page has under several."""
+    is_page = raw.sidecar.object_type == OLDER_PAGE
+    listed = read_older_page(raw.read()) if is_page else read_submissions(raw.read()).recent
+    forms = defaultdict(set)
+    for each in listed:
+        forms[each.accession].add(each.form)
+    rows = [
+        {
+            "accession": each.accession,
+            "form_type": each.form,
+            "available_at": clock.end_of_day(each.filing_date),
+        }
+        for each in listed
+        if len(forms[each.accession]) > 1
+    ]
+    if rows:
+        yield Records(
+            FORMS, rows, ("listed_forms", raw.sidecar.object_key.removesuffix(".json").replace("/", "_"))
+        )
 
 
 class CompanyList:

@@ -19,7 +19,7 @@ from rara_assets.contracts.errors import (
 )
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.contracts.states import Mode
-from rara_assets.providers.port import Fetched, Request, Session, Task
+from rara_assets.providers.port import Fetched, Probe, Request, Session, Task
 from rara_assets.providers.sec.company_facts import FactsWatch, latest_report, may_bring_facts
 from rara_assets.providers.sec.company_lists import CompanyList, Wanted
 from rara_assets.providers.sec.filings import bare_filing, cut_filing, filing_folder
@@ -38,6 +38,15 @@ _ONE_DAY = timedelta(days=1)
 def entity(cik: str, forms: Iterable[str]) -> str:
     """A company is only ever complete for the forms that were asked for."""
     return ",".join([cik, *sorted(forms)])
+
+
+def fetch_filing(probe: Probe, cik: str, listed: ListedFiling) -> Payload:
+    """The full submission, from the filing's own folder or else from where EDGAR's indexes name it."""
+    for folder in (listed.accession.replace("-", "") + "/", ""):
+        path = f"/Archives/edgar/data/{int(cik)}/{folder}{listed.accession}.txt"
+        if not is_absent(reply := probe.get(path, judge=partial(judge_filing, listed.size))):
+            return reply
+    raise RetriableError(f"It is listed, but {reply.url} is not there. The next sync tries again.")
 
 
 @dataclass
@@ -129,12 +138,7 @@ class Crawl:
 
     def _filing(self, cik: str, listed: ListedFiling, listed_in: Sidecar) -> Fetched:
         accession = listed.accession
-        reply = self._session.get(
-            f"/Archives/edgar/data/{int(cik)}/{accession}.txt",  # as EDGAR's indexes name it
-            judge=partial(judge_filing, listed.size),
-        )
-        if is_absent(reply):
-            raise RetriableError(f"It is listed, but {reply.url} is not there. The next sync tries again.")
+        reply = fetch_filing(self._session, cik, listed)
         self._compare(reply, listed)
         draft = bare_filing(reply, cik, accession, listed.filing_date)  # loading this one sets it aside
         with suppress(BadObjectError):

@@ -17,7 +17,7 @@ from rara_assets.providers.port import PART, Records, Row
 from rara_assets.providers.sec.artifacts import Artifact
 from rara_assets.providers.sec.header import LISTED, Header, listed_header
 from rara_assets.providers.sec.inventory import Digest, RecentInventories, digest_of, take_inventory
-from rara_assets.providers.sec.spec import ARTIFACTS, DOCUMENTS, PARTIES
+from rara_assets.providers.sec.spec import ARTIFACTS, DOCUMENTS, FORMS, PARTIES
 from rara_assets.providers.sec.splitter import open_submission, split_submission
 from rara_assets.storage.disk import Pieces, Spooled
 from rara_assets.storage.drafts import Draft, Payload
@@ -112,7 +112,9 @@ def filing_records(raw: RawFile, inventories: RecentInventories) -> list[Records
         {**shared, **row, PART: _part_holding(row, file_name, raw.sidecar)}
         for file_name, row in inventory.rows.items()
     ]
+    forms = [shared | {"form_type": form} for form in sorted({header.form, *header.party_forms})]
     return [
+        *([Records(FORMS, forms, ("filing_forms", accession))] if len(forms) > 1 else []),
         Records(DOCUMENTS, [document], ("filing_headers", f"cik_{header.cik}")),
         Records(PARTIES, parties, ("filing_parties", accession), [{"accession": accession}]),
         Records(ARTIFACTS, artifacts, ("exhibit_inventory", accession), [{"document_id": document_id}]),

@@ -14,14 +14,16 @@ LISTED = "listed_header"
 
 _RELEASE = re.compile(r"-DOCUMENT>[^\n:]*: *(\d{8})")
 _ACCEPTANCE = re.compile(r"<ACCEPTANCE-DATETIME> *(\d{14})")
-_ACCESSION = re.compile(r"\nACCESSION NUMBER:[ \t]*(\d{10}-\d\d-\d{6})")
-_FORM = re.compile(r"\nCONFORMED SUBMISSION TYPE:[ \t]*(\S[^\n]*)")
-_FILED = re.compile(r"\nFILED AS OF DATE:[ \t]*(\d{8})")
-_PERIOD = re.compile(r"\nCONFORMED PERIOD OF REPORT:[ \t]*(\d{8})")
+# Each line in the spelling of a full submission, or of the daily feed.
+_ACCESSION = re.compile(r"\n(?:ACCESSION NUMBER:|<ACCESSION-NUMBER>)[ \t]*(\d{10}-\d\d-\d{6})")
+_FORM = re.compile(r"\n(?:CONFORMED SUBMISSION TYPE:|<TYPE>)[ \t]*(\S[^\n]*)")
+_PARTY_FORM = re.compile(r"FORM(?: TYPE:|-TYPE>)[ \t]*(\S[^\n]*)")
+_FILED = re.compile(r"\n(?:FILED AS OF DATE:|<FILING-DATE>)[ \t]*(\d{8})")
+_PERIOD = re.compile(r"\n(?:CONFORMED PERIOD OF REPORT:|<PERIOD>)[ \t]*(\d{8})")
 # A party's block opens with an unindented key that has no value, or around 2000 with a bare tag.
-_BLOCK = re.compile(r"\n(?!(?:COMPANY|OWNER) DATA)<?([A-Z][A-Z _-]*)[:>][ \t]*(?=\n)")
-_CIK = re.compile(r"CENTRAL INDEX KEY:[ \t]*(\d{1,10})")
-_NAME = re.compile(r"COMPANY CONFORMED NAME:[ \t]*([^\n]*)")
+_BLOCK = re.compile(r"\n(?!<?(?:COMPANY|OWNER)[ -]DATA)<?([A-Z][A-Z _-]*)[:>][ \t]*(?=\n)")
+_CIK = re.compile(r"(?:CENTRAL INDEX KEY:|<CIK>)[ \t]*(\d{1,10})")
+_NAME = re.compile(r"(?:COMPANY CONFORMED NAME:|<CONFORMED-NAME>)[ \t]*([^\n]*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class Header:
     release_date: date | None  # the date on line 1, weeks after the filing date for a staff letter
     report_date: date | None
     parties: tuple[Party, ...]  # in header order, each (cik, role) once
+    party_forms: tuple[str, ...] = ()  # under which the parties list it
 
     @property
     def company(self) -> Party:
@@ -58,7 +61,7 @@ def listed_header(hint: Mapping[str, object]) -> Header | None:
 
 
 def read_header(raw: bytes) -> Header:
-    """Read the bytes from the opening `<SEC-DOCUMENT>` to the end of the header."""
+    """Read the bytes from the opening `<SEC-DOCUMENT>` or `<SUBMISSION>` to the end of the header."""
     text = decode_label(raw)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -73,6 +76,7 @@ def read_header(raw: bytes) -> Header:
         release_date=_date(_RELEASE, text),
         report_date=_date(_PERIOD, text),
         parties=_parties(text),
+        party_forms=tuple(dict.fromkeys(form.strip() for form in _PARTY_FORM.findall(text))),
     )
 
 

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from rara_assets.contracts import clock
 from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import RetriableError, UnavailableError, UsageError
+from rara_assets.contracts.forms import form_spellings
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
 from rara_assets.providers.name_lists import read_names
@@ -22,12 +23,18 @@ from rara_assets.providers.port import (
 )
 from rara_assets.providers.sec import tickers
 from rara_assets.providers.sec.company_facts import COMPANY_FACTS, FactsWatch, fact_records, identify_facts
-from rara_assets.providers.sec.company_lists import COMPANY_LIST, OLDER_PAGE, CompanyList, Wanted
+from rara_assets.providers.sec.company_lists import (
+    COMPANY_LIST,
+    OLDER_PAGE,
+    CompanyList,
+    Wanted,
+    list_records,
+)
 from rara_assets.providers.sec.crawl import COMPLETE, Crawl, entity
 from rara_assets.providers.sec.filings import FILING, SEEN, cut_filing, filing_records
 from rara_assets.providers.sec.header import listed_header
 from rara_assets.providers.sec.inventory import Inventory, RecentInventories
-from rara_assets.providers.sec.listings import read_older_page, read_submissions
+from rara_assets.providers.sec.listings import read_submissions
 from rara_assets.providers.sec.names import as_cik
 from rara_assets.providers.sec.replies import judge_json
 from rara_assets.providers.sec.spec import SecSettings
@@ -38,9 +45,10 @@ from rara_assets.transport.endpoint import Endpoint
 
 _HEAD_BYTES = 4096
 _OPENING = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:-----BEGIN PRIVACY-ENHANCED MESSAGE-----[^<]*)?<(?:SEC|IMS)-DOCUMENT>"
+    rb"(?:\xef\xbb\xbf)?\s*(?:-----BEGIN PRIVACY-ENHANCED MESSAGE-----[^<]*)?"
+    rb"<(?:SEC-DOCUMENT|IMS-DOCUMENT|SUBMISSION)>"
 )
-_FILING_NAME = re.compile(r"[0-9]{10}-[0-9]{2}-[0-9]{6}\.txt", re.IGNORECASE)
+_FILING_NAME = re.compile(r"[0-9]{10}-[0-9]{2}-[0-9]{6}\.(?:txt|nc)", re.IGNORECASE)
 
 
 class Sec(Provider[SecSettings]):
@@ -60,7 +68,7 @@ class Sec(Provider[SecSettings]):
 
     @cached_property
     def _forms(self) -> frozenset[str]:
-        return frozenset(self._names(self.settings.forms, ("form", "form type")))
+        return frozenset(form_spellings(self._names(self.settings.forms, ("form", "form type"))))
 
     def _names(self, setting: str | Sequence[str | int], headers: Sequence[str]) -> list[str]:
         names = setting if isinstance(setting, str) else list(map(str, setting))
@@ -178,9 +186,7 @@ class Sec(Provider[SecSettings]):
             return fact_records(raw)
         if kind == tickers.TICKER_MAP:
             return tickers.ticker_records(raw)
-        # A list has no records, but one that cannot be read belongs in quarantine.
-        (read_submissions if kind == COMPANY_LIST else read_older_page)(raw.read())
-        return []
+        return list_records(raw)
 
     def identify(
         self, name: str, payload: Payload, options: Mapping[str, str], spool: Callable[[Pieces], Spooled]
@@ -190,8 +196,8 @@ class Sec(Provider[SecSettings]):
         if facts := identify_facts(name, payload):
             return facts
         raise UnrelatedFileError(
-            "It is neither a filing's complete submission text file ({accession}.txt) nor a company facts "
-            "file (CIK##########.json). Download one of those from EDGAR."
+            "It is neither a filing's complete submission text file ({accession}.txt or .nc) nor a "
+            "company facts file (CIK##########.json). Download one of those from EDGAR."
         )
 
 

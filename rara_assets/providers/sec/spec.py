@@ -64,6 +64,14 @@ PARTIES = Table(
     published_whole=("accession",),
 )
 
+FORMS = Table(
+    name="document_forms",
+    description="The forms of each filing that has several, such as a tender offer that also amends a 13D.",
+    fields=(_ACCESSION, Column("form_type", Kind.TEXT, "As its header or a company's list names it.")),
+    key=("accession", "form_type"),
+    partition_by=("accession",),
+)
+
 ARTIFACTS = Table(
     name="document_artifacts",
     description="Every document inside a filing. `rara cat ARTIFACT_ID` gives its bytes.",
@@ -149,8 +157,8 @@ SPEC = ProviderSpec(
 # forms = ["8-K", "10-K"]     # default: all
 # start = {start}          # default: all history, back to 1993
 """,
-    tables=(DOCUMENTS, PARTIES, ARTIFACTS, FACTS, TICKERS),
-    parser_version=1,
+    tables=(DOCUMENTS, PARTIES, FORMS, ARTIFACTS, FACTS, TICKERS),
+    parser_version=2,
     first_date=date(1993, 1, 1),
     trading_days_only=False,
     publication=Publication(at=time(22, 15), poll_seconds=60),  # EDGAR closes at 22:00

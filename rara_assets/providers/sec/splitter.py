@@ -19,8 +19,8 @@ _EDGE_BYTES = 4096  # how far from an edge its tags are looked for
 _AGAIN = "Download the filing again from EDGAR."
 
 _EOL = rb"[ \t]*(?:\r\n|\r|\n)"
-_OPENING = re.compile(rb"<(?:SEC|IMS)-(?:DOCUMENT|HEADER)>[^\r\n]*(\r\n|\r|\n)")
-_NEXT = re.compile(rb"\s*(?:<DOCUMENT>(?=\s*<[A-Z]+>)|(</(?:SEC|IMS)-DOCUMENT>))")
+_OPENING = re.compile(rb"<(?:(?:SEC|IMS)-(?:DOCUMENT|HEADER)|SUBMISSION)>[^\r\n]*(\r\n|\r|\n)")
+_NEXT = re.compile(rb"\s*(?:<DOCUMENT>(?=\s*<[A-Z]+>)|(</(?:SEC-DOCUMENT|IMS-DOCUMENT|SUBMISSION)>))")
 _BARE_OPENING = re.compile(rb"\s*<DOCUMENT>(\r\n|\r|\n)")
 _BARE_END = re.compile(rb"(\s*)")
 _TEXT = re.compile(rb"<TEXT>(?<=[\r\n]<TEXT>)(?:%b)?" % _EOL)

@@ -79,5 +79,5 @@ def _day(given: When, what: str) -> date | None:
     found = None if given is None else _parsed(given, what)
     if not isinstance(found, datetime):
         return found
-    # Midnight in any zone is a label for that day, as in a pandas index.
-    return (found if found.time() == time() else found.astimezone(clock.NEW_YORK)).date()
+    # In a pandas index, midnight in any zone is a label for that day.
+    return (found if found is given and found.time() == time() else found.astimezone(clock.NEW_YORK)).date()

@@ -1,4 +1,4 @@
-"""XBRL facts: for each period, the value in the latest filing that was known."""
+"""XBRL facts: for each period, the value in the latest financial statements that were known."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _COLUMNS = (*FACTS.fields, PERIOD, AVAILABLE_AT, *LINEAGE)
 _ORDER = ("cik", "taxonomy", "concept", "unit", "period_end", "period_start")
 _OF_FILING = (
     *("cik", "taxonomy", "accession", "fy", "fp", "form", "filed"),
-    *("available_at", "available_until", "released_at", *LINEAGE_FIELDS),
+    *("available_at", "available_until", "released_at", "is_statement", *LINEAGE_FIELDS),
 )
 _COMPANIES_AT_ONCE = 10
 _CONCEPTS_AT_ONCE = 250  # counting each company's apart

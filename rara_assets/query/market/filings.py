@@ -2,22 +2,24 @@
 
 import polars as pl
 
+from rara_assets.contracts.forms import form_spellings
 from rara_assets.contracts.tables import Column, Kind
 from rara_assets.providers.sec.spec import DOCUMENTS
 from rara_assets.query.market.clocks import Days
 from rara_assets.query.market.companies import ciks_of, labelled
-from rara_assets.query.market.reading import AS_OF, Reading
+from rara_assets.query.market.reading import AS_OF, SPANS, Reading
 from rara_assets.query.market.spellings import Names, listed
 
 _PARTY = Column("party", Kind.TEXT, "The CIK that was asked for.")
-_WANTED = """filing_date BETWEEN %(first)s AND %(last)s
-             AND (%(forms)s::text[] IS NULL OR upper(form_type) = ANY(%(forms)s))"""
+_WANTED = f"""filing_date BETWEEN %(first)s AND %(last)s
+    AND (%(forms)s::text[] IS NULL OR upper(form_type) = ANY(%(forms)s) OR accession IN (
+        SELECT accession FROM document_forms_spans{SPANS} WHERE upper(form_type) = ANY(%(forms)s)))"""
 _ORDER = ("filing_date", "available_at", "accession")
 
 
 def read_filings(reading: Reading, names: Names | None, days: Days, forms: Names | None) -> pl.DataFrame:
     reading.check_settled("sec")
-    wanted = vars(days) | {"forms": None if forms is None else [form.upper() for form in listed(forms)]}
+    wanted = vars(days) | {"forms": None if forms is None else form_spellings(listed(forms))}
     if names is None:
         every = reading.select(DOCUMENTS.columns, f"documents_as_of{AS_OF} WHERE {_WANTED}", **wanted)
         return every.sort(_ORDER)

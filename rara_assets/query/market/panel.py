@@ -6,6 +6,7 @@ from typing import cast
 
 import polars as pl
 
+from rara_assets.contracts import frames
 from rara_assets.contracts.errors import UsageError
 from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE_FIELDS, Column, Kind
 from rara_assets.providers.alpaca.timeframes import DAILY
@@ -17,6 +18,7 @@ from rara_assets.query.market import renames
 from rara_assets.query.market.bars import bars_of
 from rara_assets.query.market.clocks import Days
 from rara_assets.query.market.companies import ciks_of, tickers_of
+from rara_assets.query.market.expiry import series_expiry, with_fact_expiry
 from rara_assets.query.market.facts import PERIOD, is_concept, select_facts
 from rara_assets.query.market.grid import Grid, closed_sessions
 from rara_assets.query.market.reading import SPANS, Reading, some_of
@@ -27,6 +29,7 @@ from rara_assets.query.market.spellings import Names, chosen, listed, spellings
 _SPAN = (AVAILABLE_AT, Column("available_until", Kind.INSTANT, "Null while it holds.", nullable=True))
 _BAR = ("open", "high", "low", "close", "volume", "trade_count", "vwap")
 _RELEASED_AT = Column("released_at", Kind.INSTANT, "The filing's release, if it is held.", nullable=True)
+_IS_STATEMENT = Column("is_statement", Kind.BOOLEAN, "Whether its form holds the financial statements.")
 _OLDEST_SHORT_RATIO = timedelta(days=10)
 
 
@@ -105,19 +108,38 @@ def _series(reading: Reading, grid: Grid, ids: list[str]) -> list[pl.DataFrame]:
         return []
     ids = held_series(reading, ids)
     spans = reading.select(
-        [*map(OBSERVATIONS.column, ("series_id", "observation_date", "value")), *_SPAN],
+        [*map(OBSERVATIONS.column, ("series_id", "observation_date", "value", "frequency")), *_SPAN],
         f"series_spans{SPANS} WHERE series_id = ANY(%(ids)s) AND value IS NOT NULL",
         ids=ids,
     ).sort("observation_date", "available_at")
+    # A projection is known early, but is not the current value before its period begins.
+    begins_at = pl.col("observation_date").cast(frames.INSTANT)
+    spans = spans.with_columns(
+        expires_on=series_expiry(), available_at=pl.max_horizontal("available_at", begins_at)
+    )
     reading.numbers.update(ids)
-    return [
-        grid.at_each_close(
-            spans.filter(series_id=name),
-            pl.col("value").alias(name),
-            pl.col("observation_date").alias(f"{name}_date"),
+    parts = []
+    for name in ids:
+        latest = grid.at_each_close(
+            spans.filter(series_id=name), pl.col("value", "observation_date", "expires_on")
         )
-        for name in ids
-    ]
+        current = _unexpired(reading, grid, latest, pl.lit(name), "observation_date")
+        parts.append(current.rename({"value": name, "observation_date": f"{name}_date"}))
+    return parts
+
+
+def _unexpired(
+    reading: Reading, grid: Grid, latest: pl.DataFrame, label: pl.Expr, dated: str
+) -> pl.DataFrame:
+    """`latest`, with nulls in the rows whose day is past `expires_on`."""
+    is_current, rows = pl.col("trading_date") <= pl.col("expires_on"), latest.hstack(grid.rows())
+    expired = rows.with_columns(label=label).filter(~is_current).group_by("label").agg(pl.max(dated))
+    if expired.height:
+        reading.warn(
+            f"{some_of([f'{name} (last for {day})' for name, day in sorted(expired.rows())])} is null on "
+            "the days when its next value was overdue. Sync, or see whether it now has another name."
+        )
+    return rows.select(pl.when(is_current).then(pl.col(latest.drop("expires_on").columns)).name.keep())
 
 
 def _facts(
@@ -130,36 +152,42 @@ def _facts(
     fields = ("cik", "taxonomy", "concept", "unit", "period_start", "period_end", "accession", "value")
     spans = select_facts(
         reading,
-        [*map(FACTS.column, (*fields, "filed")), *_SPAN, PERIOD, _RELEASED_AT],
-        f"facts_spans{SPANS}",
+        [*map(FACTS.column, (*fields, "filed", "form", "fp")), *_SPAN, PERIOD, _RELEASED_AT, _IS_STATEMENT],
+        f"(SELECT *, is_statement(form) FROM facts_spans{SPANS}) spans",
         list(ciks.values()),
         concepts,
-        "(%(period)s::text IS NULL OR period IN ('instant', %(period)s))",
+        """(%(period)s::text IS NULL OR period IN ('instant', %(period)s))
+           AND NOT is_proxy_copy(taxonomy, form)""",
         period=period,
     )
     held = set(spans["cik"].unique())
     reading.report(
         [name for name, cik in ciks.items() if cik not in held], "This home has none of those facts of {}."
     )
+    is_ahead = pl.col("period_end") > pl.col("filed")
+    ahead = spans.filter(is_ahead, pl.col("period_end") >= grid.days.first, pl.col("filed") <= grid.days.last)
+    if ahead.height:
+        named = sorted({f"{concept} in {filing}" for concept, filing in ahead["concept", "accession"].rows()})
+        reading.warn(f"{some_of(named)} is left out of the panel: its period ends after its filing.")
+    spans = with_fact_expiry(spans.filter(~is_ahead), period)
     owners = grid.symbols.with_columns(
         cik=pl.Series([ciks.get(asked[symbol]) for symbol in grid.symbols["symbol"]], dtype=pl.String)
     )
-    # The newest period, the shortest of those, in dollars if there is a choice, from the latest filing.
+    # The newest period, the shortest of those, in dollars if there is a choice, from the latest statements.
     ranked = owners.join(spans, on="cik").sort(
         *("period_end", "period_start", pl.col("unit").str.starts_with("USD"), "unit", "taxonomy"),
-        *("filed", "released_at", "accession"),
+        *("is_statement", "filed", "released_at", "accession"),
         nulls_last=True,
     )
     reading.numbers.update(concepts)
     details = ("unit", "period", "period_end", "accession")
-    parts = [
-        grid.at_each_close(
-            ranked.filter(is_concept(name)),
-            pl.col("value").alias(name),
-            *(pl.col(detail).alias(f"{name}_{detail}") for detail in details),
+    parts = []
+    for name in concepts:
+        latest = grid.at_each_close(ranked.filter(is_concept(name)), pl.col("value", *details, "expires_on"))
+        current = _unexpired(reading, grid, latest, f"{name} of " + pl.col("symbol"), "period_end")
+        parts.append(
+            current.rename({"value": name} | {each: f"{name}_{each}" for each in current.columns[1:]})
         )
-        for name in concepts
-    ]
     kinds = (
         part[f"{name}_period"].drop_nulls().n_unique() for name, part in zip(concepts, parts, strict=True)
     )

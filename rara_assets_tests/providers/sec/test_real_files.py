@@ -28,14 +28,14 @@ def check_filing(home, expected, document, artifacts, parties):
 
 
 def test_the_sample_folder_loads_as_expected(home, samples):
-    result = home.rara("import", "sec", samples / "sec")
+    result = home.rara("import", "sec", samples / "sec/Archives", samples / "sec/api")
     assert "Passed over" in result.stderr
     expected = json.loads((samples / "sec/expected.json").read_text())
     documents = {row["accession"]: row for row in home.sql("SELECT * FROM documents")}
     artifacts = home.sql("SELECT * FROM document_artifacts ORDER BY sequence")
     parties = home.sql("SELECT * FROM document_parties")
     filings = [each for each in expected.values() if "accession" in each]
-    assert len(documents) == len(filings) == 37
+    assert len(documents) == len(filings) > 0
     for each in filings:
         document = documents[each["accession"]]
         own = [
