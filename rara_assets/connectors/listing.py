@@ -69,6 +69,7 @@ class Entry(Struct, frozen=True, gc=False):
     size: int = 0
     locator: Any = None  # whatever `read` needs
     problem: str | None = None  # why it cannot be read
+    skipped: str | None = None  # why it is no document; what is held of it leaves, whatever the guard says
 
 
 class Content(Struct, frozen=True, gc=False):
@@ -241,7 +242,9 @@ class ListingConnector(Connector[SettingsT]):
                         plan.acl_changes.append(acl_change(entry.key, acl))
                 if is_current:
                     continue
-            if entry.problem:
+            if entry.skipped:
+                plan.notes += _refusal(Note(entry.key, entry.fingerprint, skipped=entry.skipped), known)
+            elif entry.problem:
                 if known is None or known.problem != entry.problem:
                     plan.notes.append(Note(entry.key, problem=entry.problem))
             elif entry.size > large and (skipped := self.context.skip_reason(entry.key, entry.size)):

@@ -12,6 +12,10 @@ from rara_assets.contracts.errors import TerminalError
 FORMAT_VERSION = 1
 
 
+class UnstorablePageError(TerminalError):
+    """A connector gave a value that no page can hold. Nothing was written."""
+
+
 class Member(Struct, frozen=True, omit_defaults=True, gc=False):
     """One record. An upsert's content follows the header, in the order of the records."""
 
@@ -46,13 +50,13 @@ class Header(Struct, frozen=True):
             if b"\\u0000" not in line or not any(map(_has_nul, self.records)):
                 return line
         except (msgspec.ValidationError, TypeError) as error:
-            raise TerminalError(
+            raise UnstorablePageError(
                 f"The {self.connector} connector gave a value of the wrong type: {error}. "
                 "It has to give keys, fingerprints, revisions, metadata and cursors as text."
             ) from None
         except UnicodeEncodeError:
             pass
-        raise TerminalError(
+        raise UnstorablePageError(
             f"The {self.connector} connector gave text with a NUL or a lone surrogate, "
             "which cannot be stored. The connector has to escape them."
         )

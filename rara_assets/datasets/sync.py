@@ -1,13 +1,22 @@
 """One sync of a document source: recover, commit pages, make artifacts, publish."""
 
 from collections.abc import Callable, Collection, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import date
+from itertools import takewhile
 
 from rara_assets.catalog import dataset_artifacts, document_pages, document_sources
 from rara_assets.catalog.database import Connection
-from rara_assets.connectors import MassDeletionError, Page, Record, ShutOutError, SourceCursor
+from rara_assets.connectors import (
+    MassDeletionError,
+    Note,
+    Operation,
+    Page,
+    Record,
+    ShutOutError,
+    SourceCursor,
+)
 from rara_assets.contracts.documents import DocumentStage, SourceState
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
@@ -16,6 +25,7 @@ from rara_assets.datasets import permissions
 from rara_assets.datasets.artifacts import Artifacts, regenerate
 from rara_assets.datasets.held import load_held
 from rara_assets.datasets.lease import LEASE_SECONDS, Lease
+from rara_assets.datasets.page_header import UnstorablePageError
 from rara_assets.datasets.pages import PageLog, make_private
 from rara_assets.datasets.parsers import Parsers
 from rara_assets.datasets.polling import Poll
@@ -55,21 +65,17 @@ def sync(run: Run, options: SyncOptions | None = None) -> None:
         log.recover()
         artifacts.set_aside_orphans()
         has_new_permissions = _apply_settings(lease, source, log, recipe.digest)
-        failure: Exception | None = None
-        last_page = log.last_page
+        failure, last_page = None, log.last_page
         if DocumentStage.RAW in options.stages:
-            try:
-                _fetch(lease, source, options, log, artifacts if derives else None)
-            except (MassDeletionError, ShutOutError) as error:
-                failure = error  # its other changes still apply
-            except Exception as error:
-                gave_pages = log.last_page > last_page
-                if has_new_permissions and not gave_pages:
-                    held = load_held(connection, source.name)
-                    _commit(lease, source, log, permissions.grants(held, source.settings.permissions()))
-                if (gave_pages and not has_new_permissions) or not _is_urgent(lease, recipe.digest):
-                    raise
-                failure = error
+            failure = _fetch(lease, source, options, log, artifacts if derives else None)
+        if failure and not isinstance(failure, MassDeletionError | ShutOutError):  # their changes are whole
+            gave_pages = log.last_page > last_page
+            if has_new_permissions and not gave_pages:
+                held = load_held(connection, source.name)
+                _commit(lease, source, log, permissions.grants(held, source.settings.permissions()))
+            if (gave_pages and not has_new_permissions) or not _is_urgent(lease, recipe.digest):
+                raise failure
+        _warn_of_unused_rules(lease, source)
         run.advance(RunStatus.RAW_SAVED)
         if derives:
             publication = Publication(lease, artifacts, options.retry_keys)
@@ -127,8 +133,8 @@ def _is_urgent(lease: Lease, recipe: str) -> bool:
 
 def _fetch(
     lease: Lease, source: DocumentSource, options: SyncOptions, log: PageLog, artifacts: Artifacts | None
-) -> None:
-    """Commit every page that the source gives."""
+) -> Exception | None:
+    """Commit every page that the source gives. Returns the source's failure, and raises RARA's own."""
     state, poll = document_sources.get(lease.connection, source.name), options.poll
     if poll is None or not (
         poll.state.state != SourceState.SYNCING
@@ -139,11 +145,31 @@ def _fetch(
         )
     advance = lease.run.reporter.progress(f"{source.name}: reading", None)
     with closing(poll):
-        for page in poll:
-            documents = log.commit(Page(screen(lease, page.records), page.cursor))
+        pages = iter(poll)
+        while True:
+            try:
+                page = next(pages, None)
+            except Exception as error:
+                return error
+            if page is None:
+                return None
+            try:
+                documents = log.commit(Page(screen(lease, page.records), page.cursor))
+            except UnstorablePageError as error:
+                # A listing's revocations come first, and must not wait for the connector to be mended.
+                with suppress(UnstorablePageError):
+                    _commit(lease, source, log, list(takewhile(_is_no_upsert, page.records)))
+                return error
             advance(len(page.records))
             if artifacts:
                 artifacts.request({artifacts.key_of(each): each for each in documents})
+
+
+def _is_no_upsert(record: Record) -> bool:
+    return isinstance(record, Note) or record.operation is not Operation.UPSERT
+
+
+def _warn_of_unused_rules(lease: Lease, source: DocumentSource) -> None:
     if (wanted := source.settings.permissions()).rules:
         for pattern in wanted.unused(load_held(lease.connection, source.name)):
             lease.run.warn(f"The rule {pattern!r} of acl_rules matches no document. Check its spelling.")
