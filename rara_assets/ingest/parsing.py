@@ -107,7 +107,7 @@ def _mostly_odd(
 
 def summary(odd: Sequence[OddRecord]) -> str:
     """The first reason, and how many records follow it."""
-    return odd[0].reason + (f" ({len(odd) - 1:,} more records are odd.)" if len(odd) > 1 else "")
+    return odd[0].reason + (f" It is the first of {len(odd):,} odd records." if len(odd) > 1 else "")
 
 
 def _repeated(values: Sequence[int], parts: Sequence[Rows]) -> pl.Series:

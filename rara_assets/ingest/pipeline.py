@@ -8,7 +8,7 @@ from typing import Any
 
 from rara_assets.catalog import raw_objects
 from rara_assets.contracts.errors import RefusedError, UnavailableError
-from rara_assets.contracts.states import RunStatus, Stage
+from rara_assets.contracts.states import Mode, RunStatus, Stage
 from rara_assets.core.run import NO_DATES, Run
 from rara_assets.ingest import poison
 from rara_assets.ingest.fetching import FetchSession
@@ -84,10 +84,11 @@ def ingest(
     if Stage.STRUCTURED in stages:
         run.advance(RunStatus.STRUCTURED_WRITTEN)
     # A sync looks at recent days again of its own accord, so its duplicates are nothing to look into.
-    say = run.warn if is_import or (isinstance(request, Request) and request.refetch) else run.note
+    is_asked_for = is_import or (isinstance(request, Request) and request.refetch)
     for name, meaning in _DUPLICATES.items():
+        is_routine = run.mode is Mode.POLL if name == "staging_duplicates" else not is_asked_for
         if run.counts[name]:
-            say(f"{run.counts[name]:,} {meaning}.")
+            (run.note if is_routine else run.warn)(f"{run.counts[name]:,} {meaning}.")
     if run.counts["rows_unchanged"] and is_import and not may_replace:
         run.warn("An import only fills gaps. To have its values replace stored ones, add --replace.")
     return Outcome(intake.dates, open_dates)

@@ -26,7 +26,9 @@ def servers(home):
     }
     for day in (clock.today() - timedelta(days=back) for back in range(15)):
         found["finra"].publish(day, daily_file(day, rows=1))
-    found["fred"].add_series(revised_series("OUT", years=range(2016, 2017)))
+    found["fred"].add_series(
+        revised_series("OUT", years=range(clock.today().year - 2, clock.today().year - 1))
+    )
     own = {
         "finra": "",
         "fred": 'series = ["OUT"]',
@@ -54,13 +56,31 @@ def findings(home, exit_code):
     return {each["check"]: each for each in home.json("doctor", exit_code=exit_code)}
 
 
-def test_a_sound_home_costs_each_provider_one_request_and_stores_nothing(home, servers):
+def test_a_sound_home_has_every_kind_of_object_parsed_and_stores_nothing(home, servers):
     found = findings(home, 0)
 
     assert {found[name]["state"] for name in ("settings", ".env", "database", "notes", *servers)} == {"ok"}
-    assert [len(server.requests) for server in servers.values()] == [1, 1, 1, 1]
+    assert all("rows" in found[name]["message"] for name in servers)
+    asked = " ".join(request.path for server in servers.values() for request in server.requests)
+    for kind in (
+        "shvol",
+        "observations",
+        "vintagedates",
+        "bars",
+        "corporate-actions",
+        "tickers",
+        "companyfacts",
+    ):
+        assert kind in asked
+    assert max(len(server.requests) for server in servers.values()) <= 6
     assert home.files() == {}
     assert home.value("SELECT count(*) FROM job_runs") == 0
+
+
+def test_a_field_that_is_new_to_rara_is_named(home, servers):
+    servers["fred"]._series["OUT"].info["licence"] = "any"
+    fred = findings(home, 0)["fred"]
+    assert (fred["state"], "keeps only in raw: licence." in fred["message"]) == ("warning", True)
 
 
 def test_every_fault_is_told_at_once_with_its_remedy_and_no_secret(home, servers, monkeypatch):

@@ -128,7 +128,8 @@ class DailyFile:
                 text = lines[row["line"] - self.header_line - 1]
                 odd.append(OddLine(_reason(row["line"], column, row[column], fault), text, row["symbol"]))
             cells = cells.filter(pl.col(_FAULT).is_null())
-            if len(odd) > cells.height:
+            # What a spreadsheet has spoiled is not the provider's fault, and can be saved again.
+            if len(odd) > cells.height or self.separator != "|":
                 raise BadObjectError(f"{odd[0].reason} {_AS_TEXT}")
         typed = cells.select(*_COLUMNS.values()).cast(dict.fromkeys(_VOLUMES, DECIMAL))
         return typed.with_columns(trade_date=pl.lit(day, pl.Date)), odd

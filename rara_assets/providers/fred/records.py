@@ -52,9 +52,10 @@ def series_records(raw: RawFile) -> Iterator[Records | OddRecord]:
     available_at = pl.lit(raw.sidecar.fetched_at, INSTANT)
     if windows:
         spans = _spans(pl.concat(windows), odd)
-        if spared is not None:
-            # The end of a window that was fetched before the cut is not the end of a value.
-            is_clipped = spared & pl.col("realtime_end").is_in([window.last for window in layout.windows])
+        if current.height and not raw.sidecar.replace:
+            # Where later replies only begin later, the end of a window is not the end of a value.
+            is_older = pl.col("observation_date") < current["observation_date"].min()
+            is_clipped = is_older & pl.col("realtime_end").is_in([window.last for window in layout.windows])
             is_last = pl.col("observation_date").is_last_distinct()
             reopened = pl.when(is_clipped & is_last).then(LAST_DAY).otherwise("realtime_end")
             spans = spans.with_columns(realtime_end=reopened)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import tarfile
 import zipfile
 from datetime import date
@@ -25,9 +26,9 @@ def saved_with(separator, text=CLEAN, quote=lambda cell: "," in cell):
 
 
 def read(content):
-    return (
-        DailyFile.open(content if isinstance(content, bytes) else content.encode()).rows().drop("line").rows()
-    )
+    rows, odd = DailyFile.open(content if isinstance(content, bytes) else content.encode()).rows()
+    assert not odd
+    return rows.rows()
 
 
 SAME = {
@@ -74,17 +75,13 @@ REFUSED = {
         saved_with("\t", file_of(DAY, ["A|1,234|0|2,468|Q"]).decode()),
         "thousands separator",
     ),
-    "scientific": (CLEAN.replace("|7|", "|1.4E+09|"), "Line 5: short_volume '1.4E\\+09'"),
-    "seven-decimals": (CLEAN.replace(".123456", ".1234567"), "six decimals"),
-    "negative": (CLEAN.replace("|7|", "|-7|"), "'-7'"),
-    "control-codes": (CLEAN.replace("TpC", "\x1b[1mTpC"), "no symbol has"),
-    "na-lost": (CLEAN.replace("|NA|", "||"), "Line 2: symbol is empty"),
     "unquoted-commas": (CLEAN.replace("|", ","), "in quotes"),
     "ambiguous-date": (CLEAN.replace("20260313", "03/11/2026"), "two ways"),
     "serial-date": (CLEAN.replace("20260313", "46094"), "46094"),
-    "two-days": (CLEAN.replace("20260313|TPC", "20260312|TPC"), "several days"),
+    "two-days": (CLEAN.replace("20260313|T", "20260312|T"), "several days"),
+    "scientific": (saved_with(",", CLEAN.replace("|7|", "|1.4E+09|")), "Line 5: short_volume"),
+    "blank-lines": (CLEAN.replace("\r\n", "\n" * 200_000), "over 500,000 lines"),
     "no-trailer": (CLEAN.removesuffix("4\r\n"), "cut off"),
-    "short-row": (CLEAN.replace("|7|0|9|N", "|7|0|9"), "Line 5: market is empty"),
     "endless-last-line": (CLEAN.removesuffix("4\r\n") + "x" * 200_000, "cut off"),
     "misspelt-exempt": (CLEAN.replace("ShortExemptVolume", "Short Exempt Volume"), "header"),
     "workbook": (b"PK\x03\x04" + bytes(range(256)), "not a text file"),
@@ -95,6 +92,24 @@ REFUSED = {
 def test_a_doubtful_file_is_refused_with_its_cause(content, cause):
     with pytest.raises(BadObjectError, match=cause):
         read(content)
+
+
+ODD = {
+    "scientific": (CLEAN.replace("|7|", "|1.4E+09|"), "Line 5: short_volume '1.4E\\+09'"),
+    "seven-decimals": (CLEAN.replace(".123456", ".1234567"), "six decimals"),
+    "negative": (CLEAN.replace("|7|", "|-7|"), "'-7'"),
+    "control-codes": (CLEAN.replace("TpC", "\x1b[1mTpC"), "no symbol has"),
+    "na-lost": (CLEAN.replace("|NA|", "||"), "Line 2: symbol is empty"),
+    "stray-date": (CLEAN.replace("20260313|TPC", "20260312|TPC"), "is not 2026-03-13"),
+    "short-row": (CLEAN.replace("|7|0|9|N", "|7|0|9"), "Line 5: market is empty"),
+}
+
+
+@pytest.mark.parametrize(("content", "reason"), ODD.values(), ids=ODD)
+def test_an_odd_line_costs_only_itself(content, reason):
+    rows, (odd,) = DailyFile.open(content.encode()).rows()
+    assert re.search(reason, odd.reason) and odd.text in content.splitlines()
+    assert rows.height == 3 and set(rows.rows()) < set(read(CLEAN))
 
 
 def test_a_file_from_before_2011_has_no_exempt_volume():

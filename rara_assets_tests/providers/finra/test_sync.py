@@ -166,10 +166,10 @@ def test_a_correction_changes_only_what_differs_and_a_b_a_ends_with_a(home, finr
         (faults.HTML_PAGE.body, "HTML"),
         (b"", "empty"),
         (file_of(MON, A), "holds 2026-03-09"),
-        (file_of(TUE, [*A, "AAA|1|0|2|Q"]), "two different rows for trade_date 2026-03-10, symbol AAA"),
+        (file_of(TUE, []), "no rows"),
         (file_of(TUE, ["A" * 3000 + "|1|0|2|Q"]), "overlong symbol"),
     ],
-    ids=["cut", "miscounted", "html", "empty", "other-day", "conflict", "long"],
+    ids=["cut", "miscounted", "html", "empty", "other-day", "no-rows", "long"],
 )
 def test_a_bad_file_is_quarantined_while_the_others_load(home, finra, content, reason):
     publish_week(finra)
