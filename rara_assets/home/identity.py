@@ -15,7 +15,6 @@ from rara_assets.catalog.database import Connection, Row, lock, rows, value
 from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
-from rara_assets.providers.registry import is_provider
 from rara_assets.storage import raw_files
 from rara_assets.storage.disk import Disk, Scratch
 
@@ -150,9 +149,6 @@ def claim(disk: Disk, connection: Connection) -> None:
                     disk.publish({scratch.write("raw", [f"{home_id}\n".encode()]): ID_FILE})
                 finally:
                     scratch.clear()
-            for source in [] if record else raw_sources(disk):
-                if not is_provider(source) and _has_pages_of_unknown_run(disk, connection, source):
-                    histories.begin(connection, source)
             connection.execute(
                 """INSERT INTO home_identity VALUES (%(home_id)s, %(folder)s, %(address)s)
                    ON CONFLICT ((true)) DO UPDATE SET folder = excluded.folder, address = excluded.address""",
@@ -160,14 +156,8 @@ def claim(disk: Disk, connection: Connection) -> None:
             )
     for source in _lost_versions(connection, _published_versions(disk)):  # in a restore or a rebuild
         histories.begin(connection, source)
+        disk.remove(_version_file(source))
     disk.anchor = "data/state"
-
-
-def _has_pages_of_unknown_run(disk: Disk, connection: Connection, source: str) -> bool:
-    """Whether another database saw the newest page, and so may have published it."""
-    newest = max(_sidecars(disk, source), key=lambda sidecar: sidecar.sequence, default=None)
-    query = "SELECT EXISTS (SELECT FROM job_runs WHERE run_id = %s)"
-    return newest is not None and not value(connection, query, [newest.run_id])
 
 
 def is_claimed(connection: Connection) -> bool:
@@ -179,7 +169,7 @@ def is_claimed(connection: Connection) -> bool:
 def note_published(scratch: Scratch, connection: Connection, source: str) -> None:
     """Write a dataset's newest version number beside the files, once that version is committed."""
     number = dataset_versions.newest_number(connection, source)
-    if number > _published_versions(scratch.disk).get(source, 0):
+    if number != _published_versions(scratch.disk).get(source, 0):
         scratch.disk.publish({scratch.write("raw", [b"%d\n" % number]): _version_file(source)})
 
 
@@ -206,12 +196,9 @@ def _published_versions(disk: Disk) -> dict[str, int]:
 
 
 def _lost_versions(connection: Connection, published: dict[str, int]) -> dict[str, int]:
-    """The newest version of each dataset whose number the database would give out again."""
-    if not _has_table(connection, "dataset_histories"):
-        return published
-    return {
-        name: last for name, last in published.items() if last >= histories.next_version(connection, name)
-    }
+    """Those of the files' newest versions that the database does not have."""
+    query = "SELECT EXISTS (SELECT FROM dataset_versions WHERE source = %s AND version = %s)"
+    return {name: n for name, n in published.items() if n and not value(connection, query, [name, n])}
 
 
 def _read(disk: Disk, path: str, form: bytes) -> str | None:
