@@ -1,7 +1,10 @@
 """Per source: state, freshness, gaps, quarantine and disk."""
 
+import os
+from contextlib import suppress
+
 from rara_assets.catalog import raw_objects, runs
-from rara_assets.catalog.database import Connection, Row, rows
+from rara_assets.catalog.database import Connection, Row, rows, value
 from rara_assets.home import Home
 from rara_assets.providers.registry import provider_names
 from rara_assets.query.dataset_catalog import source_states
@@ -24,7 +27,31 @@ def source_status(home: Home) -> list[Row]:
             if name in home.settings.providers or raw_objects.newest(connection, name)
         ]
         documents = [_document_status(connection, each) for each in source_states(home, connection)]
-        return [each | _freshness(home, connection, each) for each in (*providers, *documents)]
+        sources = [*providers, *documents]
+        _share_catalog(connection, sources)
+        return [each | _freshness(home, connection, each) for each in sources]
+
+
+def _share_catalog(connection: Connection, sources: list[Row]) -> None:
+    """Divide the rest of the database among the sources, by their numbers of raw objects and documents."""
+    rest = value(connection, "SELECT pg_database_size(current_database())")
+    rest -= sum(each.get("postgres_bytes", 0) for each in sources)
+    query = """SELECT (SELECT coalesce(max(sequence), 0) FROM raw_objects WHERE source = %(s)s)
+                   + (SELECT coalesce(sum(records), 0) FROM document_pages WHERE source = %(s)s)"""
+    weights = [value(connection, query, {"s": each["source"]}) for each in sources]
+    for each, weight in zip(sources, weights, strict=True):
+        each["catalog_bytes"] = max(rest, 0) * weight // (sum(weights) or 1)
+
+
+def _staging_bytes(home: Home, source: str) -> int:
+    """Measure staging on the disk, since users may delete it."""
+    folders = os.walk(home.disk.full(f"data/staging/{source}"))
+    total = 0
+    for folder, _, names in folders:
+        for name in names:
+            with suppress(FileNotFoundError):
+                total += os.stat(f"{folder}/{name}").st_size  # noqa: PTH116
+    return total
 
 
 def _document_status(connection: Connection, state: Row) -> Row:
@@ -60,6 +87,7 @@ def _provider_status(home: Home, connection: Connection, source: str) -> Row:
         "source": source,
         "on": is_on,
         **held,
+        "staging_bytes": _staging_bytes(home, source),
         **(_gaps(home, connection, source) if is_on else {"gaps": []}),
     }
 
