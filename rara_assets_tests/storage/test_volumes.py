@@ -1,3 +1,4 @@
+import errno
 import os
 from types import SimpleNamespace
 
@@ -46,3 +47,19 @@ def test_an_untrusted_file_system_is_flushed_file_by_file(tmp_path, kernel, monk
 
 def test_only_a_known_local_file_system_is_trusted():
     assert not volumes._is_trusted(os.stat("/dev").st_dev)  # noqa: PTH116
+
+
+def test_macos_flushes_the_drives_cache_where_it_can(kernel, monkeypatch, tmp_path):
+    def control(descriptor, command):
+        kernel.calls.append(command)
+        if kernel.result:
+            raise OSError(kernel.result, os.strerror(kernel.result))
+
+    monkeypatch.setattr(volumes, "fcntl", SimpleNamespace(F_FULLFSYNC=51, fcntl=control))
+    volumes.fsync(str(tmp_path))
+    kernel.result = errno.ENOTSUP
+    volumes.fsync(str(tmp_path))
+    kernel.result = errno.EIO
+    with pytest.raises(OSError, match="Input/output error"):
+        volumes.fsync(str(tmp_path))
+    assert kernel.calls == [51, 51, "fsync", 51]
