@@ -33,7 +33,7 @@ _CHANGES = {
 
 @click.command()
 @click.argument("sources", nargs=-1)
-@click.option("--every-row", is_flag=True, help="Compare PostgreSQL with Parquet by value, not by totals.")
+@click.option("--every-row", is_flag=True, help="Also compare every value of every table with raw.")
 @home_option
 @json_option
 def verify(sources: tuple[str, ...], every_row: bool, home: Home, as_json: bool) -> None:

@@ -24,7 +24,7 @@ from rara_assets.storage.packs import DamagedPackError
 from rara_assets.upkeep import raw_checks
 from rara_assets.upkeep.faults import damage
 from rara_assets.upkeep.sources import held_sources, require_home
-from rara_assets.upkeep.table_checks import stray_files
+from rara_assets.upkeep.table_checks import recorded_partitions, stray_files
 
 
 def rebuild(
@@ -102,13 +102,12 @@ def _remove_stray_rows(run: Run, connection: Connection, table: Table) -> None:
     statement = sql.SQL(
         """DELETE FROM {0} WHERE {1} IN (
                SELECT part FROM (SELECT DISTINCT {1} AS part FROM {0}) held WHERE NOT EXISTS (
-                   SELECT FROM table_partitions
-                   WHERE table_name = %s AND partition = ARRAY[part::text] COLLATE "C"
-                       AND inputs <> '{{}}'))"""
+                   SELECT FROM ({2}) recorded WHERE recorded.part = held.part AND inputs <> '{{}}'))"""
     )
+    column, recorded = sql.Identifier(table.partition_by[0]), sql.SQL(recorded_partitions(table))
     for name in (table.name, table.history_name) if table.in_postgres else ():
-        named = statement.format(sql.Identifier(name), sql.Identifier(table.partition_by[0]))
-        run.count(rows_removed=connection.execute(named, [table.name]).rowcount)
+        named = statement.format(sql.Identifier(name), column, recorded)
+        run.count(rows_removed=connection.execute(named).rowcount)
 
 
 def _set_aside_stray_files(run: Run, connection: Connection, table: Table) -> None:

@@ -7,7 +7,7 @@ that writers take, so a sync that is under way raises no alarm.
 import hashlib
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -51,13 +51,22 @@ def _totals_query(table: Table, name: str, where: str = "true") -> str:
     ]
     totals = ", ".join(f"sum(total_{index})::numeric" for index in range(len(sums)))
     return f"""
-        SELECT ARRAY[part::text COLLATE "C"] AS partition, sum(count)::bigint AS counted,
+        SELECT coalesce(spelling, ARRAY[part::text COLLATE "C"]) AS partition, sum(count)::bigint AS counted,
             coalesce(sum(count) FILTER (WHERE NOT {_IS_TRACED}), 0) AS untraced,
             ARRAY[{totals}]::numeric[] AS totals
         FROM (SELECT "{table.partition_by[0]}" AS part, {_LINEAGE}, ingested_at,
                   {", ".join(["count(*)", *sums])}
               FROM "{name}" WHERE {where} GROUP BY 1, 2, 3, 4, 5, 6) made
-        GROUP BY part"""
+        LEFT JOIN ({recorded_partitions(table)}) recorded USING (part)
+        GROUP BY part, spelling"""
+
+
+def recorded_partitions(table: Table) -> str:
+    """A query for the value and the spelling of each partition. PostgreSQL spells some values otherwise."""
+    kind = table.column(table.partition_by[0]).kind.value
+    # OFFSET keeps the cast away from the partitions of other tables.
+    return f"""SELECT partition[1]::{kind} AS part, partition AS spelling, inputs
+               FROM table_partitions WHERE table_name = '{table.name}' OFFSET 0"""
 
 
 def _parquet_totals(table: Table, content: bytes) -> "list[int | float | Decimal | None]":
@@ -82,11 +91,10 @@ def _parquet_totals(table: Table, content: bytes) -> "list[int | float | Decimal
 
 
 class TableCheck:
-    def __init__(self, home: Home, source: str, table: Table, *, every_row: bool = False) -> None:
+    def __init__(self, home: Home, source: str, table: Table) -> None:
         self._home = home
         self._source = source
         self._table = table
-        self._every_row = every_row
 
     def faults(self, checked: Checked) -> Iterator[Fault]:
         table = self._table
@@ -110,7 +118,7 @@ class TableCheck:
         for row, sizes in in_threads(self._glance, streamed(self._home, query, {"table": table.name})):
             for size in sizes or ():
                 checked(size)
-            if sizes is None or self._every_row:
+            if sizes is None:
                 doubted.add(tuple(row["partition"]))
         with self._home.database.connect() as connection:
             if table.in_postgres:
@@ -150,10 +158,8 @@ class TableCheck:
     def _examine(self, connection: Connection, partition: Partition) -> Iterator[Fault]:
         table, source = self._table, self._source
         held = derived.partitions_named(connection, table.name, [partition]).get(partition)
-        query = "SELECT logical_date FROM raw_objects WHERE source = %s AND sequence = %s"
-        day = value(connection, query, [source, held.inputs[-1]]) if held and held.inputs else None
-        mend, recorded = rebuild_command(source, day), held.rows if held else 0
-        subject = " ".join([table.name, *map("=".join, zip(table.partition_by, partition, strict=True))])
+        mend = rebuild_for(connection, source, held.inputs if held else ())
+        subject, recorded = partition_name(table, partition), held.rows if held else 0
 
         is_sound = True
         files = derived.parquet_files(
@@ -192,6 +198,16 @@ class TableCheck:
         in_file = parquet.decode(table, table.columns, {partition: (self._home.root / path).read_bytes()})
         stored = postgres_store.read(connection, table, [partition]).current
         return stored.equals(in_file.sort(table.key, nulls_last=True))
+
+
+def partition_name(table: Table, partition: Partition) -> str:
+    return " ".join([table.name, *map("=".join, zip(table.partition_by, partition, strict=True))])
+
+
+def rebuild_for(connection: Connection, source: str, inputs: Collection[int]) -> str:
+    """The command that makes a partition again from these raw objects."""
+    query = "SELECT logical_date FROM raw_objects WHERE source = %s AND sequence = %s"
+    return rebuild_command(source, value(connection, query, [source, max(inputs)]) if inputs else None)
 
 
 def _names(table: Table) -> tuple[str, str]:

@@ -31,7 +31,7 @@ class Verdict:
 def verify(
     home: Home, sources: Sequence[str] = (), reporter: Reporter | None = None, *, every_row: bool = False
 ) -> Verdict:
-    """`every_row` compares PostgreSQL with Parquet value by value, where the default compares totals."""
+    """`every_row` also makes each table's rows again from raw, and compares every value."""
     require_home(home)
     with home.database.connect() as connection:
         verdict = Verdict(held_sources(home, connection, sources))
@@ -54,9 +54,7 @@ def verify(
     for source in verdict.sources:
         if is_provider(source):
             tables = provider_spec(source).tables
-            checks += [
-                partial(TableCheck(home, source, t, every_row=every_row).faults, checked) for t in tables
-            ]
+            checks += [partial(TableCheck(home, source, table).faults, checked) for table in tables]
         else:
             checks.append(partial(_dataset_faults, home, source))
         of_files = (
@@ -68,6 +66,12 @@ def verify(
         checks += [partial(check, home, source, checked) for check in of_files]
     with ThreadPoolExecutor(_CHECKS_AT_ONCE) as pool:
         list(pool.map(collect, checks))
+    if every_row:
+        from rara_assets.upkeep.row_checks import row_faults
+
+        reported = {fault.subject for fault in verdict.faults}
+        for source in verdict.sources:
+            collect(partial(row_faults, home, source, reported))
     # Raw comes first, since the rest is made from it.
     verdict.faults.sort(key=lambda fault: (list(FaultKind).index(fault.kind), fault.source, fault.subject))
     return verdict
