@@ -9,14 +9,30 @@ lake.series("GDP", as_of="2009-03-01")
 import os
 from typing import TYPE_CHECKING, Any
 
-from rara_assets.contracts.errors import RaraError, RaraWarning, RetriableError, TerminalError, UsageError
+from rara_assets.contracts.errors import (
+    RaraError,
+    RaraWarning,
+    RetriableError,
+    StalePositionError,
+    TerminalError,
+    UsageError,
+)
 
 if TYPE_CHECKING:
     import pandas
 
     from rara_assets.lake import Lake
 
-__all__ = ["Lake", "RaraError", "RaraWarning", "RetriableError", "TerminalError", "UsageError", "open"]
+__all__ = [
+    "Lake",
+    "RaraError",
+    "RaraWarning",
+    "RetriableError",
+    "StalePositionError",
+    "TerminalError",
+    "UsageError",
+    "open",
+]
 
 
 def open(home: str | os.PathLike[str] | None = None) -> "Lake[pandas.DataFrame]":

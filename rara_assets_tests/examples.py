@@ -30,7 +30,8 @@ def check_examples(home):
     with closing(sqlite3.connect(file)) as index:
 
         def found(phrase, principals=("public",)):
-            return [key for key, _ in example["search"](index, phrase, principals)]
+            allowed = lake.dataset("handbook").acl_ids(principals)
+            return [key for key, _ in example["search"](index, phrase, allowed)]
 
         example["update"](index, lake.dataset("handbook", 1))
         assert all(map(found, ("25 days", "old office", "50000")))

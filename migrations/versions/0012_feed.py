@@ -10,7 +10,9 @@ def upgrade() -> None:
     op.execute("""
         CREATE TABLE dataset_histories (
             source text COLLATE "C" PRIMARY KEY,
-            first_version integer NOT NULL
+            first_version integer NOT NULL DEFAULT 1,
+            limited_feeds bigint NOT NULL DEFAULT 0,
+            limited_version integer NOT NULL DEFAULT 0
         );
 
         -- An ACL can be too long for an index, so its hash is the key.

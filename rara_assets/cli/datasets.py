@@ -2,6 +2,7 @@
 
 import re
 import sys
+import warnings
 from pathlib import Path
 
 import click
@@ -32,7 +33,7 @@ Reference = tuple[str, int | None]
 
 
 def _reference(_: click.Context, __: click.Parameter, typed: str) -> Reference:
-    if not (match := re.fullmatch(r"([^@]+)(?:@v?([0-9]{1,9}))?", typed)):
+    if not (match := re.fullmatch(r"([^@]+)(?:@v?([0-9]{1,10}))?", typed)):
         raise click.BadParameter("write NAME, or NAME@N for version N.")
     return match[1], int(match[2]) if match[2] else None
 
@@ -47,6 +48,13 @@ _format_option = click.option(
     type=click.Choice(list(dataset_export.WRITERS), case_sensitive=False),
     help="Default: by the file's suffix.",
 )
+_principal_option = click.option(
+    "--principal",
+    "principals",
+    multiple=True,
+    metavar="KIND:NAME",
+    help="Only what this reader may see now. Repeat it for each of their groups. `public` is anyone.",
+)
 
 
 @click.group()
@@ -60,6 +68,8 @@ def dataset(context: click.Context, home: Home) -> None:
       rara dataset export handbook@3 > chunks.jsonl
     """
     context.obj = home.root
+    context.with_resource(warnings.catch_warnings())
+    warnings.showwarning = lambda message, *_, **__: click.echo(f"warning: {message}", err=True)
 
 
 @dataset.command("list")
@@ -166,19 +176,19 @@ def _move(row: dict[str, object], name: str) -> str:
 @dataset.command()
 @_dataset_argument
 @click.option("--documents", is_flag=True, help="Whole documents, in place of chunks.")
+@click.option("--key", "keys", multiple=True, metavar="KEY", help="Only this document. Repeat it for more.")
 @click.option(
-    "--principal",
-    "principals",
-    multiple=True,
-    metavar="KIND:NAME",
-    help="Only what this reader may see now. Repeat it for each of their groups. `public` is anyone.",
+    "--chunk-id", "chunk_ids", multiple=True, metavar="ID", help="Only this chunk. Repeat it for more."
 )
+@_principal_option
 @_output_option
 @_format_option
 @home_option
 def export(
     reference: Reference,
     documents: bool,
+    keys: tuple[str, ...],
+    chunk_ids: tuple[str, ...],
     principals: tuple[str, ...],
     output: Path | None,
     format_name: str | None,
@@ -190,16 +200,46 @@ def export(
     Example:
       rara dataset export handbook --principal group:staff -o chunks.parquet
     """
+    if documents and chunk_ids:
+        raise UsageError("--chunk-id names chunks. Leave out --documents, or name the documents with --key.")
     found = Dataset(home, *reference)
-    stream = found.stream_documents if documents else found.stream_chunks
-    _write(stream(principals or None), output, format_name)
+    if documents:
+        rows = found.stream_documents(principals or None, keys=keys or None)
+    else:
+        rows = found.stream_chunks(principals or None, keys=keys or None, chunk_ids=chunk_ids or None)
+    _write(rows, output, format_name)
+
+
+@dataset.command("acl-ids")
+@_dataset_argument
+@_principal_option
+@home_option
+@json_option
+def acl_ids(reference: Reference, principals: tuple[str, ...], home: Home, as_json: bool) -> None:
+    """List the `acl_id` values that a reader may see, one on each line. By default, the public ones.
+
+    \b
+    Example:
+      rara dataset acl-ids handbook --principal user:alice --principal group:staff
+    """
+    found = Dataset(home, *reference).acl_ids(principals)
+    if as_json:
+        print_json(found)
+    elif found:
+        click.echo("\n".join(found))
 
 
 @dataset.command()
 @_dataset_argument
 @click.option(
-    "--since", required=True, type=click.IntRange(0), metavar="N", help="The version you hold; 0 for none."
+    "--since", required=True, metavar="POSITION", help="The position or version that you hold; 0 for none."
 )
+@click.option(
+    "--position-to",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the position that these changes lead to into this file, even if there are none.",
+)
+@_principal_option
 @click.option(
     "--moved", is_flag=True, help="Also the chunks whose offsets or lineage alone may have changed."
 )
@@ -209,20 +249,25 @@ def export(
 @json_option
 def changes(
     reference: Reference,
-    since: int,
+    since: str,
+    position_to: Path | None,
+    principals: tuple[str, ...],
     moved: bool,
     output: Path | None,
     format_name: str | None,
     home: Home,
     as_json: bool,
 ) -> None:
-    """Show the chunks added, removed and changed in ACL only since a version.
+    """Show the present state of each chunk that was added, removed or changed since a position.
 
     \b
     Example:
       rara dataset changes handbook --since 3 --format jsonl
     """
-    rows = Dataset(home, *reference).stream_changes(since, moved=moved)
+    if position_to and not position_to.parent.is_dir():
+        raise UsageError(f"There is no folder {position_to.parent}. Make it first.")
+    found = Dataset(home, *reference)
+    rows = found.stream_changes(since, principals=principals or None, moved=moved)
     if output or format_name:
         _write(rows, output, format_name)
     elif as_json:
@@ -230,6 +275,11 @@ def changes(
     else:
         shown = ("change", "key", "chunk_id")
         print_table(shown, ([row[name] for name in shown] for row in rows))
+    if position_to:
+        position_to.write_text(f"{found.position}\n")
+    click.echo(
+        f"This leads to {found.name}@{found.version}. Next time, give --since {found.position}", err=True
+    )
 
 
 @dataset.command()

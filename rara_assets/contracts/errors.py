@@ -2,6 +2,7 @@
 
 RaraError
 ├── UsageError            wrong arguments or settings; nothing ran
+│   └── StalePositionError  a change feed cannot go on from this position
 ├── RetriableError        trying again later can help
 │   ├── ThrottledError    the provider asked for a pause
 │   └── UnavailableError  the database or the whole provider cannot be used now
@@ -21,6 +22,10 @@ class RaraError(Exception):
 
 class UsageError(RaraError):
     pass
+
+
+class StalePositionError(UsageError):
+    """The index must be emptied, and filled again from position 0."""
 
 
 class RetriableError(RaraError):

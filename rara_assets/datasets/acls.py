@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from hashlib import sha256
 
 import msgspec
 
-from rara_assets.connectors.acl import EVERYONE, Acl, parse_principal
+from rara_assets.connectors.acl import EVERYONE, Acl, all_of, parse_principal
 from rara_assets.contracts.errors import UsageError
 
 _REMEMBERED = 4096
@@ -26,6 +27,20 @@ def decode(stored: str) -> Acl:
 def qualified(source: str, stored: str) -> Acl:
     """With each principal as `SOURCE/KIND:NAME`, which is safe to mix with those of other sources."""
     return tuple(tuple(_qualify(source, principal) for principal in gate) for gate in decode(stored))
+
+
+@lru_cache(_REMEMBERED)
+def acl_id(source: str, stored: str) -> str:
+    """Return a flat name for an ACL. No two sources share one, not even for `public`."""
+    return sha256(f"{source} {encode(decode(stored))}".encode()).hexdigest()[:32]
+
+
+@lru_cache(_REMEMBERED)
+def narrowed(stored: str, limit: Acl) -> str:
+    """Return the ACL without the readers whom `limit` refuses. If it refuses none, the spelling stays."""
+    acl = decode(stored)
+    both = all_of(acl, limit)
+    return stored if both == all_of(acl) else encode(both)
 
 
 def reader(source: str, principals: Iterable[str]) -> list[str]:

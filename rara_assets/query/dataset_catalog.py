@@ -70,14 +70,20 @@ def describe(home: Home, name: str, version: int | None) -> Row:
 
 
 def diff(home: Home, name: str, old: int | None, new: int | None) -> list[Row]:
-    """By key, those that differ. `change` is added, deleted, updated, acl_changed or stale_changed."""
+    """Return the documents that differ, by key.
+
+    `change` is added, deleted, updated, acl_changed, stale_changed or metadata_changed.
+    """
     with home.database.connect() as connection:
         numbers = {
             "old": find_version(home, connection, name, old),
             "new": find_version(home, connection, name, new),
         }
         at = """LEFT JOIN LATERAL (
-            SELECT * FROM dataset_entries
+            SELECT *, (
+                SELECT metadata::text FROM document_changes
+                WHERE source = %(source)s AND page = entry.page AND position = entry.position) AS metadata
+            FROM dataset_entries entry
             WHERE source = %(source)s AND document_id = touched.document_id AND version <= %({0})s
             ORDER BY version DESC LIMIT 1) {0} ON NOT {0}.removed"""
         return rows(
@@ -91,6 +97,7 @@ def diff(home: Home, name: str, old: int | None, new: int | None) -> list[Row]:
                             <> (new.raw_sha256, new.text_sha256, new.chunks_sha256) THEN 'updated'
                         WHEN old.acl::text <> new.acl::text THEN 'acl_changed'
                         WHEN old.stale <> new.stale THEN 'stale_changed'
+                        WHEN old.metadata <> new.metadata THEN 'metadata_changed'
                     END AS change, old.acl AS old_acl, new.acl AS new_acl,
                     old.chunks AS old_chunks, new.chunks AS new_chunks
                     FROM (

@@ -49,7 +49,7 @@ class Rows:
             "stale": pa.bool_(),
             "heading_path": pa.list_(pa.string()),
             "acl": pa.list_(pa.list_(pa.string())),
-            "metadata": pa.map_(pa.string(), pa.string()),
+            "metadata": pa.list_(pa.list_(pa.string())),  # pairs, since Hugging Face cannot load a map
             "ingested_at": pa.timestamp("us", "UTC"),
         }
         return pa.schema([(name, types.get(name, pa.string())) for name in self.columns], self._labels)
@@ -105,6 +105,8 @@ def _batch(schema: "pa.Schema", groups: list[Group]) -> "pa.RecordBatch":
 
     rows = [row for _, own in groups for row in own]
     owners = pa.array(np.repeat(np.arange(len(groups)), [len(own) for _, own in groups]))
+    if "metadata" in schema.names:
+        groups = [(each | {"metadata": [*map(list, each["metadata"].items())]}, own) for each, own in groups]
     arrays = [
         pa.array([row[field.name] for row in rows], field.type)
         if field.name in rows[0]
