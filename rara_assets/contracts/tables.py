@@ -61,7 +61,8 @@ class Table:
     parquet_dataset: str | None = None
     # Rows that agree on these columns are published together, so one that turns up later is a correction.
     published_whole: tuple[str, ...] = ()
-    # A removal is measured against the rows that agree on these columns. The default is an object's scope.
+    # For rows whose key changes when they are corrected: a removal is measured against all that an object
+    # gives for these columns, new keys included. Otherwise it is measured against what its scope keeps.
     judged_by: tuple[str, ...] = ()
 
     @cached_property

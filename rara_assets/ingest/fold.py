@@ -143,7 +143,7 @@ def _without_doubted(
         seen: set[int] = set()
         for sequence, fills_only, given, lacking, removed in (step[width:] for step in own):
             lost, kept = held.intersection(lacking), held.intersection(given)
-            if len(lost) > len(kept):
+            if len(lost) > len(given if table.judged_by else kept):
                 doubts.append(Doubt(sequence, values, len(lost), len(lost) + len(kept)))
             else:
                 held -= lost
