@@ -10,6 +10,7 @@ from rara_assets.cli.options import date_option, home_option, json_option
 from rara_assets.cli.output import as_dates, command_for, print_json
 from rara_assets.cli.progress import TerminalReporter
 from rara_assets.contracts.states import RunStatus
+from rara_assets.contracts.watchdog import as_command
 from rara_assets.home import Home
 from rara_assets.orchestration import commands
 from rara_assets.orchestration.results import Result
@@ -78,7 +79,7 @@ def sync(
     Example:
       rara sync finra --from 2026-03-03 --to 2026-03-30
     """
-    with TerminalReporter() as reporter:
+    with as_command(), TerminalReporter() as reporter:
         results = commands.sync(
             home, sources, reporter, first=first, last=last, refetch=refetch, allow_deletes=allow_deletes
         )
@@ -107,6 +108,6 @@ def import_(
     from rara_assets.orchestration.provider_commands import import_files
 
     request = ImportRequest(paths, replace, {"facility": facility} if facility else {})
-    with TerminalReporter() as reporter:
+    with as_command(), TerminalReporter() as reporter:
         result = import_files(home, source, request, reporter)
     report(home, [result], as_json)

@@ -121,7 +121,7 @@ class Watchdog:
 
 @contextmanager
 def as_command() -> Iterator[None]:
-    """Let this process exit by force if a stall or Ctrl-C does not stop it. A crash at any point loses nothing."""
+    """Let this process exit by force if a stall or Ctrl-C does not stop it. A crash loses nothing."""
     heard, told = os.pipe()
     os.set_blocking(told, False)
     threading.Thread(target=_exit_after_interrupt, args=(heard,), daemon=True).start()

@@ -6,8 +6,8 @@ import psycopg
 
 from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableError
 from rara_assets.contracts.secrets import mask
+from rara_assets.contracts.watchdog import INTERRUPTED as INTERRUPTED
 
-INTERRUPTED = "The run was interrupted. Run it again to go on from where it stopped."
 _DISK_ADVICE = {
     errno.ENOSPC: "Free some space; data/staging can always be deleted.",
     errno.EDQUOT: "Free some space; data/staging can always be deleted.",

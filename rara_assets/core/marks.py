@@ -16,7 +16,8 @@ def _file(home: Home, source: str, mark: str) -> Path:
 
 
 def _touch(file: Path) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
+    for folder in (file.parent.parent, file.parent):  # but not the home, which may have been moved
+        folder.mkdir(0o700, exist_ok=True)
     file.touch()
     os.utime(file, (clock.now().timestamp(),) * 2)
 

@@ -4,6 +4,7 @@ import contextlib
 import threading
 import traceback
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from types import TracebackType
@@ -16,6 +17,7 @@ from rara_assets.catalog.database import Connection
 from rara_assets.contracts.errors import BadObjectError, RaraError, RetriableError
 from rara_assets.contracts.secrets import storable
 from rara_assets.contracts.states import Mode, RunStatus
+from rara_assets.contracts.watchdog import Watchdog, note_progress, stall_seconds
 from rara_assets.core.causes import explain, explain_all
 from rara_assets.core.reporter import Reporter
 from rara_assets.home import Home
@@ -37,6 +39,25 @@ class Problem:
         return self.dates is None or self.dates[0] <= day <= self.dates[1]
 
 
+class _ProgressNoter(Reporter):
+    """Passes everything on, and tells the watchdog of progress."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter = reporter
+
+    def log(self, level: str, message: str) -> None:
+        self._reporter.log(level, message)
+
+    def progress(self, description: str, total: int | None) -> Callable[[int], None]:
+        report = self._reporter.progress(description, total)
+
+        def advance(amount: int) -> None:
+            note_progress()
+            report(amount)
+
+        return advance
+
+
 class Run:
     """A context manager. Problems are noted while the work goes on, and decide the end state."""
 
@@ -56,7 +77,7 @@ class Run:
         self.job_name = job_name
         self.mode = mode
         self.dates = dates
-        self.reporter = reporter or Reporter()
+        self.reporter = _ProgressNoter(reporter or Reporter())
         self.status = RunStatus.CREATED
         self.problems: list[Problem] = []
         self.counts: Counter[str] = Counter()
@@ -66,23 +87,33 @@ class Run:
         self._causes: set[str] = set()
 
     def __enter__(self) -> Self:
+        seconds = stall_seconds(self.home.secrets)
         # This connection holds the lock that shows the run to be alive, and is never in a long transaction.
         self._connection = self.home.database.connect()
         try:
+            self.home.claim(self._connection)
             clear_after_dead_runs(self.home.disk, self._connection)
             self.run_id, number = runs.create(
-                self._connection, self.source, self.job_name, self.mode, self.dates, self._dagster_run_id
+                self._connection,
+                self.source,
+                self.job_name,
+                self.mode,
+                self.dates,
+                self._dagster_run_id,
+                seconds,
             )
             self.scratch = Scratch(self.home.disk, str(number))
             self.advance(RunStatus.RUNNING)
         except BaseException:
             self._connection.close()
             raise
+        self.watchdog = Watchdog(seconds, self._beat, self._give_up).__enter__()
         return self
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
+        self.watchdog.__exit__()
         self.scratch.clear()
         if error is not None:
             if isinstance(error, Exception) and explain(error) is None:
@@ -95,6 +126,17 @@ class Run:
         with self._connection, contextlib.suppress(psycopg.OperationalError):
             runs.finish(self._connection, self.run_id, self.status, self.cause, self.counts)
 
+    def _beat(self) -> bool:
+        with contextlib.suppress(psycopg.Error):
+            return runs.beat(self._connection)
+        return False
+
+    def _give_up(self, cause: str) -> None:
+        """End the run in the database and free all that it holds there, while its work still hangs."""
+        with contextlib.suppress(psycopg.Error), self._connection as connection:
+            runs.finish(connection, self.run_id, RunStatus.FAILED_RETRIABLE, cause, self.counts)
+            runs.end_sessions(connection, str(connection.info.parameter_status("application_name")))
+
     @property
     def cause(self) -> str | None:
         if not self.problems:
@@ -106,8 +148,10 @@ class Run:
     def advance(self, status: RunStatus) -> None:
         runs.advance(self._connection, self.run_id, status)
         self.status = status
+        note_progress()
 
     def count(self, **amounts: int) -> None:
+        note_progress()
         with self._counting:
             self.counts.update({name: amount for name, amount in amounts.items() if amount})
 

@@ -14,6 +14,7 @@ from rara_assets.catalog.database import Connection
 from rara_assets.contracts.documents import SourceState
 from rara_assets.contracts.errors import RetriableError, TerminalError
 from rara_assets.contracts.secrets import storable
+from rara_assets.contracts.watchdog import note_progress
 from rara_assets.core.causes import explain_all
 from rara_assets.core.run import Run
 
@@ -57,6 +58,7 @@ class Lease:
                 self.run.warn(f"Waiting for run {holder.run_id}, which is syncing {self.source}.")
                 has_warned = True
             time.sleep(_WAIT_SECONDS)
+            note_progress()  # the holder has a watchdog of its own
         self.fence = fence
         self._heart.start()
         return self

@@ -1,14 +1,14 @@
 """How long a source rests after a failure, and which failed ranges are taken up again."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from itertools import takewhile
 
 from rara_assets.catalog.database import Connection, Row, rows
 from rara_assets.catalog.runs import DIED
 from rara_assets.contracts.states import RunStatus
-from rara_assets.core.causes import INTERRUPTED
+from rara_assets.contracts.watchdog import INTERRUPTED, STALLED
 from rara_assets.home import Home
 from rara_assets.home.settings import changed_at
 
@@ -38,7 +38,7 @@ def latest_polls(connection: Connection, source: str) -> list[Row]:
     """Newest first."""
     return rows(
         connection,
-        """SELECT status, error, finished_at, counts ?| '{rows_written,version}' AS is_fruitful
+        """SELECT run_id, status, error, finished_at, counts ?| '{rows_written,version}' AS is_fruitful
            FROM job_runs WHERE source = %s AND mode = 'poll' AND finished_at NOTNULL
            ORDER BY number DESC LIMIT 10""",
         [source],
@@ -59,7 +59,7 @@ def retry_poll_at(home: Home, source: str, polls: Sequence[Row]) -> datetime | N
     return retry_at
 
 
-def unfinished_ranges(connection: Connection, source: str) -> list[Row]:
+def unfinished_ranges(connection: Connection, source: str, ended_at: Callable[[Row], datetime]) -> list[Row]:
     """The runs to start again, each with its `retry_at`, unless a later one has covered their dates.
 
     They are backfills that may yet succeed, and polls that were cut short before they told Dagster of the
@@ -71,16 +71,16 @@ def unfinished_ranges(connection: Connection, source: str) -> list[Row]:
                       WHERE (source, mode, status, first_date, last_date)
                           = (run.source, run.mode, run.status, run.first_date, run.last_date)) AS tries
            FROM job_runs run
-           WHERE source = %s AND status = 'failed_retriable' AND (mode = 'backfill' OR error IN (%s, %s))
+           WHERE source = %s AND status = 'failed_retriable' AND (mode = 'backfill' OR error IN (%s, %s, %s))
                AND first_date NOTNULL AND dagster_run_id NOTNULL AND NOT EXISTS (
                    SELECT FROM job_runs later
                    WHERE (later.source, later.mode) = (run.source, run.mode) AND later.number > run.number
                        AND later.first_date <= run.first_date AND later.last_date >= run.last_date)
            ORDER BY number""",
-        [source, DIED, INTERRUPTED],
+        [source, DIED, INTERRUPTED, STALLED],
     )
     return [
-        run | {"retry_at": run["finished_at"] + _wait(_RETRIABLE, run["tries"])}
+        run | {"retry_at": ended_at(run) + _wait(_RETRIABLE, run["tries"])}
         for run in found
         if run["tries"] < _MOST_TRIES
     ]

@@ -6,6 +6,7 @@ that day's files and makes damaged artifacts again, so it cannot bring back what
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from typing import Any
 
@@ -21,6 +22,7 @@ from rara_assets.datasets.sync import SyncOptions, mend, sync
 from rara_assets.orchestration.bookkeeping import materializations
 from rara_assets.orchestration.checking_io import CheckingIOManager
 from rara_assets.orchestration.names import RUN_ID_TAG
+from rara_assets.orchestration.privacy import public_cause
 from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
 from rara_assets.orchestration.steps import explaining_failures, in_turn, partition_range
 from rara_assets.query.dataset import CHUNK_COLUMNS
@@ -113,9 +115,10 @@ def _materialize(
         mode,
         dates=(past[0], dates[-1]) if past else None,
         dagster_run_id=context.run.run_id,
-        reporter=DagsterReporter(context.log, rara.reporter),
+        reporter=DagsterReporter(context.log, rara.reporter, is_private=True),
     )
-    with in_turn(context, run):
+    accepted: list[DocumentManifest] = []
+    with _keeping_causes_private(run), in_turn(context, run):
         if config.rebuild:
             mend(run)
         elif past:
@@ -125,21 +128,32 @@ def _materialize(
                 stages=[stage for stage in stages if not (config.rebuild and stage is DocumentStage.RAW)],
                 allow_deletes=config.allow_deletes,
                 refetch=config.refetch,
-                retry_keys=config.retry_keys,
+                retry_keys=[*config.retry_keys, *rara.retry_keys],
                 poll=rara.poll,
             )
             sync(run, options)
         manifests, finished = _checked(context, run, stages, dates, past)
         run.advance(RunStatus.VALIDATED)
+        accepted = manifests
 
-    for manifest in manifests:
+    for manifest in accepted:
         key, items = dg.AssetKey([source, manifest.stage.value]), defaultdict(list)
         for item in manifest.items:
             items[item.logical_date].append(item)
         described = {day: _describe(manifest.stage, items[day], run.run_id) for day in finished}
         yield from materializations(context, key, manifest, described, dates)
     if run.status is not RunStatus.COMPLETED:
-        raise RaraError(run.cause)
+        raise RaraError(public_cause(source, run.status, run.cause))
+
+
+@contextmanager
+def _keeping_causes_private(run: Run) -> Iterator[None]:
+    """Drop an exception that the run has recorded. Dagster would show it even as the context of another."""
+    try:
+        yield
+    except Exception:
+        if not run.problems:
+            raise
 
 
 def _checked(

@@ -6,6 +6,7 @@ from typing import Any
 from rara_assets.catalog import document_sources
 from rara_assets.contracts.documents import SourceState
 from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.watchdog import Watchdog, stall_seconds
 from rara_assets.core import marks
 from rara_assets.core.reporter import Reporter
 from rara_assets.datasets.lease import disabled_message
@@ -23,7 +24,9 @@ def sync(home: Home, name: str, reporter: Reporter, *, allow_deletes: bool, refe
             return Result(name, message=disabled_message(name))
         if not (refetch or is_behind(home, connection, source, state)):
             with closing(Poll(home, source, state, allow_deletes=allow_deletes)) as poll:
-                if poll.peek():
+                with Watchdog(stall_seconds(home.secrets)):
+                    has_news = poll.peek()
+                if has_news:
                     return _launch(home, name, reporter, poll, allow_deletes=allow_deletes)
             if document_sources.get(connection, name) == state:  # else another sync has begun meanwhile
                 marks.note_checked(home, name)

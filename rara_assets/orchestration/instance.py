@@ -1,13 +1,17 @@
 """The Dagster instance of a home."""
 
+import glob
+import hashlib
 import os
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
 import yaml
 
+from rara_assets.catalog.cluster.conda_forge import cache_folder
 from rara_assets.catalog.migrations import bundled
 from rara_assets.contracts.errors import UsageError
 from rara_assets.home import Home
@@ -26,15 +30,29 @@ def dagster_home(home: Home) -> Path:
             settings[storage]["config"] = {"home": str(home.root)}
 
     folder = home.state_folder / "dagster"
-    folder.mkdir(parents=True, exist_ok=True)
+    for private in (home.state_folder, folder):  # logs may name private documents
+        private.mkdir(0o700, exist_ok=True)
+        with suppress(PermissionError):  # another user's
+            private.chmod(0o700)
     file, content = folder / "dagster.yaml", yaml.safe_dump(settings)
     if not file.exists() or file.read_text() != content:
         unfinished = folder / f".{uuid.uuid4().hex}"
-        # The home's own file may hold a password, so the copy is as closed as that is.
-        unfinished.touch(own.stat().st_mode & 0o666 | 0o600 if own.is_file() else 0o666)
+        unfinished.touch(0o600)  # the home's own file may hold a password
         unfinished.write_text(content)
         unfinished.replace(file)
     return folder
+
+
+def dagster_home_variable(home: Home) -> str:
+    """DAGSTER_HOME for Dagster's programs. They take it for a glob, so a path such as `a [b]` gets a link."""
+    folder = dagster_home(home)
+    if glob.escape(str(folder)) == str(folder):
+        return str(folder)
+    link = cache_folder() / "homes" / hashlib.sha256(bytes(folder)).hexdigest()[:32]
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        link.symlink_to(folder)
+    return str(link)
 
 
 def _own_settings(file: Path) -> dict[str, Any]:
@@ -59,4 +77,6 @@ def _own_settings(file: Path) -> dict[str, Any]:
 
 def open_instance(home: Home) -> dg.DagsterInstance:
     os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
-    return dg.DagsterInstance.from_config(str(dagster_home(home)))
+    folder = dagster_home(home)
+    # Dagster takes the file's path for a glob. An absolute name replaces the folder in that path.
+    return dg.DagsterInstance.from_config(str(folder), glob.escape(str(folder / "dagster.yaml")))

@@ -26,7 +26,7 @@ from rara_assets.orchestration.names import CHECKS_SUFFIX
 os.environ.setdefault("DAGSTER_EVENT_BATCH_SIZE", "5000")
 
 # Our tables hold the truth, so a power cut may cost Dagster its last moment of events.
-_OPTIONS = "-csearch_path=dagster -csynchronous_commit=off"
+_SESSION_SETTINGS = "SET search_path = dagster; SET synchronous_commit = off"
 _PLANNED = DagsterEventType.ASSET_MATERIALIZATION_PLANNED
 _CHECK_PLANNED = DagsterEventType.ASSET_CHECK_EVALUATION_PLANNED
 _MATERIALIZED = DagsterEventType.ASSET_MATERIALIZATION
@@ -35,7 +35,6 @@ _RUN_ENDS = (DagsterEventType.RUN_SUCCESS, DagsterEventType.RUN_FAILURE, Dagster
 
 def _sqlalchemy_url(home: Home) -> str:
     parts = {name: str(part) for name, part in conninfo_to_dict(home.database.url()).items()}
-    parts["options"] = f"{parts.get('options', '')} {_OPTIONS}".strip()
     # dagster-postgres only works with psycopg2.
     url = sqlalchemy.URL.create(
         "postgresql+psycopg2",
@@ -49,9 +48,17 @@ def _sqlalchemy_url(home: Home) -> str:
 
 @cache
 def _pooled_engine(url: str) -> sqlalchemy.Engine:
-    return sqlalchemy.create_engine(
+    engine = sqlalchemy.create_engine(
         url, isolation_level="AUTOCOMMIT", pool_size=2, max_overflow=30, pool_pre_ping=True
     )
+
+    @sqlalchemy.event.listens_for(engine, "connect", insert=True)
+    def configure(connection: Any, _: Any) -> None:
+        # By statement, since a pooler refuses the `options` parameter.
+        with connection, connection.cursor() as cursor:
+            cursor.execute(_SESSION_SETTINGS)
+
+    return engine
 
 
 class _OnHomeDatabase:

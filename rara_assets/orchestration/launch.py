@@ -62,8 +62,9 @@ def launch_documents(
     today = clock.now().date()
     with home.database.connect() as connection:
         definitions = document_definitions(connection, source)
-    needed = document_resources(Rara(home, reporter, poll))
-    return _launch(home, definitions, source, {"poll": True, **config}, range_tags(today, today), needed)
+    shown: dict[str, Any] = {"poll": True, **config}
+    needed = document_resources(Rara(home, reporter, poll, retry_keys=shown.pop("retry_keys", ())))
+    return _launch(home, definitions, source, shown, range_tags(today, today), needed)
 
 
 def _launch(
@@ -86,8 +87,11 @@ def _launch(
         )
     with home.database.connect() as connection:
         found = rows(connection, "SELECT * FROM job_runs WHERE dagster_run_id = %s", [result.run_id])
+    failures = [event.step_failure_data.error for event in result.get_step_failure_events()]
+    # Dagster takes Ctrl-C for the failure of one run, but it is meant for the whole command.
+    if any(error and error.cls_name == "DagsterExecutionInterruptedError" for error in failures):
+        raise KeyboardInterrupt
     if not found or (not result.success and found[0]["status"] == "completed"):
-        failures = [event.step_failure_data.error for event in result.get_step_failure_events()]
         raise TerminalError(
             mask(
                 "".join(error.message for error in failures if error)

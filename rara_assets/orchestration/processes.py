@@ -64,6 +64,8 @@ class ProcessGroup:
             child.wait()
 
     def _copy(self, output: int) -> None:
+        self._log.touch(0o600)
+        self._log.chmod(0o600)
         log = RotatingFileHandler(self._log, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
         with os.fdopen(output, errors="replace") as lines:
             for line in lines:

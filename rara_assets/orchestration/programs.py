@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rara_assets.catalog.migrations import bundled
 from rara_assets.home import Home
-from rara_assets.orchestration.instance import dagster_home
+from rara_assets.orchestration.instance import dagster_home_variable
 
 _DAEMON = "rara_assets.orchestration.daemon"
 
@@ -27,7 +27,7 @@ def daemon() -> list[str]:
 
 
 def environment(home: Home) -> dict[str, str]:
-    own = {"RARA_HOME": str(home.root), "DAGSTER_HOME": str(dagster_home(home))}
+    own = {"RARA_HOME": str(home.root), "DAGSTER_HOME": dagster_home_variable(home)}
     return os.environ | own | {"DAGSTER_DISABLE_TELEMETRY": "1"}
 
 

@@ -1,6 +1,7 @@
 """Ends the runs whose process died, in Dagster and in `job_runs`, and frees what they held."""
 
 from datetime import date, timedelta
+from typing import Any
 
 import dagster as dg
 
@@ -8,8 +9,9 @@ from rara_assets.catalog import document_sources, runs
 from rara_assets.catalog.database import Connection, lock, rows, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode, RunStatus
+from rara_assets.contracts.watchdog import STALLED
 from rara_assets.home import Home
-from rara_assets.orchestration.instance_storage import RunStorage, is_alive
+from rara_assets.orchestration.instance_storage import RunStorage, ScheduleStorage, is_alive
 from rara_assets.orchestration.names import ACTIVE, sources_of, step_config, step_name
 from rara_assets.orchestration.partitions import RANGE_TAGS
 
@@ -45,7 +47,9 @@ def _is_dead(
     connection: Connection, instance: dg.DagsterInstance, record: dg.RunRecord, at_start_up: bool
 ) -> bool:
     run = record.dagster_run
-    is_late = clock.now().timestamp() - record.update_timestamp.timestamp() > _TIME_TO_START.total_seconds()
+    is_late = (
+        abs(clock.now().timestamp() - record.update_timestamp.timestamp()) > _TIME_TO_START.total_seconds()
+    )
     if run.status == dg.DagsterRunStatus.QUEUED:
         return False
     if run.status == dg.DagsterRunStatus.NOT_STARTED:
@@ -53,10 +57,30 @@ def _is_dead(
     if record.start_time is None:
         # Any other launcher may keep a run waiting for a free worker.
         return isinstance(instance.run_launcher, dg.DefaultRunLauncher) and (is_late or at_start_up)
+    query = "SELECT bool_and(error IS NOT DISTINCT FROM %s) FROM job_runs WHERE dagster_run_id = %s"
     if isinstance(instance.run_storage, RunStorage):
-        return not is_alive(connection, run.run_id)
-    query = "SELECT true FROM job_runs WHERE dagster_run_id = %s AND error = %s"
-    return bool(value(connection, query, [run.run_id, runs.DIED]))
+        # A frozen process still holds Dagster's run.
+        return not is_alive(connection, run.run_id) or bool(value(connection, query, [STALLED, run.run_id]))
+    query = "SELECT true FROM job_runs WHERE dagster_run_id = %s AND error IN (%s, %s)"
+    return bool(value(connection, query, [run.run_id, runs.DIED, STALLED]))
+
+
+def follow_clock_back(home: Home, instance: dg.DagsterInstance) -> None:
+    """Forget the ticks that lie in the future: Dagster would start no other until their time has come."""
+    now = clock.now().timestamp()
+    for state in instance.all_instigator_state():
+        if (data := state.instigator_data) is None:
+            continue
+        ahead: dict[str, Any] = {
+            name: now
+            for name, at in data._asdict().items()
+            if name.endswith("_timestamp") and at and at > now
+        }
+        if ahead:
+            instance.update_instigator_state(state.with_data(data._replace(**ahead)))
+    if isinstance(instance.schedule_storage, ScheduleStorage):
+        with home.database.connect() as connection:
+            connection.execute("DELETE FROM dagster.job_ticks WHERE timestamp > %s", [clock.now()])
 
 
 def _record_early_failures(home: Home, connection: Connection, instance: dg.DagsterInstance) -> None:

@@ -1,6 +1,6 @@
 """What a step is given besides its configuration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from logging import Logger
 from typing import TYPE_CHECKING
@@ -24,17 +24,26 @@ class Rara:
     poll: Poll | None = None  # of a document source, if the command has already begun one
     # Only a command gives one. In the UI, any local user could name its owner's files.
     to_import: "ImportRequest | None" = None
+    retry_keys: Sequence[str] = ()  # a command's, which must not show in the UI as a run's config does
 
 
 class DagsterReporter(Reporter):
-    """Copies a run's log into Dagster's."""
+    """Copies a run's log into Dagster's. Of a private log, it only says that there are problems."""
 
-    def __init__(self, logger: Logger, watcher: Reporter) -> None:
+    def __init__(self, logger: Logger, watcher: Reporter, *, is_private: bool = False) -> None:
+        self._is_private = is_private
+        self._levels_told = {"info"}
         self._logger = logger
         self._watcher = watcher
 
     def log(self, level: str, message: str) -> None:
-        getattr(self._logger, level)(message)
+        if not self._is_private:
+            getattr(self._logger, level)(message)
+        elif level not in self._levels_told:
+            self._levels_told.add(level)
+            getattr(self._logger, level)(
+                f"This run's {level}s may name private documents, so they are only in the table job_run_logs."
+            )
         self._watcher.log(level, message)
 
     def progress(self, description: str, total: int | None) -> Callable[[int], None]:

@@ -17,17 +17,25 @@ def unattended_run(
     *,
     keys: Sequence[dg.AssetKey] | None = None,
     tags: Mapping[str, str] | None = None,
+    run_key: str | None = None,
 ) -> dg.RunRequest:
-    """It has no run key, as Dagster would never try a failed key again."""
+    """A sensor gives no run key, as Dagster would never try a failed key again."""
     return dg.RunRequest(
+        run_key=run_key,
         run_config={"ops": {step_name(source): {"config": dict(config)}}},
         tags={UNATTENDED_TAG: source, **(range_tags(*dates) if dates else {}), **(tags or {})},
         asset_selection=keys,
     )
 
 
-def poll_runs(source: str, requests: Sequence[Request]) -> list[dg.RunRequest]:
+def poll_runs(source: str, requests: Sequence[Request], *, keyed: bool = False) -> list[dg.RunRequest]:
+    """A schedule's runs must be `keyed`: Dagster tells those of one tick apart by their keys."""
     return [
-        unattended_run(source, (each.first, each.last), {"poll": True, "refetch": each.refetch})
+        unattended_run(
+            source,
+            (each.first, each.last),
+            {"poll": True, "refetch": each.refetch},
+            run_key=f"{each.first}/{each.last}{'/refetch' if each.refetch else ''}" if keyed else None,
+        )
         for each in requests
     ]

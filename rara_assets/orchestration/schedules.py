@@ -49,4 +49,4 @@ def _evaluate(home: Home, instance: dg.DagsterInstance, source: str) -> list[dg.
         for recent in due_work.look_back(home, connection, provider):
             if not requests or requests[0].last < recent.last:  # a new day brings its own look back
                 requests.insert(0, recent)
-    return poll_runs(source, requests) or dg.SkipReason(f"{source} has no day to ask for yet.")
+    return poll_runs(source, requests, keyed=True) or dg.SkipReason(f"{source} has no day to ask for yet.")

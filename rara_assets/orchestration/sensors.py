@@ -1,5 +1,6 @@
 """Each source's sensor. It starts a run when there is work, the source is idle, and no back-off applies."""
 
+from contextlib import suppress
 from datetime import UTC, date, datetime
 
 import dagster as dg
@@ -10,18 +11,20 @@ from rara_assets.catalog.database import Connection, Row, lock_number, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
+from rara_assets.contracts.watchdog import INTERRUPTED, stall_seconds
 from rara_assets.core import marks
-from rara_assets.core.causes import INTERRUPTED, explain
 from rara_assets.datasets.held import problems_digest
 from rara_assets.datasets.polling import has_changes
 from rara_assets.home import Home
 from rara_assets.ingest.planning import has_unfinished_work
 from rara_assets.orchestration import back_off, due_work
 from rara_assets.orchestration.names import ACTIVE, chain_keys, job_name, sources_of, stem, step_config
+from rara_assets.orchestration.privacy import public_cause
 from rara_assets.orchestration.run_requests import poll_runs, unattended_run
 from rara_assets.query.freshness import is_disabled
 
 RESUMES_TAG = "rara/resumes"
+_MOST_RUNS_REMEMBERED = 100
 
 
 class Cursor(msgspec.Struct):
@@ -33,6 +36,19 @@ class Cursor(msgspec.Struct):
     problems: str | None = None  # the digest of the documents that could not be read
     reads: int = 0  # tries at those
     read_at: datetime = datetime.min.replace(tzinfo=UTC)
+    seen_at: dict[str, datetime] = {}  # by run id, for runs whose end lay in the future when first seen
+
+    def follow_clock_back(self) -> None:
+        now = clock.now()
+        self.tried_at, self.read_at = min(self.tried_at, now), min(self.read_at, now)
+        latest = sorted(self.seen_at.items(), key=lambda seen: seen[1])[-_MOST_RUNS_REMEMBERED:]
+        self.seen_at = {run_id: min(at, now) for run_id, at in latest}
+
+    def ended_at(self, run: Row) -> datetime:
+        """When a run ended, by our clock. A back-off counts from here, so no jump of a clock prolongs it."""
+        if run["finished_at"] > clock.now():
+            self.seen_at.setdefault(run["run_id"], clock.now())
+        return self.seen_at.get(run["run_id"]) or run["finished_at"]
 
 
 def source_sensor(home: Home, source: str, start: date) -> dg.SensorDefinition:
@@ -46,6 +62,7 @@ def source_sensor(home: Home, source: str, start: date) -> dg.SensorDefinition:
 
     def tick(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         cursor = msgspec.json.decode(context.cursor or "{}", type=Cursor)
+        cursor.follow_clock_back()
         found = _Tick(Home(root), context.instance, source, start, cursor).evaluate()
         saved = msgspec.json.encode(cursor).decode()
         if isinstance(found, str):
@@ -81,7 +98,8 @@ class _Tick:
         if source not in home.settings.providers and source not in home.settings.documents:
             return f"{source} is no longer in rara.toml."
         with home.database.connect() as self._connection:
-            # A tick that Dagster has cut off goes on running.
+            # A tick that Dagster has cut off goes on running. One that hangs loses its lock with its session.
+            self._connection.execute(f"SET idle_session_timeout = '{max(stall_seconds(home.secrets), 60)}s'")
             if not value(
                 self._connection, "SELECT pg_try_advisory_lock(%s)", [lock_number(f"tick/{source}")]
             ):
@@ -104,7 +122,7 @@ class _Tick:
         )
 
     def _resumed_ranges(self) -> list[dg.RunRequest]:
-        failed = back_off.unfinished_ranges(self._connection, self._source)
+        failed = back_off.unfinished_ranges(self._connection, self._source, self._cursor.ended_at)
         return [request for each in failed if (request := self._resumed(each))]
 
     def _resumed(self, failed: Row) -> dg.RunRequest | None:
@@ -132,9 +150,11 @@ class _Tick:
     def _poll(self) -> list[dg.RunRequest] | str:
         cursor, now = self._cursor, clock.now()
         polls = back_off.latest_polls(self._connection, self._source)
+        polls = [poll | {"finished_at": cursor.ended_at(poll)} for poll in polls]
         if retry_at := back_off.retry_poll_at(self._home, self._source, polls):
             if retry_at > now:
-                return f"The next try is at {retry_at:%Y-%m-%d %H:%M:%S} UTC. Last time: {polls[0]['error']}"
+                cause = public_cause(self._source, polls[0]["status"], polls[0]["error"])
+                return f"The next try is at {retry_at:%Y-%m-%d %H:%M:%S} UTC. Last time: {cause}"
             cursor.tries = 0
         if polls and polls[0]["is_fruitful"] and polls[0]["finished_at"] > cursor.tried_at:
             cursor.tries = 0
@@ -152,14 +172,10 @@ class _Tick:
         return found
 
     def _document_runs(self) -> list[dg.RunRequest] | str:
-        try:
+        with suppress(Exception):  # the run meets the same failure, and records it where it stays private
             if not has_changes(self._home, self._source):
                 marks.note_checked(self._home, self._source)
                 return "Nothing has changed."
-        except Exception as error:
-            if not explain(error):
-                raise
-            # The run meets the same failure, and records it.
         return self._document_sync()
 
     def _runs_for_unread(self) -> list[dg.RunRequest]:

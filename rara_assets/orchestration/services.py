@@ -3,11 +3,12 @@
 import math
 import signal
 import socket
+import subprocess
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import httpx
 import psycopg
@@ -28,6 +29,7 @@ from rara_assets.orchestration.results import Result
 _LOOPBACK = "127.0.0.1"  # the UI asks for no login
 _ROUND_SECONDS = 1
 _MOST_RESTARTS, _RESTART_SECONDS = 5, 120
+_CLOCK_JUMP = timedelta(minutes=1)
 _RELOAD = "mutation { reloadWorkspace { __typename } }"
 
 
@@ -52,6 +54,7 @@ class _Supervisor:
         self._shown_until: datetime = value(self._connection, "SELECT now()")
         self._loaded = self._outline(home)
         self._trouble: str | None = None
+        self._looked_at = clock.now()
 
     def serve(self) -> None:
         home = self._home
@@ -60,6 +63,7 @@ class _Supervisor:
         self._check(home)
         with open_instance(home) as instance:
             reaper.reap(home, instance, at_start_up=True)
+            reaper.follow_clock_back(home, instance)
         self._keep_running()
 
     def _keep_running(self) -> None:
@@ -79,7 +83,7 @@ class _Supervisor:
                     self._say(f"Dagster's {name} stopped, and is started again. Its reason is in {log}.")
                     services[name] = group.start(commands[name])
                 if is_ready:
-                    self._look_around()
+                    self._look_around(services["daemon"])
                 elif is_ready := self._is_listening():
                     self._say(f"Dagster is at {self._url}. Press Ctrl-C to stop.")
 
@@ -107,10 +111,11 @@ class _Supervisor:
         """What the definitions are made from. The trading calendar grows each year."""
         return changed_at(home.root), first_dates(home, self._connection), clock.today().year
 
-    def _look_around(self) -> None:
+    def _look_around(self, daemon: subprocess.Popen[bytes]) -> None:
         try:
             if self._connection.closed:
                 self._connection = self._connect()
+            self._restart_if_clock_went_back(daemon)
             self._show_runs()
             self._reload_if_changed()
             trouble = None
@@ -122,8 +127,19 @@ class _Supervisor:
             self._say(trouble or "All is well again.")
         self._trouble = trouble
 
+    def _restart_if_clock_went_back(self, daemon: subprocess.Popen[bytes]) -> None:
+        """Dagster's daemon would sleep until the clock is where it was. The next round starts it again."""
+        if clock.now() < self._looked_at - _CLOCK_JUMP:
+            self._say("The clock has been set back.")
+            daemon.kill()
+            daemon.wait()
+            with open_instance(self._home) as instance:
+                reaper.follow_clock_back(self._home, instance)
+        self._looked_at = clock.now()
+
     def _show_runs(self) -> None:
-        query = "SELECT * FROM job_runs WHERE finished_at > %s ORDER BY finished_at"
+        self._shown_until = min(self._shown_until, value(self._connection, "SELECT now()"))
+        query = "SELECT * FROM job_runs WHERE finished_at > %s AND finished_at <= now() ORDER BY finished_at"
         for run in rows(self._connection, query, [self._shown_until]):
             self._on_run(Result.of(run))
             self._shown_until = run["finished_at"]

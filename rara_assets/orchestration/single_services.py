@@ -8,7 +8,7 @@ import httpx
 
 from rara_assets.contracts.errors import UnavailableError
 from rara_assets.home import Home
-from rara_assets.orchestration import programs
+from rara_assets.orchestration import programs, reaper
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import dagster_home, open_instance
 from rara_assets.orchestration.workers import redis_url
@@ -22,7 +22,9 @@ def become(home: Home, service: str, host: str, port: int, name: str) -> NoRetur
     if service == "worker":
         redis_url(home)
     build_definitions(home)  # wrong settings are told here, and not in a server's log
-    open_instance(home).dispose()
+    with open_instance(home) as instance:
+        if service == "daemon":
+            reaper.follow_clock_back(home, instance)
     commands = {
         "webserver": programs.web_server(host, port),
         "daemon": programs.daemon(),

@@ -7,7 +7,9 @@ from datetime import date
 
 import dagster as dg
 
+from rara_assets.catalog import runs
 from rara_assets.catalog.database import lock_number, value
+from rara_assets.contracts.watchdog import note_progress
 from rara_assets.core.causes import explain
 from rara_assets.core.run import Run
 from rara_assets.orchestration.names import RUN_ID_TAG, UNATTENDED_TAG
@@ -39,9 +41,14 @@ def in_turn(context: dg.AssetExecutionContext, run: Run) -> Iterator[None]:
     kind = "" if UNATTENDED_TAG in context.run.tags else "_shared"
     query, number = f"SELECT pg_try_advisory_lock{kind}(%s)", lock_number(f"turn/{run.source}")
     with run, run.home.database.connect() as connection:
+        run.watchdog.owns_process |= (
+            context.run.remote_job_origin is not None
+        )  # Dagster started it for this run
         if not value(connection, query, [number]):
             run.warn(f"Waiting for another run of {run.source} to end.")
             while not value(connection, query, [number]):
                 time.sleep(_WAIT_SECONDS)
+                runs.reap(connection)
+                note_progress()  # the other run has a watchdog of its own
         context.instance.add_run_tags(context.run.run_id, {RUN_ID_TAG: run.run_id})
         yield

@@ -13,6 +13,7 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.home import Home
 from rara_assets.orchestration import checks, reaper, webhook
+from rara_assets.orchestration.privacy import public_cause
 from rara_assets.query.freshness import is_disabled, staleness
 
 _CHECKED_EVERY = timedelta(minutes=15)
@@ -77,7 +78,7 @@ def _check(home: Home, sources: Sequence[str], checked: dict[str, _Checked]) -> 
     for source in sorted(sources, key=lambda name: checked[name].at.timestamp() if name in checked else 0):
         (begun, finished), last = counts.get(source, (0, 0)), checked.get(source)
         has_run = last is None or last.finished_runs != finished
-        is_due = has_run or (last is not None and clock.now() - last.at >= _CHECKED_EVERY)
+        is_due = has_run or (last is not None and abs(clock.now() - last.at) >= _CHECKED_EVERY)
         # While a run is writing, the stores may rightly differ.
         if is_due and 0 < begun == finished and time.monotonic() < deadline:
             found = list(checks.evaluations(home, source))
@@ -102,6 +103,9 @@ def _alert(home: Home, told: _Told) -> str:
 
 def _alert_of_failures(connection: Connection, url: httpx.URL, told: _Told) -> int:
     """A retry that fails as the try before it did is no news, and the success that ends them is."""
+    now = value(connection, "SELECT clock_timestamp()")  # the clock that dates the runs
+    if told.failures_until > now:  # it has been set back
+        told.failures_until = now - _FAILURES_TOLD_AT_FIRST
     changes = rows(
         connection,
         """SELECT run.* FROM job_runs run LEFT JOIN LATERAL (
@@ -111,16 +115,17 @@ def _alert_of_failures(connection: Connection, url: httpx.URL, told: _Told) -> i
                    AND (run.mode = 'poll'
                         OR (before.first_date, before.last_date) = (run.first_date, run.last_date))
                ORDER BY number DESC LIMIT 1) before ON true
-           WHERE finished_at > %s AND run.status <> coalesce(before.status, 'completed')
+           WHERE finished_at > %s AND finished_at <= %s AND run.status <> coalesce(before.status, 'completed')
            ORDER BY finished_at LIMIT 20""",
-        [told.failures_until],
+        [told.failures_until, now],
     )
     for index, run in enumerate(changes):
         source, details = run["source"], {name: run[name] for name in ("run_id", "status", "dagster_run_id")}
         if run["status"] == "completed":
             webhook.post(url, "recovered", source, f"{source} works again.", details)
         else:
-            webhook.post(url, "failure", source, f"{source} ended {run['status']}. {run['error']}", details)
+            cause = public_cause(source, run["status"], run["error"])
+            webhook.post(url, "failure", source, f"{source} ended {run['status']}. {cause}", details)
         # Runs that were reaped together ended at the same instant.
         if all(later["finished_at"] > run["finished_at"] for later in changes[index + 1 :]):
             told.failures_until = run["finished_at"]
@@ -138,7 +143,10 @@ def _alert_of_staleness(home: Home, connection: Connection, url: httpx.URL, told
         if reason is None:
             told.stale_since.pop(source, None)
             told.stale.discard(source)
-        elif now - told.stale_since.setdefault(source, now) >= _TIME_TO_CATCH_UP and source not in told.stale:
+        elif (
+            abs(now - told.stale_since.setdefault(source, now)) >= _TIME_TO_CATCH_UP
+            and source not in told.stale
+        ):
             webhook.post(url, "stale", source, f"{source} is stale. {reason}", {})
             told.stale.add(source)
             sent += 1

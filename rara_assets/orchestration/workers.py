@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 import dagster as dg
 
@@ -27,6 +27,9 @@ def redis_url(home: Home) -> str:
         raise UsageError(f"{_URL} is not a Redis URL. Write it as redis://HOST:6379.")
     if not find_spec("dagster_celery"):
         raise UsageError(f"{_URL} is set, but Celery is missing. Run: pip install 'rara-assets[celery]'")
+    if url.scheme == "rediss" and "ssl_cert_reqs" not in parse_qs(url.query):
+        # Celery's broker would not check the certificate, and its backend would refuse to start.
+        url = url._replace(query=f"{url.query}&ssl_cert_reqs=required".lstrip("&"))
     if url.password:
         return url.geturl()
     password = home.secrets.require(_PASSWORD, "Whoever can write to Redis can start runs.")

@@ -2,9 +2,12 @@
 
 import logging
 import mmap
+import threading
 import time
 import zlib
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
 from importlib.metadata import version
 from urllib.parse import quote, quote_plus
 
@@ -21,12 +24,14 @@ from rara_assets.contracts.errors import (
 )
 from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.settings import ProviderSettings
+from rara_assets.contracts.watchdog import bounded_wait
 from rara_assets.storage.disk import Scratch
 from rara_assets.storage.drafts import Payload
 from rara_assets.transport.endpoint import Endpoint, Judge
 from rara_assets.transport.pacer import Pacer
 
 _LONGEST_REPLY_SECONDS = 1800
+_SLOWEST_BYTES_PER_SECOND = 1000
 _FAILURES_IN_A_ROW = 8  # then the provider is taken to be down, and the run stops asking
 # One layer of gzip grows a network read at most a thousandfold, which the size limit then catches.
 _PACKED, _PLAIN = ("gzip", "deflate"), ("", "identity")
@@ -42,6 +47,18 @@ def _mask_record(record: logging.LogRecord) -> bool:
 # httpx logs each URL whole, and httpcore each reply's headers, where a redirect repeats the URL.
 for _logger in ("httpx", "httpcore.http11", "httpcore.http2"):
     logging.getLogger(_logger).addFilter(_mask_record)
+
+
+@dataclass
+class _Transfer:
+    """What a download and the request that waits for it know of each other."""
+
+    received_bytes: int = 0
+    is_wanted: bool = True
+
+    def raise_if_unwanted(self) -> None:
+        if not self.is_wanted:
+            raise RetriableError("Nobody waits for this reply any more.")
 
 
 class HttpClient:
@@ -103,7 +120,7 @@ class HttpClient:
 
     def _attempt(self, url: httpx.URL, judge: Judge) -> Payload:
         self._pacer.wait_turn()
-        reply = self._download(url)
+        reply = self._wait_for_download(url)
         try:
             judge(reply)
             if self._repeats_secret(reply):
@@ -128,11 +145,37 @@ class HttpClient:
         ):
             return any(body.find(secret) >= 0 for secret in secrets)
 
-    def _download(self, url: httpx.URL) -> Payload:
+    def _wait_for_download(self, url: httpx.URL) -> Payload:
+        """Download on a thread that can be left behind, since a blocked socket cannot be interrupted."""
+        transfer, reply, began = _Transfer(), Future[Payload](), time.monotonic()
+
+        def download() -> None:
+            try:
+                reply.set_result(self._download(url, transfer))
+            except BaseException as error:
+                reply.set_exception(error)
+
+        threading.Thread(target=download, name="download", daemon=True).start()
+        try:
+            with bounded_wait():
+                while not wait([reply], 0.1).done:
+                    self._pacer.raise_if_abandoned()
+                    earned = transfer.received_bytes / _SLOWEST_BYTES_PER_SECOND
+                    if (waited := time.monotonic() - began) > 2 * self._settings.timeout_seconds + earned:
+                        raise RetriableError(
+                            f"Cannot fetch {url}: timed out with {transfer.received_bytes:,} bytes "
+                            f"after {waited:.0f} seconds."
+                        )
+        finally:
+            transfer.is_wanted = False
+        return reply.result()
+
+    def _download(self, url: httpx.URL, transfer: _Transfer) -> Payload:
         signed = url.copy_merge_params(self._endpoint.secret_query) if self._endpoint.secret_query else url
         try:
             with self._client.stream("GET", signed) as response:
-                content = self._scratch.spool("raw", self._body(response, url))
+                transfer.raise_if_unwanted()
+                content = self._scratch.spool("raw", self._body(response, url, transfer))
         except (httpx.RequestError, zlib.error) as error:
             cause = mask(str(error)).rstrip(".") or "no reply"
         else:
@@ -143,7 +186,7 @@ class HttpClient:
         # Raised out here so that httpx's exception, which holds the signed URL, is not chained to it.
         raise RetriableError(f"Cannot fetch {url}: {cause}.")
 
-    def _body(self, response: httpx.Response, url: httpx.URL) -> Iterator[bytes]:
+    def _body(self, response: httpx.Response, url: httpx.URL, transfer: _Transfer) -> Iterator[bytes]:
         encoding = response.headers.get("content-encoding", "").strip().lower()
         if encoding not in (*_PACKED, *_PLAIN):
             raise TerminalError(
@@ -151,7 +194,8 @@ class HttpClient:
             )
         size, deadline = 0, time.monotonic() + _LONGEST_REPLY_SECONDS
         for piece in _unpacked(response.iter_raw()) if encoding in _PACKED else response.iter_raw():
-            size += len(piece)
+            transfer.raise_if_unwanted()
+            transfer.received_bytes = size = size + len(piece)
             if size > self._endpoint.largest_reply_bytes:
                 limit = self._endpoint.largest_reply_bytes >> 20
                 raise TerminalError(f"The reply of {url} is over the limit of {limit} MB. Check base_url.")

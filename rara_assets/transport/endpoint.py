@@ -18,9 +18,10 @@ _LONGEST_PAUSE_SECONDS = 3600
 def retry_after(reply: Payload, otherwise: float) -> float:
     """HTTP allows seconds or a date."""
     stated = reply.headers.get("retry-after", "")
+    now = reply.provider_time or clock.now()
     try:
         until = parsedate_tz(stated)
-        seconds = max(mktime_tz(until) - clock.now().timestamp(), 1) if until else int(stated)
+        seconds = max(mktime_tz(until) - now.timestamp(), 1) if until else int(stated)
     except (ValueError, OverflowError):
         return otherwise
     return min(seconds, _LONGEST_PAUSE_SECONDS) if seconds >= 0 else otherwise

@@ -6,6 +6,7 @@ import time
 from rara_assets.catalog import rate_limits
 from rara_assets.catalog.database import Connection
 from rara_assets.contracts.errors import RaraError, UnavailableError
+from rara_assets.contracts.watchdog import bounded_wait
 
 # Requests reach the provider a little unevenly, and must stay under its limit all the same.
 _HEADROOM = 1.05
@@ -22,6 +23,7 @@ class Pacer:
         # A process holds one turn at a time, so a pause takes effect at once.
         self._next_in_line = threading.Lock()
         self._stopped = threading.Event()
+        self._is_abandoned = False
         self._reason: RaraError = UnavailableError("The run was stopped.")
 
     def wait_turn(self) -> None:
@@ -46,11 +48,20 @@ class Pacer:
         rate_limits.pause(self._connection, self._source, seconds)
 
     def sleep(self, seconds: float) -> None:
-        if self._stopped.wait(seconds):
+        with bounded_wait():
+            if self._stopped.wait(seconds):
+                raise self._reason
+
+    def raise_if_abandoned(self) -> None:
+        if self._is_abandoned:
             raise self._reason
 
     def stop(self, reason: RaraError | None = None) -> None:
-        """Wake every waiting request, and refuse all further ones with the first reason given."""
+        """Wake every waiting request, and refuse all further ones with the first reason given.
+
+        With no reason the run itself is ending, so the replies that are on their way are abandoned too.
+        """
+        self._is_abandoned |= reason is None
         if reason and not self._stopped.is_set():
             self._reason = reason
         self._stopped.set()
