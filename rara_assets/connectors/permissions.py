@@ -30,6 +30,11 @@ class Permissions(Struct, frozen=True, omit_defaults=True):
                 return _all_of(own if self.rules_only_narrow else PUBLIC, *matched)
         return own if self.acl is None else self.acl
 
+    def narrowed(self, key: str, acl: Acl) -> Acl:
+        """Take from an ACL whoever the settings do not let in."""
+        widest = self.of(key, PUBLIC)
+        return acl if widest in (acl, PUBLIC) else _all_of(acl, widest)
+
     def limit(self, key: str, earlier: "Permissions") -> Acl:
         """The widest ACL that a document stored under the `earlier` permissions may keep."""
         if earlier.of(key, NOBODY) and not self.of(key, NOBODY):

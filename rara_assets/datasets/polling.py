@@ -123,17 +123,23 @@ def _pages(
         )
         wanted = source.settings.permissions()
         with closing(connector.pages(request)) as pages:
-            if isinstance(connector, ListingConnector) or wanted == Permissions():
+            if wanted == Permissions():
                 yield from pages
-            else:  # a connector written on the bare port need not know of the settings
+            else:
+                knows = isinstance(connector, ListingConnector)
                 for page in pages:
-                    yield Page(tuple(_permitted(record, wanted) for record in page.records), page.cursor)
+                    yield Page(tuple(_permitted(each, wanted, knows) for each in page.records), page.cursor)
 
 
-def _permitted(record: Record, wanted: Permissions) -> Record:
-    if isinstance(record, SourceChange) and record.operation is not Operation.DELETE:
-        return replace(record, acl=wanted.of(record.key, record.acl))
-    return record
+def _permitted(record: Record, wanted: Permissions, knows_settings: bool) -> Record:
+    """Put a record under the settings' permissions, which a connector on the bare port need not know of."""
+    if not isinstance(record, SourceChange) or record.operation is Operation.DELETE:
+        return record
+    if knows_settings or (record.operation is Operation.ACL_CHANGE and not record.acl):
+        acl = wanted.narrowed(record.key, record.acl)
+    else:
+        acl = wanted.of(record.key, record.acl)
+    return record if acl == record.acl else replace(record, acl=acl)
 
 
 def _cursor(source: DocumentSource, state: Source) -> SourceCursor:
