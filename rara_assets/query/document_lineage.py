@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from rara_assets.catalog import dataset_artifacts, dataset_versions, document_pages, raw_objects
-from rara_assets.catalog.database import Connection, Row, rows
+from rara_assets.catalog.database import Connection, Row, rows, value
 from rara_assets.catalog.dataset_artifacts import Artifact
 from rara_assets.catalog.dataset_versions import VersionEntry
 from rara_assets.catalog.document_pages import Change
@@ -266,7 +266,12 @@ class _Trail:
                 joined[-1][1] = last
             else:
                 joined.append([first, last])
-        version = dataset_versions.get(self._connection, self._source, shown or spans[-1][1])["retrieval"]
+        # Numbers jump after a restore, so a span may end on one that no version has.
+        query = "SELECT max(version) FROM dataset_versions WHERE source = %s AND version <= %s"
+        for span in joined:
+            span[1] = value(self._connection, query, [self._source, span[1]])
+        number = value(self._connection, query, [self._source, shown or spans[-1][1]])
+        version = dataset_versions.get(self._connection, self._source, number)["retrieval"]
         self._steps.append(
             {
                 "step": "version",

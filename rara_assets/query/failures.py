@@ -58,5 +58,7 @@ def by_cause(entries: list[Row]) -> list[Row]:
 def _derived_cause(entry: Row) -> str:
     if entry["state"] == QuarantineState.LEFTOVER:
         return "left over"
+    if entry["document"] is None:
+        return "unreadable"
     reason = entry["reason"].removeprefix(f"Cannot read {entry['document']!r}: ")
     return cause_of(reason, NOT_GIVEN) if entry["origin"].startswith("document:") else cause_of(reason)
