@@ -38,7 +38,7 @@ class Database:
         self._check = check
         self._url = _libpq_url(url) if url else None
         self.cluster = None if url else PrivateCluster(state_folder)
-        self._is_migrated = False
+        self._checked: int | None = None  # the table number of the database that was last checked
         # Names this object's sessions, so that all those of a hung run can be ended together.
         self._name = f"rara {uuid.uuid4().hex}"
         with suppress(OSError):  # absent, read-only, or another user's
@@ -48,7 +48,6 @@ class Database:
         """Starts the private cluster if need be. The URL of the user's server may hold a password."""
         if self.cluster and not self.cluster.exists():
             self._check(None)
-            self._is_migrated = False
         return self.cluster.url() if self.cluster else str(self._url)
 
     def connect(self) -> Connection:
@@ -70,11 +69,12 @@ class Database:
                 raise UsageError(
                     f"RARA_DATABASE_URL names too old a server. Use PostgreSQL {OLDEST_MAJOR} or later."
                 )
-            connection.execute(_SESSION_SETTINGS)
-            if not self._is_migrated:
+            # The number changes if the database is emptied or replaced while this process lives.
+            number = value(connection, f"SELECT to_regclass('public.job_runs')::oid; {_SESSION_SETTINGS}")
+            if number is None or number != self._checked:
                 self._check(connection)
                 migrations.upgrade(connection, url)
-                self._is_migrated = True
+                self._checked = number
         except BaseException:
             connection.close()
             raise

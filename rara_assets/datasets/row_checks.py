@@ -54,6 +54,7 @@ def changed_rows(home: Home, source: str) -> Iterator[Difference]:
     """Each row that differs from what raw gives. It reads one snapshot, so a sync may run meanwhile."""
     with home.database.connect() as connection, connection.transaction():
         connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        connection.execute("SET LOCAL enable_nestloop = off")  # a new table's statistics would choose it
         connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield from _of_pages(home, connection, source)
         for number, pack in dataset_artifacts.packs(connection, source).items():
@@ -136,13 +137,18 @@ def _of_pack(
     line = content[: content.index(b"\n")]
     header = msgspec.json.decode(line)
     raw_paths = document_pages.page_paths(connection, source, pack.pages)
+    changes = {
+        (page, change.position): change
+        for page in {each.page for each in stored.values()}
+        for change in _select(connection, Change, "document_changes", source, page=page)
+    }
     right: dict[str, Artifact | None] = {}
     jobs, start = [], len(line) + 1
     for key, raw_sha256, text_bytes, list_bytes in header["artifacts"]:
         offset, middle, start = start, start + text_bytes, start + text_bytes + list_bytes
         own, text, listed = stored.get(key), content[offset:middle], content[middle:start]
-        change = own and document_pages.change_at(connection, source, own.page, own.position)
-        if not own or not change or change.raw_sha256 != raw_sha256 or change.page not in raw_paths:
+        change = own and changes.get((own.page, own.position))
+        if not own or not change or change.raw_sha256 != raw_sha256 or own.page not in raw_paths:
             right[key] = None
             yield "dataset_artifacts", key
             stored.pop(key, None)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rara_assets.catalog import plug_in_tables
 from rara_assets.catalog.database import Connection, Database
-from rara_assets.contracts.errors import UsageError, suggest
+from rara_assets.contracts.errors import UnavailableError, UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.home import identity
 from rara_assets.home.documents import DocumentSource
@@ -46,7 +46,8 @@ class Home:
 
     @cached_property
     def database(self) -> Database:
-        self._require_folder()
+        if not self.root.is_dir():
+            raise UsageError(f"There is no folder {self.root}. If the home was moved, give --home. `rara init` makes one.")
         return Database(self.secrets.get("RARA_DATABASE_URL"), self.state_folder, self._check)
 
     def claim(self, connection: Connection) -> None:
@@ -55,12 +56,9 @@ class Home:
         identity.claim(self.disk, connection)
 
     def _check(self, connection: Connection | None) -> None:
-        self._require_folder()
-        identity.check(self.disk, self.accepts, connection)
-
-    def _require_folder(self) -> None:
         if not self.root.is_dir():
-            raise UsageError(f"There is no folder {self.root}. Make a home there with `rara init`.")
+            raise UnavailableError(f"{self.root} has gone. Run the command again where the home now is.")
+        identity.check(self.disk, self.accepts, connection)
 
     def ready_spec(self, name: str) -> ProviderSpec:
         """The provider's spec, once its tables exist as it describes them."""

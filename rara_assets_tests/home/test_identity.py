@@ -80,6 +80,15 @@ def test_a_lost_database_is_refused_everywhere_and_a_restore_reuses_no_number(ho
     assert faults(home) == []
 
 
+def test_a_database_that_is_emptied_under_a_running_program(home):
+    load(home, 3)
+    lake = rara_assets.open(home.root)
+    assert [len(lake.short_volume(["AAPL"])) for _ in range(2)] == [1, 1]
+    home.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    with pytest.raises(TerminalError, match="rara restore"):
+        lake.short_volume(["AAPL"])
+
+
 def test_a_lost_private_cluster_is_not_made_again(home):
     load(home, 3)
     home.configure("[finra]\n")
