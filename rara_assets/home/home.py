@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rara_assets.catalog import plug_in_tables
 from rara_assets.catalog.database import Connection, Database
-from rara_assets.contracts.errors import UnavailableError, UsageError, suggest
+from rara_assets.contracts.errors import TerminalError, UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.home import identity
 from rara_assets.home.documents import DocumentSource
@@ -57,7 +57,7 @@ class Home:
 
     def _check(self, connection: Connection | None) -> None:
         if not self.root.is_dir():
-            raise UnavailableError(f"{self.root} has gone. Run the command again where the home now is.")
+            raise TerminalError(f"{self.root} has gone. Run the command again where the home now is.")
         identity.check(self.disk, self.accepts, connection)
 
     def ready_spec(self, name: str) -> ProviderSpec:

@@ -48,6 +48,9 @@ def test_it_gives_the_same_answers_and_goes_on(release, make_home):
 
     found = answers(home, tables_of(expected))
     for name in expected:
+        if name.endswith(" changes"):  # the feed now also has the chunks that came and went
+            ids = {row["chunk_id"] for row in expected[name]}
+            found[name] = [row for row in found[name] if row["chunk_id"] in ids]
         assert_holds(found[name], expected[name], name)
     home.rara("verify")
 
