@@ -31,6 +31,7 @@ CASES = {
     "splitter-large": "filings:split_large",
     "documents": "documents:folder",
     "publish": "publishing:publish",
+    "feed": "publishing:feed",
     "sec-html": "sec_html:convert",
     "dagster": "dagster_overhead:backfill",
     "growth": "growth:every_command",

@@ -1,36 +1,71 @@
-"""Publishing a few changes among many documents, and among few."""
+"""Publishing a few changes and reading their feed, among many documents and among few."""
 
 import random
+import statistics
 import sys
+import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import PEERS, Bench, Contender, Result, Trial, query, rara_home, run
+from benchmarks.harness import PEERS, Bench, Contender, Result, Timing, Trial, query, rara_home, run
 from rara_assets.connectors import PUBLIC, Operation, Page, SourceChange, SourceCursor
 from rara_assets.contracts.states import Mode
 from rara_assets.core.run import Run
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.pages import PageLog
 from rara_assets.home import Home
+from rara_assets.query.dataset import Dataset
 
 
 def publish(bench: Bench) -> Result:
     """From durable pages to a version. Dagster's start is left out: it would only hide a difference."""
     with ExitStack() as databases:
         contenders = []
-        for count in (500_000 if bench.large else 50_000, 5000):
-            (home := bench.folder / str(count)).mkdir()
-            url = databases.enter_context(bench.database())
-            rara_home(home, url, '[documents.corpus]\nconnector = "folder"\npath = "unused"')
-            command = [sys.executable, PEERS / "publish_pages.py", home, "corpus"]
-            _commit_revisions(home, range(count))
-            run(command)
+        for count, home, url, command in _homes(bench, databases):
             prepare = partial(_edits, home, url, command, count, random.Random(bench.seed))
             contenders.append(Contender(f"RARA, among {count:,}", prepare))
         return "Publishing 500 changes", bench.compare(contenders)
+
+
+def feed(bench: Bench) -> Result:
+    """From opening the dataset to the last row. It runs in this process, since a start would hide the gap."""
+    with ExitStack() as databases:
+        homes = _homes(bench, databases)
+        draw, samples = random.Random(bench.seed), {count: [] for count, *_ in homes}
+        for _ in range(bench.repeats):
+            for count, home, _, command in homes:
+                since = Dataset(Home(home), "corpus").position
+                _commit_revisions(home, draw.sample(range(count), 500))
+                run(command)
+                started, cpu = time.perf_counter(), time.process_time()
+                told = Counter(row["change"] for row in Dataset(Home(home), "corpus").stream_changes(since))
+                samples[count].append((time.perf_counter() - started, time.process_time() - cpu))
+                if told != {"added": 500, "removed": 500}:
+                    raise SystemExit(f"The feed does not hold the 500 changes: {told}")
+    timings = []
+    for count, each in samples.items():
+        seconds, cpu = zip(*each, strict=True)
+        spread = statistics.median(seconds), min(seconds), max(seconds)
+        timings.append(Timing(f"RARA, among {count:,}", *spread, statistics.median(cpu), 0, 0))
+    return "The feed of 500 changes (memory is not measured)", timings
+
+
+def _homes(bench: Bench, databases: ExitStack) -> list[tuple[int, Path, str, list[object]]]:
+    """A large and a small published dataset: its size, home and database, and the command that publishes."""
+    homes = []
+    for count in (500_000 if bench.large else 50_000, 5000):
+        (home := bench.folder / str(count)).mkdir()
+        url = databases.enter_context(bench.database())
+        rara_home(home, url, '[documents.corpus]\nconnector = "folder"\npath = "unused"')
+        command = [sys.executable, PEERS / "publish_pages.py", home, "corpus"]
+        _commit_revisions(home, range(count))
+        run(command)
+        homes.append((count, home, url, command))
+    return homes
 
 
 @contextmanager
