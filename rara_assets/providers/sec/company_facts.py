@@ -3,16 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import timedelta
 
 import polars as pl
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.errors import BadObjectError
+from rara_assets.contracts.errors import BadObjectError, RetriableError
 from rara_assets.contracts.frames import INSTANT
 from rara_assets.contracts.sidecar import Checkpoint
-from rara_assets.contracts.states import RawState
-from rara_assets.providers.port import Fetched, Probe, Records
+from rara_assets.contracts.states import Mode, RawState
+from rara_assets.providers.port import Fetched, OddRecord, Probe, Records
 from rara_assets.providers.sec.facts import read_facts, read_owner
 from rara_assets.providers.sec.listings import DATA_HOST, ListedFiling
 from rara_assets.providers.sec.spec import FACTS
@@ -27,7 +27,6 @@ _AWAITED = "awaited_facts"  # the days on which a file lacked a report
 _STALE_AFTER = timedelta(days=7)
 _USUAL_LAG = timedelta(days=3)
 _REPORTS = {"10-K", "10-Q", "20-F", "40-F"}  # their facts are sure to follow
-_EARLIEST_FILED, _LATEST_FILED = date(1901, 1, 1), date(9998, 12, 31)
 _HEAD_BYTES = 1024
 _OWNER = re.compile(rb'\W*\{\s*"cik"\s*:\s*"?([0-9]{1,10})\b')
 _MARK = re.compile(rb'\W*\{.*"facts"\s*:\s*\{', re.DOTALL)
@@ -62,19 +61,17 @@ def identify_facts(name: str, payload: Payload) -> Draft | None:
     return _draft(cik.zfill(10), payload)
 
 
-def fact_records(raw: RawFile) -> list[Records]:
-    cik = raw.sidecar.source_identifier["cik"]
-    rows = read_facts(raw.read(), cik)
-    if rows.is_empty():
-        return []  # it states nothing, so it removes nothing
-    if rows["cik"][0] != cik:
+def fact_records(raw: RawFile) -> list[Records | OddRecord]:
+    cik, odd = raw.sidecar.source_identifier["cik"], list[OddRecord]()
+    rows = read_facts(raw.read(), cik, odd)
+    if rows.is_empty() and raw.sidecar.mode is Mode.IMPORT:
+        return [*odd]  # a blank in the bulk archive states nothing, so it removes nothing
+    if rows.height and rows["cik"][0] != cik:
         raise BadObjectError(f"It was asked for as CIK {cik}, but holds {rows['cik'][0]}. Sync again.")
     days = rows["filed"].unique()
-    if not days.is_between(_EARLIEST_FILED, _LATEST_FILED).all():
-        raise BadObjectError("A fact has an impossible filing date. Download the file again from EDGAR.")
     day_ends = pl.Series([clock.end_of_day(day) for day in days], dtype=INSTANT)
-    rows = rows.with_columns(available_at=rows["filed"].replace_strict(days, day_ends))
-    return [Records(FACTS, rows, ("xbrl_facts", f"cik_{cik}"), [{"cik": cik}])]
+    rows = rows.with_columns(available_at=rows["filed"].replace_strict(days, day_ends, return_dtype=INSTANT))
+    return [Records(FACTS, rows, ("xbrl_facts", f"cik_{cik}"), [{"cik": cik}]), *odd]
 
 
 def may_bring_facts(filing: ListedFiling) -> bool:
@@ -91,11 +88,21 @@ class FactsWatch:
 
     def __init__(self, probe: Probe) -> None:
         self._probe = probe
-        self._asked_on = {cik: days.spans[-1][1] for cik, days in probe.coverage(_STREAM).items()}
+        self._asked_on = {  # a day that is still ahead was noted by a wrong clock
+            cik: last
+            for cik, days in probe.coverage(_STREAM).items()
+            for _, last in days.spans
+            if last <= clock.today()
+        }
         self._awaited_since = {report: days.spans[0][0] for report, days in probe.coverage(_AWAITED).items()}
 
-    def fetch(self, cik: str, report: ListedFiling | None) -> Fetched:
+    def fetch(self, cik: str, report: ListedFiling | None, *, allow_deletes: bool = False) -> Fetched:
         reply = self._probe.get(f"/api/xbrl/companyfacts/CIK{cik}.json", host=DATA_HOST)
+        if is_absent(reply) and not allow_deletes and current(self._probe, _key(cik)):
+            raise RetriableError(
+                f"{reply.url} is no longer there. The facts that are held stay, and the next sync asks "
+                "again. If the file is gone for good, sync with --allow-deletes."
+            )
         today = clock.today()
         asked = [Checkpoint(_STREAM, (cik,), today, today)]
         if report and (is_absent(reply) or report.accession.encode() not in reply.content.read()):

@@ -13,7 +13,7 @@ import msgspec
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RetriableError, TerminalError
-from rara_assets.providers.port import Probe, Records
+from rara_assets.providers.port import OddRecord, Probe, Records
 from rara_assets.providers.sec.company_facts import may_bring_facts
 from rara_assets.providers.sec.listings import (
     DATA_HOST,
@@ -60,10 +60,15 @@ class Wanted:
         ]
 
 
-def list_records(raw: RawFile) -> Iterator[Records]:
-    """The forms of the filings that a list or a page has under several."""
-    is_page = raw.sidecar.object_type == OLDER_PAGE
-    listed = read_older_page(raw.read()) if is_page else read_submissions(raw.read()).recent
+def list_records(raw: RawFile) -> Iterator[Records | OddRecord]:
+    """The odd rows of a list or a page, and the forms of the filings that it has under several."""
+    odd: list[OddRecord] = []
+    if raw.sidecar.object_type == OLDER_PAGE:
+        listed = read_older_page(raw.read(), odd)
+    else:
+        submissions = read_submissions(raw.read())
+        listed, odd = submissions.recent, submissions.odd
+    yield from odd
     forms = defaultdict(set)
     for each in listed:
         forms[each.accession].add(each.form)
@@ -110,10 +115,22 @@ class CompanyList:
         known = {each.accession for each in self._stored.recent} if self._stored else set()
         return [each for each in listed.recent if each.accession not in known]
 
+    def shortfall(self, listed: Submissions) -> str | None:
+        """Why the list is not believed, if it has lost over half of its filings."""
+        count, held = listed.filing_count + len(listed.odd), self._stored.filing_count if self._stored else 0
+        if count * 2 >= held:
+            return None
+        return (
+            f"The list of CIK {self._cik} has {count:,} filings, where it had {held:,}. Nothing is removed, "
+            "and the next sync asks again. If the list is right, sync with --allow-deletes."
+        )
+
     def has_news(self, listed: Submissions) -> bool:
         """If the count grew by just the arrivals, the older pages can hold nothing that was not stored."""
         stored, arrivals = self._stored, self.arrivals(listed)
         if stored is None or listed.filing_count != stored.filing_count + len(arrivals):
+            return True
+        if len(listed.odd) != len(stored.odd):
             return True
         if any(map(may_bring_facts, arrivals)) or self._wanted.among([*listed.recent, *stored.recent]):
             return True

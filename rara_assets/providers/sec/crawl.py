@@ -25,7 +25,7 @@ from rara_assets.providers.sec.company_lists import CompanyList, Wanted
 from rara_assets.providers.sec.filings import bare_filing, cut_filing, filing_folder
 from rara_assets.providers.sec.header import Header, Party
 from rara_assets.providers.sec.listings import ListedFiling, OlderPage, read_older_page, read_submissions
-from rara_assets.providers.sec.replies import judge_filing
+from rara_assets.providers.sec.replies import judge_filing, provider_day
 from rara_assets.storage.drafts import Draft, Payload
 from rara_assets.transport.endpoint import is_absent
 
@@ -53,7 +53,7 @@ def fetch_filing(probe: Probe, cik: str, listed: ListedFiling) -> Payload:
 class _Company:
     cik: str
     filings: list[tuple[ListedFiling, str]] = field(default_factory=list)  # each with its list's key
-    is_fully_listed: bool = False
+    listed_until: date | None = None  # the day of its list by EDGAR's clock, if all of that was read
     needs_facts: bool = False
     report: ListedFiling | None = None  # the latest whose facts are sure to follow
 
@@ -89,12 +89,18 @@ class Crawl:
             listed = read_submissions(draft.payload.content.read())
         except BadObjectError:
             return Fetched([draft])  # loading it sets it aside
+        if (shortfall := lists.shortfall(listed)) and not self._request.allow_deletes:
+            self._session.fail(RetriableError(shortfall), (self._request.first, self._request.last))
+            if not self._wanted.among(listed.recent):
+                return Fetched()
+        else:
+            company.listed_until = provider_day(draft.payload)
         company.needs_facts = self._facts is not None and (
             refetch
             or any(map(may_bring_facts, lists.arrivals(listed)))
             or self._facts.is_due(company.cik, listed.recent)
         )
-        company.is_fully_listed, company.report = True, latest_report(listed.recent)
+        company.report = latest_report(listed.recent)
         if not refetch and not lists.has_news(listed):
             return Fetched()
         company.filings += [(each, draft.key) for each in self._wanted.among(listed.recent)]
@@ -103,7 +109,8 @@ class Crawl:
             rows = None if refetch else lists.stored_page(page)
             if rows is None:
                 rows = self._page(lists, page, drafts)
-            company.is_fully_listed &= rows is not None
+            if rows is None:
+                company.listed_until = None
             company.filings += [(each, lists.page_key(page)) for each in self._wanted.among(rows or ())]
         return Fetched(drafts)
 
@@ -123,7 +130,9 @@ class Crawl:
     def _facts_tasks(self, companies: Sequence[_Company]) -> Iterator[Task]:
         for company in companies:
             if self._facts and company.needs_facts:
-                fetch = partial(self._facts.fetch, company.cik, company.report)
+                fetch = partial(
+                    self._facts.fetch, company.cik, company.report, allow_deletes=self._request.allow_deletes
+                )
                 yield self._task(f"Facts of CIK {company.cik}", fetch)
 
     def _filing_tasks(self, companies: Sequence[_Company]) -> Iterator[Task]:
@@ -183,10 +192,10 @@ class Crawl:
         return [entry]
 
     def _complete_spans(self, company: _Company) -> Iterator[Checkpoint]:
-        if not company.is_fully_listed:
+        if not company.listed_until:
             return
         failed = {each.filing_date for each, _ in company.filings if each.accession not in self._fetched}
-        first, end = self._wanted.first, self._request.last + _ONE_DAY
+        first, end = self._wanted.first, min(self._request.last, company.listed_until) + _ONE_DAY
         for stop in sorted({min(day, end) for day in (*failed, end)}):
             if first < stop:
                 yield Checkpoint(COMPLETE, (entity(company.cik, self._wanted.forms),), first, stop - _ONE_DAY)

@@ -1,7 +1,8 @@
 """What EDGAR's JSON files have in common."""
 
 import re
-from typing import TypeVar
+from collections.abc import Collection, Iterable
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -17,6 +18,15 @@ def decode_json(decoder: msgspec.json.Decoder[_T], body: bytes, what: str) -> _T
         return decoder.decode(body.removeprefix(b"\xef\xbb\xbf"))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BadObjectError(f"The {what} cannot be read: {error}. {AGAIN}") from None
+
+
+def objects(value: object) -> list[dict[str, Any]]:
+    """The values of a JSON object that are objects themselves."""
+    return [each for each in value.values() if isinstance(each, dict)] if isinstance(value, dict) else []
+
+
+def unknown_fields(records: Iterable[object], known: Collection[str]) -> set[str]:
+    return {name for each in records if isinstance(each, dict) for name in each}.difference(known)
 
 
 def padded_cik(cik: int | str) -> str:

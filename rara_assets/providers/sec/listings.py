@@ -1,14 +1,39 @@
 """EDGAR's lists: a company's filings with their older pages, and the ticker map."""
 
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets.providers.sec.json_files import AGAIN, decode_json, padded_cik
+from rara_assets.contracts.tables import Table
+from rara_assets.providers.port import OddRecord
+from rara_assets.providers.sec.json_files import AGAIN, decode_json, unknown_fields
+from rara_assets.providers.sec.spec import DOCUMENTS, TICKERS
 
 DATA_HOST = "https://data.sec.gov"
+_COMPANY_FIELDS = (
+    *("cik", "name", "formerNames", "entityType", "sic", "sicDescription", "ownerOrg", "category", "flags"),
+    *(
+        "tickers",
+        "exchanges",
+        "ein",
+        "lei",
+        "description",
+        "website",
+        "investorWebsite",
+        "addresses",
+        "phone",
+    ),
+    *("stateOfIncorporation", "stateOfIncorporationDescription", "fiscalYearEnd", "filings"),
+    *("insiderTransactionForIssuerExists", "insiderTransactionForOwnerExists"),
+)
+_COLUMNS = (
+    *("accessionNumber", "filingDate", "reportDate", "acceptanceDateTime", "act", "form", "core_type"),
+    *("fileNumber", "filmNumber", "items", "size", "isXBRL", "isInlineXBRL", "isXBRLNumeric"),
+    *("primaryDocument", "primaryDocDescription"),
+)
+_T = TypeVar("_T")
 
 
 class ListedFiling(msgspec.Struct, frozen=True):
@@ -34,6 +59,7 @@ class OlderPage(msgspec.Struct, frozen=True, rename="camel"):
 class Submissions(msgspec.Struct, frozen=True):
     recent: list[ListedFiling]
     older_pages: list[OlderPage]
+    odd: list[OddRecord]  # the rows and pages that cannot be read
 
     @property
     def filing_count(self) -> int:
@@ -48,7 +74,7 @@ class Ticker(msgspec.Struct, frozen=True):
 
 class _Filings(msgspec.Struct):
     recent: dict[str, list[Any]]
-    files: list[OlderPage] = []
+    files: list[Any] = []
 
 
 class _Company(msgspec.Struct):
@@ -56,31 +82,56 @@ class _Company(msgspec.Struct):
 
 
 class _TickerRow(msgspec.Struct):
-    cik_str: int | str
-    ticker: str
+    cik_str: (
+        Annotated[int, msgspec.Meta(ge=0, lt=10**10)]
+        | Annotated[str, msgspec.Meta(pattern=r"^[0-9]{1,10}\Z")]
+    )
+    ticker: Annotated[str, msgspec.Meta(min_length=1)]
     title: str
 
 
 _COMPANY = msgspec.json.Decoder(_Company)
 _PAGE = msgspec.json.Decoder(dict[str, list[Any]])
-_TICKERS = msgspec.json.Decoder(dict[str, _TickerRow])
+_TICKERS = msgspec.json.Decoder(dict[str, Any])
 
 
 def read_submissions(body: bytes) -> Submissions:
-    filings = decode_json(_COMPANY, body, "submissions list").filings
-    return Submissions(_rows(filings.recent), filings.files)
+    filings, odd = decode_json(_COMPANY, body, "submissions list").filings, list[OddRecord]()
+    return Submissions(_rows(filings.recent, odd), _sound(filings.files, OlderPage, DOCUMENTS, odd), odd)
 
 
-def read_older_page(body: bytes) -> list[ListedFiling]:
-    return _rows(decode_json(_PAGE, body, "page of older filings"))
+def read_older_page(body: bytes, odd: list[OddRecord] | None = None) -> list[ListedFiling]:
+    """The rows that can be read. The others are added to `odd`."""
+    return _rows(decode_json(_PAGE, body, "page of older filings"), [] if odd is None else odd)
 
 
-def read_tickers(body: bytes) -> list[Ticker]:
-    rows = decode_json(_TICKERS, body, "ticker map").values()
-    return [Ticker(row.ticker, padded_cik(row.cik_str), row.title) for row in rows]
+def read_tickers(body: bytes, odd: list[OddRecord] | None = None) -> list[Ticker]:
+    """The rows that can be read. The others are added to `odd`."""
+    rows = [*decode_json(_TICKERS, body, "ticker map").values()]
+    if rows and not any(isinstance(row, dict) for row in rows):
+        raise BadObjectError(f"This is not the ticker map: it has no rows. {AGAIN}")
+    sound = _sound(rows, _TickerRow, TICKERS, [] if odd is None else odd)
+    return [Ticker(row.ticker, str(row.cik_str).zfill(10), row.title) for row in sound]
 
 
-def _rows(columns: dict[str, list[Any]]) -> list[ListedFiling]:
+def unknown_ticker_fields(body: bytes) -> set[str]:
+    return unknown_fields(decode_json(_TICKERS, body, "ticker map").values(), _TickerRow.__struct_fields__)
+
+
+def unknown_list_fields(body: bytes) -> set[str]:
+    """The names in a company's list, or in an older page, that RARA does not know."""
+    listed = msgspec.json.decode(body)
+    if not (filings := listed.get("filings")):
+        return unknown_fields([listed], _COLUMNS)
+    return (
+        unknown_fields([listed], _COMPANY_FIELDS)
+        | unknown_fields([filings], _Filings.__struct_fields__)
+        | unknown_fields([filings["recent"]], _COLUMNS)
+        | unknown_fields(filings.get("files", ()), OlderPage.__struct_encode_fields__)
+    )
+
+
+def _rows(columns: dict[str, list[Any]], odd: list[OddRecord]) -> list[ListedFiling]:
     if "accessionNumber" not in columns or len({len(column) for column in columns.values()}) > 1:
         raise BadObjectError(
             f"The list of filings lacks accessions, or its columns differ in length. {AGAIN}"
@@ -91,13 +142,24 @@ def _rows(columns: dict[str, list[Any]]) -> list[ListedFiling]:
             "accession": entry["accessionNumber"],
             "filing_date": entry.get("filingDate"),
             "form": entry.get("form"),
-            "size": entry.get("size") or None,
+            "size": size if type(size := entry.get("size")) is int and size > 0 else None,
             "has_xbrl": bool(entry.get("isXBRL") or entry.get("isInlineXBRL")),
             "entry": entry,
         }
         for entry in entries
     ]
-    try:
-        return msgspec.convert(rows, list[ListedFiling])
-    except msgspec.ValidationError as error:
-        raise BadObjectError(f"The list of filings has a bad row: {error}. {AGAIN}") from None
+    return _sound(rows, ListedFiling, DOCUMENTS, odd)
+
+
+def _sound(rows: list[Any], shape: type[_T], table: Table, odd: list[OddRecord]) -> list[_T]:
+    """Convert each row to `shape`, or else add it to `odd`."""
+    sound = []
+    for row in rows:
+        try:
+            sound.append(msgspec.convert(row, shape))
+        except msgspec.ValidationError as error:
+            fields = row if isinstance(row, dict) else {}
+            known = {name: fields[name] for name in table.key if isinstance(fields.get(name), str)}
+            text = msgspec.json.encode(fields.get("entry", row)).decode()
+            odd.append(OddRecord(table, f"The row {text[:80]} cannot be read: {error}.", text, known))
+    return sound

@@ -13,10 +13,12 @@ from rara_assets.providers.name_lists import read_names
 from rara_assets.providers.port import (
     Fetched,
     Holdings,
+    OddRecord,
     Probe,
     Provider,
     Records,
     Request,
+    Sample,
     Session,
     Task,
     UnrelatedFileError,
@@ -37,6 +39,7 @@ from rara_assets.providers.sec.inventory import Inventory, RecentInventories
 from rara_assets.providers.sec.listings import read_submissions
 from rara_assets.providers.sec.names import as_cik
 from rara_assets.providers.sec.replies import judge_json
+from rara_assets.providers.sec.samples import fetch_samples
 from rara_assets.providers.sec.spec import SecSettings
 from rara_assets.storage.disk import Pieces, Spooled
 from rara_assets.storage.drafts import Draft, Payload
@@ -62,17 +65,18 @@ class Sec(Provider[SecSettings]):
 
     @cached_property
     def _companies(self) -> list[str]:
-        return self._names(
-            self.settings.companies, ("ticker", "symbol", "cik", "cik_str", "central index key")
-        )
+        headers = ("ticker", "symbol", "cik", "cik_str", "central index key")
+        return self._names(self.settings.companies, headers, tickers.as_written)
 
     @cached_property
     def _forms(self) -> frozenset[str]:
-        return frozenset(form_spellings(self._names(self.settings.forms, ("form", "form type"))))
+        return frozenset(form_spellings(self._names(self.settings.forms, ("form", "form type"), str.upper)))
 
-    def _names(self, setting: str | Sequence[str | int], headers: Sequence[str]) -> list[str]:
+    def _names(
+        self, setting: str | Sequence[str | int], headers: Sequence[str], spell: Callable[[str], str]
+    ) -> list[str]:
         names = setting if isinstance(setting, str) else list(map(str, setting))
-        return read_names(names, self.home, headers=headers)
+        return read_names(names, self.home, headers=headers, spell=spell)
 
     def endpoint(self) -> Endpoint:
         user_agent = self.settings.user_agent
@@ -128,9 +132,8 @@ class Sec(Provider[SecSettings]):
             checks.append(partial(tickers.map_has_changed, probe))
         return checks
 
-    def check_access(self, probe: Probe) -> str:
-        tickers.fetch_map(probe)
-        return "It takes the User-Agent, and has the ticker map."
+    def samples(self, probe: Probe) -> Iterable[Sample]:
+        return fetch_samples(probe, self._companies, with_facts=self.settings.facts)
 
     def fetch(self, session: Session, request: Request) -> None:
         is_poll = request.mode is Mode.POLL
@@ -148,9 +151,12 @@ class Sec(Provider[SecSettings]):
         """By today's map, of which this takes the snapshot."""
         task = partial(Task, label="The ticker map", first=request.first, last=request.last)
         has_unknown = len(self._ciks(session)) < len(self._companies)
+        known, followed = tickers.stored_map(session), session.cursors(tickers.FOLLOWED)
         if request.refetch or has_unknown or not tickers.has_todays_snapshot(session):
             session.run("tickers", [task(fetch=partial(_fetch_map, session, is_needed=has_unknown))])
-        known, followed = tickers.stored_map(session), session.cursors(tickers.FOLLOWED)
+            fetched = tickers.stored_map(session)
+            if len(fetched) * 2 >= len(known) or request.allow_deletes:  # else loading it doubts it
+                known = fetched
         ciks = tickers.resolve(self._companies, known, followed)
         names = [name for name in self._companies if not as_cik(name)]
         for name in names if known else ():
@@ -178,7 +184,7 @@ class Sec(Provider[SecSettings]):
             return 0
         return size // 32 if object_type == FILING else size
 
-    def parse(self, raw: RawFile) -> Iterable[Records]:
+    def parse(self, raw: RawFile) -> Iterable[Records | OddRecord]:
         kind = raw.sidecar.object_type
         if kind == FILING:
             return filing_records(raw, self._inventories)

@@ -1,9 +1,11 @@
 """What EDGAR's replies mean. A 403 has three meanings, and a 200 can be cut short."""
 
 import re
+from datetime import date
 
 import msgspec
 
+from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError, RefusedError, RetriableError, ThrottledError
 from rara_assets.providers.sec.json_files import decode_json
 from rara_assets.storage.drafts import Payload
@@ -13,6 +15,11 @@ _BLOCK_SECONDS = 600  # and each request meanwhile prolongs it
 _EDGE_BYTES = 8192
 _CLOSING = re.compile(rb"</(?:SEC|IMS)-DOCUMENT>")
 _ANY_JSON = msgspec.json.Decoder(msgspec.Raw)
+
+
+def provider_day(reply: Payload) -> date:
+    """Today in New York, unless EDGAR's clock says that it has not come yet."""
+    return min(clock.now(), reply.provider_time or clock.now()).astimezone(clock.NEW_YORK).date()
 
 
 def judge_json(reply: Payload) -> None:

@@ -9,11 +9,14 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RetriableError, TerminalError, did_you_mean
 from rara_assets.contracts.frames import INSTANT
 from rara_assets.contracts.sidecar import Checkpoint
-from rara_assets.providers.port import Holdings, Probe, Records, Session
+from rara_assets.contracts.states import RawState
+from rara_assets.providers.port import Holdings, OddRecord, Probe, Records, Session
 from rara_assets.providers.sec.listings import Ticker, read_tickers
 from rara_assets.providers.sec.names import as_cik
+from rara_assets.providers.sec.replies import provider_day
 from rara_assets.providers.sec.spec import TICKERS
 from rara_assets.providers.sec.stored import current, read_stored
+from rara_assets.providers.tickers import spellings
 from rara_assets.storage.drafts import Draft
 from rara_assets.storage.raw_files import RawFile
 from rara_assets.transport.endpoint import is_absent
@@ -25,13 +28,25 @@ _MAP = "company_tickers"
 _KEY = f"{_MAP}.json"
 
 
-def sec_spelling(ticker: str) -> str:
-    """BRK.B, BRK/B and brk b are BRK-B to the SEC."""
-    return re.sub(r"[./ ]", "-", ticker.upper())
+def as_written(name: str) -> str:
+    """A name in upper case, unless its lower case is FINRA's mark, as in TpC."""
+    return name if spellings(name) != spellings(name.upper()) else name.upper()
+
+
+def _listing(name: str, tickers: Mapping[str, Ticker]) -> Ticker | None:
+    """By any provider's spelling, or else as the SEC would write the same letters."""
+    options = [*spellings(name).sec, re.sub(r"[./ ]", "-", name)]
+    return next((tickers[each] for each in options if each in tickers), None)
 
 
 def stored_map(holdings: Holdings) -> dict[str, Ticker]:
-    return read_stored(holdings, current(holdings, _KEY), _by_ticker) or {}
+    """Empty if there is none, or if the newest is not believed."""
+    return {} if is_doubted(holdings) else read_stored(holdings, current(holdings, _KEY), by_ticker) or {}
+
+
+def is_doubted(holdings: Holdings) -> bool:
+    held = current(holdings, _KEY)
+    return held is not None and held.state is RawState.QUARANTINED
 
 
 def resolve(
@@ -40,7 +55,7 @@ def resolve(
     """The CIK of each name that has one. A ticker that has left the map keeps its last company."""
     ciks = {}
     for name in names:
-        listed = tickers.get(sec_spelling(name))
+        listed = _listing(name, tickers)
         if cik := as_cik(name) or (listed.cik if listed else followed.get(name)):
             ciks[name] = cik
     return ciks
@@ -48,13 +63,13 @@ def resolve(
 
 def report_change(session: Session, name: str, tickers: Mapping[str, Ticker], followed: str | None) -> None:
     """Tell of a ticker that the map lacks, or that no longer stands for the CIK that was followed."""
-    listed = tickers.get(sec_spelling(name))
+    listed = _listing(name, tickers)
     if not listed and not followed:
         session.fail(
             TerminalError(
                 f"The SEC's ticker map has no {name[:40]!r}. It lists only current stocks: correct "
                 "the ticker or give the company's CIK in companies under [sec]."
-                + did_you_mean(sec_spelling(name[:40]), tickers)
+                + did_you_mean(spellings(name[:40]).sec[0], tickers)
             )
         )
     elif not listed:
@@ -64,38 +79,39 @@ def report_change(session: Session, name: str, tickers: Mapping[str, Ticker], fo
 
 
 def has_todays_snapshot(holdings: Holdings) -> bool:
-    return clock.today() in holdings.coverage(_STREAM).get(_MAP, ())
+    return clock.today() in holdings.coverage(_STREAM).get(_MAP, ()) and not is_doubted(holdings)
 
 
 def fetch_map(probe: Probe) -> Draft:
-    reply, today = probe.get(f"/files/{_KEY}"), clock.today()
+    reply = probe.get(f"/files/{_KEY}")
     if is_absent(reply):
         raise RetriableError(f"{reply.url} is not there. Check base_url, or sync again later.")
     return Draft(
         key=_KEY,
         object_type=TICKER_MAP,
-        logical_date=today,
+        logical_date=clock.today(),
         payload=reply,
         identifier={"map": _MAP},
-        checkpoints=[Checkpoint(_STREAM, (_MAP,), today, today)],
+        checkpoints=[Checkpoint(_STREAM, (_MAP,), provider_day(reply), provider_day(reply))],
     )
 
 
 def map_has_changed(probe: Probe) -> bool:
     """By content: the file's order follows market values."""
-    return _by_ticker(fetch_map(probe).payload.content.read()) != stored_map(probe)
+    return is_doubted(probe) or by_ticker(fetch_map(probe).payload.content.read()) != stored_map(probe)
 
 
-def ticker_records(raw: RawFile) -> list[Records]:
-    tickers = _by_ticker(raw.read()).values()
+def ticker_records(raw: RawFile) -> list[Records | OddRecord]:
+    odd: list[OddRecord] = []
+    tickers = by_ticker(raw.read(), odd).values()
     rows = pl.DataFrame(
         [(each.ticker, each.cik, each.name) for each in tickers],
         dict.fromkeys(("ticker", "cik", "company_name"), pl.String),
         orient="row",
     ).with_columns(map=pl.lit(_MAP), available_at=pl.lit(raw.sidecar.fetched_at, INSTANT))
-    return [Records(TICKERS, rows, (_STREAM, _MAP), [{"map": _MAP}] if tickers else None)]
+    return [Records(TICKERS, rows, (_STREAM, _MAP), [{"map": _MAP}]), *odd]
 
 
-def _by_ticker(body: bytes) -> dict[str, Ticker]:
+def by_ticker(body: bytes, odd: list[OddRecord] | None = None) -> dict[str, Ticker]:
     """Should the map give a ticker twice, the first is the larger company."""
-    return {each.ticker: each for each in reversed(read_tickers(body))}
+    return {each.ticker: each for each in reversed(read_tickers(body, odd))}

@@ -50,16 +50,7 @@ def test_a_company_without_facts_has_the_same_columns(body):
     assert read_facts(body).schema == read_facts(facts_file(1)).schema
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        b"",
-        b'{"cik":7}',
-        facts_file(1)[:-1],
-        facts_file(1, "2020-13-01"),
-        *map(facts_file, ["null", "1e99999"]),
-    ],
-)
+@pytest.mark.parametrize("body", [b"", b'{"cik":7}', facts_file(1)[:-1]])
 def test_bad_facts_are_refused(body):
     with pytest.raises(BadObjectError):
         read_facts(body)
@@ -80,8 +71,8 @@ def test_real_lists(samples):
     assert (len(tickers), len({ticker.cik for ticker in tickers})) == (9610, 7919)
 
 
-@pytest.mark.parametrize("accessions", [[], ["../x"]])
-def test_a_bad_page_is_refused(accessions):
-    page = {"accessionNumber": accessions, "filingDate": ["2020-01-02"], "form": ["4"]}
+def test_a_bad_page_is_refused_and_a_bad_row_left_out():
+    page = {"accessionNumber": [], "filingDate": ["2020-01-02"], "form": ["4"]}
     with pytest.raises(BadObjectError):
         read_older_page(json.dumps(page).encode())
+    assert read_older_page(json.dumps(page | {"accessionNumber": ["../x"]}).encode()) == []

@@ -148,5 +148,6 @@ def test_a_date_at_the_calendars_edge_holds_up_no_other_file(home, tmp_path, day
     facts = re.sub(rb'"filed": ?"[^"]*"', b'"filed":"%b"' % day.encode(), synthetic_company().facts, count=1)
     (tmp_path / "in/facts.json").write_bytes(facts)
     (tmp_path / "in/good.txt").write_bytes(filing(1))
-    assert home.load_files("sec", tmp_path / "in").status == "quarantined"
+    home.load_files("sec", tmp_path / "in")
+    assert home.value("SELECT count(*) FROM xbrl_facts") == 14 and home.json("quarantine")
     assert "0001234567-25-000001" in accessions(home)

@@ -295,6 +295,7 @@ def test_raw_alone_gives_the_same_rows_and_cursor(home, edgar, make_home):
     copy = make_home("copy")
     shutil.copytree(home.root / "data/raw", copy.root / "data/raw")
     turn_on(copy, edgar)
+    copy.rara("rebuild", "sec")
     asked(edgar)
     assert poll(copy).status == "completed"
     assert asked(edgar) == ["/submissions/CIK0009900001.json"]
