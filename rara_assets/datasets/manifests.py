@@ -1,10 +1,11 @@
 """What each asset of a document source holds for some days, and the check of its lineage."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from rara_assets.catalog.database import Connection
+from rara_assets.contracts import clock
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import ContractError
 from rara_assets.storage import raw_files
@@ -54,6 +55,36 @@ def read_manifest(
 ) -> DocumentManifest:
     found = connection.execute(_QUERIES[stage], [source, list(dates)])
     return DocumentManifest(source, stage, [Item(*row) for row in found])
+
+
+def unpublished_manifests(connection: Connection, source: str, run_id: str) -> Iterator[DocumentManifest]:
+    """For each stage, what this run is about to publish: its own work, and that of the failed runs before it.
+
+    Of a failed run's pages, those with no current document are left out, so a damaged one blocks nothing.
+    """
+    since = connection.execute(
+        """SELECT run_id FROM job_runs WHERE source = %(source)s AND number > coalesce((
+               SELECT number FROM job_runs WHERE source = %(source)s AND mode = 'poll'
+                   AND status IN ('completed', 'quarantined') AND run_id IN (
+                       SELECT run_id FROM job_run_transitions WHERE status = 'structured_written')
+               ORDER BY number DESC LIMIT 1), 0)""",
+        {"source": source},
+    )
+    runs = {run_id, *(each for (each,) in since)}
+    pages = connection.execute(
+        """SELECT raw_path, logical_date FROM document_pages page WHERE source = %s AND run_id = ANY(%s)
+               AND (run_id = %s OR page IN (SELECT page FROM source_documents WHERE source = %s))""",
+        [source, list(runs), run_id, source],
+    ).fetchall()
+    dates, page_paths = {clock.now().date(), *(day for _, day in pages)}, {path for path, _ in pages}
+    for stage in DocumentStage:
+        items = read_manifest(connection, source, stage, sorted(dates)).items
+        is_raw = stage is DocumentStage.RAW
+        yield DocumentManifest(
+            source,
+            stage,
+            [item for item in items if (item.name in page_paths if is_raw else item.run_id in runs)],
+        )
 
 
 def check_manifest(disk: Disk, manifest: DocumentManifest, *, thorough: bool) -> None:

@@ -16,7 +16,7 @@ ManifestT = TypeVar("ManifestT")
 
 
 class CheckingIOManager(dg.IOManager, Generic[StageT, ManifestT]):
-    """The data is committed by now, so it checks and passes manifests and writes nothing."""
+    """Checks and passes manifests. A run offers it each batch before the commit, and its output after."""
 
     _KIND: ClassVar[type]
 

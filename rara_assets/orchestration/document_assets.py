@@ -8,16 +8,24 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from typing import Any
 
 import dagster as dg
 
+from rara_assets.catalog.database import Connection
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import DocumentStage, dagster_name
 from rara_assets.contracts.errors import ContractError, RaraError
 from rara_assets.contracts.states import Mode, RunStatus
 from rara_assets.core.run import Run
-from rara_assets.datasets.manifests import DocumentManifest, Item, check_manifest, read_manifest
+from rara_assets.datasets.manifests import (
+    DocumentManifest,
+    Item,
+    check_manifest,
+    read_manifest,
+    unpublished_manifests,
+)
 from rara_assets.datasets.sync import SyncOptions, mend, sync
 from rara_assets.orchestration.bookkeeping import materializations
 from rara_assets.orchestration.checking_io import CheckingIOManager
@@ -130,6 +138,7 @@ def _materialize(
                 refetch=config.refetch,
                 retry_keys=[*config.retry_keys, *rara.retry_keys],
                 poll=rara.poll,
+                check=partial(_offer, context, run),
             )
             sync(run, options)
         manifests, finished = _checked(context, run, stages, dates, past)
@@ -154,6 +163,12 @@ def _keeping_causes_private(run: Run) -> Iterator[None]:
     except Exception:
         if not run.problems:
             raise
+
+
+def _offer(context: dg.AssetExecutionContext, run: Run, connection: Connection) -> None:
+    """Have the IO managers check a publication inside its transaction. A refusal rolls it back."""
+    for manifest in unpublished_manifests(connection, run.source, run.run_id):
+        getattr(context.resources, document_io_manager_key(manifest.stage)).accept(manifest)
 
 
 def _checked(

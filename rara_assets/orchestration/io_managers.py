@@ -1,5 +1,6 @@
 """The IO managers of the market lane."""
 
+from contextlib import nullcontext
 from datetime import date
 
 from rara_assets.contracts.states import Stage
@@ -11,6 +12,10 @@ def io_manager_key(stage: Stage) -> str:
     return f"rara_{stage}_io_manager"
 
 
+class PendingManifest(Manifest):
+    """The manifest of a batch that has not committed yet, and so holds the locks of its files."""
+
+
 class ManifestIOManager(CheckingIOManager[Stage, Manifest]):
     _KIND = Manifest
 
@@ -19,5 +24,9 @@ class ManifestIOManager(CheckingIOManager[Stage, Manifest]):
             return read_manifest(connection, source, self._stage, dates)
 
     def _check(self, manifest: Manifest, *, thorough: bool) -> None:
-        with self._home.database.connect() as connection:
+        with (
+            nullcontext()
+            if isinstance(manifest, PendingManifest)
+            else self._home.database.connect() as connection
+        ):
             check_manifest(self._home.disk, connection, manifest, thorough=thorough)

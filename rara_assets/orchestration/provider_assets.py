@@ -20,7 +20,7 @@ from rara_assets.ingest.pipeline import Outcome, ingest
 from rara_assets.ingest.planning import logical_dates
 from rara_assets.orchestration import metadata
 from rara_assets.orchestration.bookkeeping import materializations
-from rara_assets.orchestration.io_managers import ManifestIOManager, io_manager_key
+from rara_assets.orchestration.io_managers import ManifestIOManager, PendingManifest, io_manager_key
 from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
 from rara_assets.orchestration.steps import explaining_failures, in_turn, partition_range
 from rara_assets.providers.port import Request
@@ -121,7 +121,8 @@ class _Materialization:
         with in_turn(context, run):
             if self._stages[0] is not Stage.RAW:
                 self._io_manager(Stage.RAW).load(self._spec.name, self._dates)
-            outcome = ingest(run, self._home.provider(self._spec.name), self._request, self._stages)
+            provider = self._home.provider(self._spec.name)
+            outcome = ingest(run, provider, self._request, self._stages, accept=self._offer)
             finished = self._finished_dates(outcome)
             manifests = self._checked_manifests(finished)
             if Stage.STRUCTURED in self._stages:
@@ -135,6 +136,10 @@ class _Materialization:
             yield from materializations(context, key, manifest, described, self._dates)
         if run.status is not RunStatus.COMPLETED:
             raise RaraError(run.cause)
+
+    def _offer(self, batch: Manifest) -> None:
+        """Have the IO manager check a batch before it commits. A refusal rolls it back."""
+        self._io_manager(batch.stage).accept(PendingManifest(batch.source, batch.stage, batch.entries))
 
     def _dates_between(self, first: date, last: date) -> list[date]:
         with self._home.database.connect() as connection:

@@ -6,13 +6,14 @@ from datetime import UTC, date, datetime
 import dagster as dg
 import msgspec
 
-from rara_assets.catalog import runs
+from rara_assets.catalog import document_sources, runs
 from rara_assets.catalog.database import Connection, Row, lock_number, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
 from rara_assets.contracts.watchdog import INTERRUPTED, stall_seconds
 from rara_assets.core import marks
+from rara_assets.datasets import permissions
 from rara_assets.datasets.held import problems_digest
 from rara_assets.datasets.polling import has_changes
 from rara_assets.home import Home
@@ -108,7 +109,7 @@ class _Tick:
                 return f"{source} is disabled. `rara source enable {source}` turns it on."
             if self._is_busy():
                 return f"A run of {source} is under way."
-            found = self._resumed_ranges() or self._poll()
+            found = self._runs_for_permissions() or self._resumed_ranges() or self._poll()
             if not isinstance(found, str) and self._is_busy():  # asking took a while
                 return f"A run of {source} is under way."
             return found
@@ -120,6 +121,14 @@ class _Tick:
         return any(self._source in sources_of(self._home, run) for run in active) or bool(
             value(self._connection, query, [self._source])
         )
+
+    def _runs_for_permissions(self) -> list[dg.RunRequest]:
+        """New permissions in the settings apply offline, so they wait for no back-off."""
+        if source := self._home.settings.documents.get(self._source):
+            state = document_sources.get(self._connection, self._source)
+            if state.last_page and permissions.limits(source, state) is not None:
+                return self._document_sync()
+        return []
 
     def _resumed_ranges(self) -> list[dg.RunRequest]:
         failed = back_off.unfinished_ranges(self._connection, self._source, self._cursor.ended_at)
