@@ -118,6 +118,15 @@ class Renames:
             eras.append(self.era(new, eras[-1].until))
         return tuple(eras)
 
+    def subject(self, ticker: str, day: date, became: str | None = None) -> Security:
+        """Return the security that an action of this day is about. It may still name the old ticker."""
+        for renamed in self._days.get(ticker, ()):
+            new = self._later.get((ticker, renamed))
+            is_left = renamed == day and (ticker, day) not in self._earlier
+            if new and (is_left or (new == became and abs(renamed - day) <= SAME_EVENT)):
+                return self.security(new, renamed)
+        return self.security(ticker, day)
+
     def holders(self, ticker: str, day: date) -> list[Security]:
         """List what a ticker may mean on this day: its holder then, earlier ones, and then later ones."""
         eras = self.eras(ticker)

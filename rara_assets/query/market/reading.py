@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack, closing
+from datetime import date
 from functools import cached_property
 from typing import Any, Self
 
@@ -14,10 +15,15 @@ from rara_assets.contracts import clock, frames
 from rara_assets.contracts.errors import did_you_mean
 from rara_assets.contracts.tables import Column, Kind
 from rara_assets.home import Home
+from rara_assets.providers.alpaca.spec import AlpacaSettings
+from rara_assets.providers.tickers import Renames
 from rara_assets.query.market.clocks import Clocks
 
 AS_OF = "(%(as_of)s::timestamptz, %(ingested_by)s::timestamptz)"
 SPANS = "(%(ingested_by)s::timestamptz)"
+# A unit that falls into two securities ends, and is not renamed.
+CHANGES_TICKER = """action_type IN ('name_change', 'reverse_split', 'unit_split')
+                    AND new_symbol NOT IN ('', symbol) AND alternate_symbol IS NULL"""
 _NAMES_SHOWN = 20
 
 
@@ -41,6 +47,23 @@ class Reading:
     def connection(self) -> Connection:
         """All its queries see one state of the database, whatever a sync commits meanwhile."""
         return self._open.enter_context(closing(snapshots.begin(self.home.database)))
+
+    @cached_property
+    def renames(self) -> Renames:
+        """The renames that the home holds. Those after `as_of` count too: they tell whose rows are whose."""
+        query = f"""SELECT ex_date, symbol, new_symbol FROM corporate_actions_as_of(NULL, %s::timestamptz)
+                    WHERE {CHANGES_TICKER}"""
+        return Renames(self.connection.execute(query, [self.clocks.ingested_by]))
+
+    @cached_property
+    def today(self) -> date:
+        """The New York day that it is for the reader."""
+        return self.clocks.present.astimezone(clock.NEW_YORK).date()
+
+    @cached_property
+    def alpaca(self) -> AlpacaSettings:
+        settings = self.home.settings.providers.get("alpaca")
+        return settings if isinstance(settings, AlpacaSettings) else AlpacaSettings()
 
     def select(self, columns: Sequence[Column], relation: str, **parameters: Any) -> pl.DataFrame:
         """`relation` is all that follows FROM, and may use AS_OF and SPANS."""

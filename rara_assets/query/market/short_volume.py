@@ -1,15 +1,17 @@
 """FINRA's short volume, under the symbols of each trade date."""
 
 from collections.abc import Collection, Sequence
+from datetime import date
 
 import polars as pl
 
 from rara_assets.contracts.tables import LINEAGE_FIELDS, Column
 from rara_assets.providers.finra.spec import CONSOLIDATED, FACILITIES, SHORT_VOLUME
+from rara_assets.providers.tickers import spellings
 from rara_assets.query.market.clocks import Days
-from rara_assets.query.market.companies import tickers_of
+from rara_assets.query.market.companies import securities_of
 from rara_assets.query.market.reading import AS_OF, Reading
-from rara_assets.query.market.spellings import Names, chosen, listed, spellings
+from rara_assets.query.market.spellings import Names, chosen, listed
 
 _OF_FILE = ("trade_date", "facility", "available_at", "available_until", *LINEAGE_FIELDS)
 _ROWS_AT_ONCE, _ROWS_OF_A_DAY = 100_000, 12_000
@@ -47,18 +49,28 @@ def read_short_volume(
 ) -> pl.DataFrame:
     facility = chosen(facility, FACILITIES, "facility")
     reading.check_settled("finra")
-    symbols = {
-        name: {symbol for ticker in tickers for symbol in spellings(ticker).finra}
-        for name, tickers in tickers_of(reading, [] if names is None else listed(names)).items()
-    }
-    wanted = None if names is None else set().union(*symbols.values())
     relation = f"short_sale_volume_daily_as_of{AS_OF}"
-    rows = select_short_volume(reading, SHORT_VOLUME.columns, relation, wanted, days, facility)
-    found = set(rows["symbol"].unique())
+    if names is None:
+        return select_short_volume(reading, SHORT_VOLUME.columns, relation, None, days, facility)
+    named = securities_of(reading, listed(names))
+    eras = pl.DataFrame(
+        [
+            (each.name, symbol, max(since, each.days.first), min(until - date.resolution, each.days.last))
+            for each in named
+            for ticker, since, until in each.security
+            for symbol in spellings(ticker).finra
+        ],
+        {"name": pl.String, "symbol": pl.String, "first": pl.Date, "last": pl.Date},
+        orient="row",
+    )
+    rows = select_short_volume(reading, SHORT_VOLUME.columns, relation, set(eras["symbol"]), days, facility)
+    own = rows.select("symbol", "trade_date").with_row_index().join(eras, on="symbol")
+    own = own.filter(pl.col("trade_date").is_between("first", "last"))
+    found = set(own["name"].unique())
     reading.report(
-        [name for name, each in symbols.items() if found.isdisjoint(each)],
-        f"This home has no {facility} short volume of {{}}{days}{reading.limits}. FINRA uses the ticker of "
-        "each day; `rara status` shows the days that are held.",
+        dict.fromkeys(each.name for each in named if each.name not in found),
+        f"This home has no {facility} short volume of {{}}{days}{reading.limits}. "
+        "`rara status` shows the days that are held.",
         lambda: (symbol for (symbol,) in reading.connection.execute(_LATEST_SYMBOLS)),
     )
-    return rows
+    return rows if len(kept := own["index"].unique()) == rows.height else rows[kept.sort()]

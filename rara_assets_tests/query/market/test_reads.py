@@ -72,7 +72,8 @@ def test_splits_and_dividends_follow_a_company_through_its_rename(market):
     assert set(split.adjustment) == {split.attrs["adjustment"]} == {"split"}
     assert list(lake.bars("AAA", adjust="all").vwap) == pytest.approx([98] * 4)
     assert list(lake.bars("AAA", end="2024-06-03", adjust="ALL").close) == pytest.approx([98])
-    assert list(lake.bars("AAA", adjust="all", as_of="2024-06-03").close) == [400]
+    with pytest.warns(RaraWarning, match="company that had the ticker AAA"):  # as FINRA's files show
+        assert list(lake.bars("AAA", adjust="all", as_of="2024-06-03").close) == [400]
     known = lake.bars("AAA", adjust="all", as_of="2024-06-05")
     assert list(known.close) == [100] * 3 and known.symbol_asof.isna().all()
     panel = lake.panel("AAA", "2024-06-04", "2024-06-06", adjust="split")
@@ -85,7 +86,7 @@ def test_a_dividend_with_no_close_before_it_is_reported(market):
     market.closes("AAA", {"2024-06-03": 110})
     market.action("cash_dividend", "AAA", "2024-09-03", rate=2)
     market.action("cash_dividend", "AAA", "2024-05-01", rate=2)  # before any bar, so of no concern
-    market.action("stock_dividend", "AAA", "2024-07-01", rate=0.1)
+    market.action("stock_dividend", "AAA", "2024-07-01", rate=1.1)
     market.load("alpaca", "2024-06-03")
     with pytest.warns(RaraWarning, match="dividend of AAA on 2024-09-03 was not applied"):
         assert list(market.lake.bars("AAA", adjust="all").close) == pytest.approx([100])

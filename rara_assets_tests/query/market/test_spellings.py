@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from rara_assets import UsageError
+from rara_assets.providers.tickers import spellings
 from rara_assets.query.market.clocks import Clocks, Days
-from rara_assets.query.market.spellings import listed, spellings
+from rara_assets.query.market.spellings import listed
 
 
 @pytest.mark.parametrize(
