@@ -14,6 +14,7 @@ from rara_assets.providers.alpaca.spec import CORPORATE_ACTIONS
 from rara_assets.providers.alpaca.timeframes import DAILY
 from rara_assets.providers.tickers import SAME_EVENT, Security
 from rara_assets.query.market import splits
+from rara_assets.query.market.action_coverage import loaded_days
 from rara_assets.query.market.bar_files import (
     ANY_INTRADAY,
     SECURITY,
@@ -23,7 +24,6 @@ from rara_assets.query.market.bar_files import (
 )
 from rara_assets.query.market.clocks import Days
 from rara_assets.query.market.companies import Named
-from rara_assets.query.market.action_coverage import loaded_days
 from rara_assets.query.market.reading import AS_OF, CHANGES_TICKER, Reading, some_of
 from rara_assets.query.market.splits import NEAREST_BAR, Prices
 
