@@ -59,12 +59,20 @@ class AlpacaStandIn(StandIn):
         self.key_id, self.secret_key = "SYNTHETICKEYID", "synthetic-secret-key"
         self.bad_key_reply = error(403, "forbidden.")
         self.rate_limit = RateLimit(200, 60.0)
-        self.now: datetime | None = None  # None follows provider_time, and else the real clock
         self.real_time_access = False
         self.page_bars: int | None = None  # makes pages shorter than the limit asked for
         self.empty_as_list = False  # one symbol without bars gave [] in 2021, and gives null now
         self.corporate_actions = market.corporate_actions() if market else {}
         self._added: dict[tuple[str, int], pl.DataFrame] = {}
+
+    @property
+    def now(self) -> datetime:
+        """Alpaca's clock, which is the real one until it is set."""
+        return self.provider_time or datetime.now(UTC)
+
+    @now.setter
+    def now(self, instant: datetime | None) -> None:
+        self.provider_time = instant
 
     @classmethod
     def synthetic(cls, symbols: int | list[str] = 3, *, seed: int = 0) -> Self:
@@ -107,10 +115,8 @@ class AlpacaStandIn(StandIn):
         keys = request.headers.get("apca-api-key-id"), request.headers.get("apca-api-secret-key")
         if keys != (self.key_id, self.secret_key):
             return self.bad_key_reply
-        self.provider_time = self.now or self.provider_time
-        now = self.provider_time or datetime.now(UTC)
         try:
-            reply = THROTTLED if left < 0 else self._route(request, now)
+            reply = THROTTLED if left < 0 else self._route(request, self.now)
         except ValueError as problem:
             reply = error(400, str(problem))
         return replace(reply, headers=headers)

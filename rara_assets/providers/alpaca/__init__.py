@@ -1,1 +1,1 @@
-"""Alpaca: daily and intraday bars, splits, dividends and renames."""
+"""Alpaca: daily and intraday bars, and corporate actions."""

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from rara_assets.contracts import clock
-from rara_assets.providers.alpaca.replies import Paged
+from rara_assets.providers.alpaca.replies import UNREADABLE, Paged
 
 SET_ASIDE = "set_aside"  # the action_type of a row that stands in for an action which cannot be used
 
@@ -72,6 +72,7 @@ _DIGESTED = (
     *("old_rate", "new_rate", "rate", "special"),
 )
 _MOST_DIGITS = 40
+_LONGEST_TEXT = 100
 _DECODER = msgspec.json.Decoder(dict[str, Any], float_hook=Decimal)
 _ENCODER = msgspec.json.Encoder(decimal_format="number", order="sorted")
 
@@ -89,7 +90,7 @@ def actions_of(reply: ActionsReply) -> Iterator[tuple[Row, str | None, msgspec.R
 
 def _read(kind: str, text: msgspec.Raw) -> tuple[Row, str | None]:
     action: dict[str, Any] = {}
-    with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    with suppress(*UNREADABLE, ArithmeticError):
         action = {name: value for name, value in _DECODER.decode(text).items() if value not in (None, "")}
     faults: list[str] = []
 
@@ -97,7 +98,7 @@ def _read(kind: str, text: msgspec.Raw) -> tuple[Row, str | None]:
         name = next(filter(action.__contains__, names), None)
         try:
             return _converted(action[name], of_type) if name else None
-        except ValueError:
+        except (ValueError, msgspec.ValidationError):
             faults.append(f"an unreadable {name}")
             return None
 
@@ -113,13 +114,15 @@ def _read(kind: str, text: msgspec.Raw) -> tuple[Row, str | None]:
     row = {name: f"{each:f}" if isinstance(each, Decimal) else each for name, each in row.items()}
     row["other_terms"] = _ENCODER.encode(others).decode() if others else None
     row["action_id"] = row["action_id"] or _digest(action)
-    return row, f"it has {faults[0]}" if faults else None
+    return row, f"has {faults[0]}" if faults else None
 
 
 def _converted(value: object, of_type: type) -> Any:
     """Raises ValueError."""
     found: object = msgspec.convert(value, of_type)
     if isinstance(found, Decimal) and not (found.is_finite() and abs(found.adjusted()) <= _MOST_DIGITS):
+        raise ValueError(found)
+    if isinstance(found, str) and not (found.isprintable() and len(found) <= _LONGEST_TEXT):
         raise ValueError(found)
     return found
 

@@ -1,9 +1,10 @@
 """Plans, fetches and parses the queries for corporate actions."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from datetime import date, timedelta
+from operator import itemgetter
 from typing import Self
 
 import msgspec
@@ -11,13 +12,22 @@ import polars as pl
 
 from rara_assets.contracts import clock, frames
 from rara_assets.contracts.coverage import Coverage
+from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.contracts.tables import AVAILABLE_AT
-from rara_assets.providers.alpaca.action_parsing import NEEDED, SET_ASIDE, ActionsReply, actions_of, dated
+from rara_assets.providers.alpaca.action_parsing import (
+    NEEDED,
+    SET_ASIDE,
+    ActionsReply,
+    Row,
+    actions_of,
+    dated,
+)
+from rara_assets.providers.alpaca.bar_query import last_final_day
 from rara_assets.providers.alpaca.replies import decode, pages
 from rara_assets.providers.alpaca.spec import CORPORATE_ACTIONS, SPEC
 from rara_assets.providers.alpaca.symbols import Symbols, batch_size, batches, is_well_formed, subject
-from rara_assets.providers.port import PART, Fetched, Probe, Records
+from rara_assets.providers.port import PART, VOUCHED, OddRecord, Probe, Records
 from rara_assets.storage.drafts import Draft
 from rara_assets.storage.raw_files import RawFile
 
@@ -30,6 +40,16 @@ RENAMING = ("name_change", "reverse_split", "unit_split")  # with a new_symbol, 
 _FOLDER = "corporate_actions"
 _ALL_TYPES = "all_types"  # a hint that replies lack if only splits, dividends and renames were asked for
 _FIRST_TYPES = ("forward_split", "reverse_split", "cash_dividend", "stock_dividend")
+_ENDS_EARLY = "ends_early"
+_FEW = 2
+_KEY = itemgetter(*CORPORATE_ACTIONS.key)
+
+
+class _Extent(msgspec.Struct):
+    """How much a query last gave. Replies run by process_date, so one that ends early has less of both."""
+
+    count: int
+    last_day: date
 
 
 class ActionQuery(msgspec.Struct, frozen=True):
@@ -81,8 +101,10 @@ def plan_actions(
             )
 
 
-def fetch_actions(probe: Probe, query: ActionQuery, logical_date: date, complete_to: date) -> Fetched:
-    """No page holds all of a symbol's actions, so the later pages are parts of the first."""
+def fetch_actions(
+    probe: Probe, query: ActionQuery, logical_date: date, *, is_confirmed: bool = False
+) -> Draft:
+    """Fetches all of a query's pages. No page holds all of a symbol's actions, so they load together."""
     start, last_year = date(query.first_year, 1, 1), clock.today().year + 1
     parameters = {
         "symbols": ",".join(query.symbols),
@@ -90,9 +112,19 @@ def fetch_actions(probe: Probe, query: ActionQuery, logical_date: date, complete
         "end": f"{last_year}-12-31",
         "limit": "1000",
     }
-    replies = list(pages(probe, ACTIONS_PATH, parameters, ActionsReply))
-    first, *later = (page for page, _ in replies)
-    identifier = {**msgspec.to_builtins(query), "last_year": last_year}
+    asked_at, payloads, rows = clock.now(), [], list[Row]()
+    for page, reply in pages(probe, ACTIONS_PATH, parameters, ActionsReply):
+        payloads.append(page)
+        rows += [row for row, _, _ in actions_of(reply)] if reply else []
+    first, *later = payloads
+    key = f"{_FOLDER}/{query.stem}.json"
+    extent = _Extent(len(rows), max(filter(None, (row["process_date"] for row in rows)), default=start))
+    held = extent if is_confirmed else _held_extent(probe, key) or extent
+    hint: dict[str, object] = {_ALL_TYPES: True}
+    if extent.last_day < held.last_day and extent.count < held.count - max(_FEW, held.count // 10):
+        hint[_ENDS_EARLY], extent = f"{extent.count:,} actions, where the last had {held.count:,}", held
+    identifier = msgspec.to_builtins(query) | {"last_year": last_year, "extent": msgspec.to_builtins(extent)}
+    complete_to = last_final_day(min(asked_at, first.provider_time or asked_at))
     parts = [
         Draft(
             key=f"{_FOLDER}/{query.stem}_page{number}.json",
@@ -103,28 +135,32 @@ def fetch_actions(probe: Probe, query: ActionQuery, logical_date: date, complete
         )
         for number, payload in enumerate(later, 2)
     ]
-    draft = Draft(
-        key=f"{_FOLDER}/{query.stem}.json",
+    return Draft(
+        key=key,
         object_type=ACTIONS_TYPE,
         logical_date=logical_date,
         payload=first,
         identifier=identifier,
-        hint={_ALL_TYPES: True},
+        hint=hint,
         checkpoints=[
-            Checkpoint(ACTIONS, query.symbols, start, complete_to),
-            *_renames(reply for _, reply in replies if reply),
+            *([Checkpoint(ACTIONS, query.symbols, start, complete_to)] if start <= complete_to else []),
+            *_renames(rows),
         ],
         parts=parts,
         overlaps=query.overlaps,
     )
-    return Fetched([draft])
 
 
-def _renames(replies: Iterable[ActionsReply]) -> list[Checkpoint]:
+def _held_extent(probe: Probe, key: str) -> _Extent | None:
+    held = probe.current([key]).get(key)
+    extent = held and held.sidecar.source_identifier.get("extent")
+    return msgspec.convert(extent, _Extent) if extent else None
+
+
+def _renames(rows: Iterable[Row]) -> list[Checkpoint]:
     pairs = {
         ">".join(pair)
-        for reply in replies
-        for row, _, _ in actions_of(reply)
+        for row in rows
         if row["action_type"] in RENAMING
         and (pair := (row["symbol"] or "", row["new_symbol"] or ""))[0] != pair[1]
         and all(map(is_well_formed, pair))
@@ -132,28 +168,54 @@ def _renames(replies: Iterable[ActionsReply]) -> list[Checkpoint]:
     return [Checkpoint(RENAMES, tuple(sorted(pairs)))] if pairs else []
 
 
-def action_records(raw: RawFile) -> Records:
-    query, day = ActionQuery.of(raw.sidecar), raw.sidecar.logical_date
+def action_records(raw: RawFile) -> list[Records | OddRecord]:
+    """A reply's actions. Each that cannot be used is odd, and leaves a row that tells readers so."""
+    query, day, hint = ActionQuery.of(raw.sidecar), raw.sidecar.logical_date, raw.sidecar.parser_hint
     contents = [(None, raw.read()), *((key, raw.read_part(key)) for key in raw.sidecar.parts)]
-    records = []
-    for part, content in contents:
-        for row, fault, _ in actions_of(decode(content, ActionsReply)):
-            if not fault:
-                records.append({**dated(row, day), PART: part})
-                continue
-            kept = {name: row[name] for name in ("action_id", "ex_date", "process_date")}
-            note = dated(kept, day) | {"action_type": SET_ASIDE, "sub_type": row["action_type"], PART: part}
-            named = row["symbol"] or row["new_symbol"]
-            records += [note | {"symbol": symbol} for symbol in ([named] if named else query.symbols)]
-    rows = pl.DataFrame(
-        records, {**frames.schema((*CORPORATE_ACTIONS.fields, AVAILABLE_AT)), PART: pl.String}
-    )
+    replies = [(part, decode(content, ActionsReply)) for part, content in contents]
+    if _ENDS_EARLY in hint:
+        raise BadObjectError(
+            f"It ends early, with {hint[_ENDS_EARLY]}, so the held ones were kept. The next sync asks again. "
+            "If they are really gone, sync with --allow-deletes."
+        )
+    found = [
+        (part, dated(row, day), fault, text)
+        for part, reply in replies
+        for row, fault, text in actions_of(reply)
+    ]
+    versions = Counter(map(_KEY, {tuple(row.values()): row for _, row, _, _ in found}.values()))
+    by_key, odd = dict[object, Row](), list[OddRecord]()
+    for part, row, own_fault, text in found:
+        fault = own_fault or ("differs from another with its id" if versions[_KEY(row)] > 1 else None)
+        odd += [_odd(row, fault, bytes(text))] if fault else []
+        for each in _notes(row, query.symbols) if fault else [row]:
+            by_key.setdefault(_KEY(each), each | {PART: part})
+    schema = {**frames.schema((*CORPORATE_ACTIONS.fields, AVAILABLE_AT)), PART: pl.String()}
+    rows = pl.DataFrame(list(by_key.values()), schema)
     # A rename may be listed under just one of its two symbols, so its absence says nothing.
-    kinds = NEEDED.keys() - {"name_change"} if raw.sidecar.parser_hint.get(_ALL_TYPES) else _FIRST_TYPES
+    kinds = NEEDED.keys() - {"name_change"} if hint.get(_ALL_TYPES) else _FIRST_TYPES
     years = range(query.first_year, raw.sidecar.source_identifier["last_year"] + 1)
+    is_mended = (pl.col("action_type") == SET_ASIDE) & pl.col("symbol").is_in(rows["symbol"].implode())
     whole = (
         pl.DataFrame({"process_year": years})
         .join(pl.DataFrame({"symbol": query.symbols}), how="cross")
         .join(pl.DataFrame({"action_type": [*sorted(kinds), SET_ASIDE]}), how="cross")
+        .with_columns(is_mended.alias(VOUCHED))
     )
-    return Records(CORPORATE_ACTIONS, rows, (_FOLDER, query.stem), whole)
+    return [Records(CORPORATE_ACTIONS, rows, (_FOLDER, query.stem), whole), *odd]
+
+
+def _odd(row: Row, fault: str, text: bytes) -> OddRecord:
+    reason = f"A {row['action_type'][:40]} of {row['symbol'] or 'some symbol'} on {row['ex_date']} {fault}."
+    # A digest changes with the terms, so only Alpaca's own id tells which held action this may be.
+    names = ("symbol", "action_type", *(["action_id"] if row["action_id"].encode() in text else []))
+    known = {name: row[name] for name in names if row[name]}
+    return OddRecord(CORPORATE_ACTIONS, reason, text.decode(errors="replace"), known)
+
+
+def _notes(row: Row, asked: Symbols) -> list[Row]:
+    """The rows that stand in for an odd action. One that names no symbol may be any symbol's."""
+    kept = ("process_year", "action_id", "ex_date", "process_date", "available_at")
+    note = {name: row[name] for name in kept} | {"action_type": SET_ASIDE, "sub_type": row["action_type"]}
+    named = row["symbol"] or row["new_symbol"]
+    return [note | {"symbol": symbol} for symbol in ([named] if named else asked)]

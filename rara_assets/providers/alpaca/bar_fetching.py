@@ -4,16 +4,19 @@ Pages run through the symbols, and through each symbol's days. So a symbol's day
 order, and a page covers a range of positions.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 import msgspec
+import polars as pl
 from msgspec.structs import replace
 
+from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.contracts.tables import Table
 from rara_assets.providers.alpaca.bar_parsing import (
     BarsReply,
     Block,
@@ -22,10 +25,12 @@ from rara_assets.providers.alpaca.bar_parsing import (
     bars_of,
     reply_kind,
 )
-from rara_assets.providers.alpaca.bar_query import BarQuery, stream
+from rara_assets.providers.alpaca.bar_query import BarQuery, last_final_day, stream
+from rara_assets.providers.alpaca.reopened_days import ReopenedDays
 from rara_assets.providers.alpaca.replies import TooRecentError, pages
+from rara_assets.providers.alpaca.spec import bars_table
 from rara_assets.providers.alpaca.symbols import Symbols, without_refused
-from rara_assets.providers.port import Fetched, Session
+from rara_assets.providers.port import Fetched, OddRecord, Probe
 from rara_assets.storage.drafts import Draft, Payload
 
 PINS = "asof"
@@ -47,10 +52,16 @@ class BarFetcher:
     """Shared by the tasks of one run."""
 
     def __init__(
-        self, session: Session, trading_days: Collection[date], refused: set[str], parsed: ParsedPages
+        self,
+        probe: Probe,
+        trading_days: Collection[date],
+        refused: set[str],
+        parsed: ParsedPages,
+        reopened: Mapping[Table, ReopenedDays],
     ) -> None:
         self._parsed = parsed
-        self._session = session
+        self._probe = probe
+        self._reopened = reopened
         self._trading_days = set(trading_days)
         self._refused = refused
         self.asked: set[str] = set()
@@ -63,19 +74,33 @@ class BarFetcher:
         return without_refused(query.symbols, self._refused, fetch_for)
 
     def _fetch_allowed(self, query: BarQuery, is_plain: bool) -> Fetched:
+        """Fetches the days that are final by Alpaca's clock, and cuts a query that runs past them."""
         try:
-            return Fetched(self._drafts(query, is_plain))
-        except TooRecentError:
-            earlier = [day for day in self._trading_days if query.start <= day < query.end]
-            drafts = self._drafts(replace(query, end=max(earlier)), False) if earlier else []
-            return Fetched(
-                drafts,
-                not_yet=f"Alpaca finds {query.end} too recent for this plan. The next sync tries again.",
-            )
+            fetched = self._pages(query)
+            now = fetched[0].payload.provider_time or clock.now()
+            end = min(query.end, last_final_day(now))
+        except TooRecentError as error:
+            now = error.provider_time or clock.now()
+            end = min(query.end - timedelta(days=1), last_final_day(now))
+        today = min(clock.today(), now.astimezone(clock.NEW_YORK).date())
+        asof = today if query.asof == clock.today() else query.asof
+        if (end, asof) == (query.end, query.asof):
+            return Fetched(self._drafts(query, fetched, is_plain))
+        drafts = []
+        if days := [day for day in self._trading_days if query.start <= day <= end]:
+            allowed = replace(query, end=max(days), asof=asof)
+            drafts = self._drafts(allowed, self._pages(allowed), is_plain and end == query.end)
+        not_yet = (
+            f"Alpaca finds {query.end} too recent: its time is {now:%Y-%m-%d %H:%M} UTC. "
+            "Check this machine's clock. The next sync tries again."
+        )
+        return Fetched(drafts, not_yet=not_yet if end < query.end else None)
 
-    def _drafts(self, query: BarQuery, is_plain: bool) -> list[Draft]:
-        replies = pages(self._session, query.path, query.parameters(), reply_kind(query))
-        fetched = [self._inspect(page, reply, query) for page, reply in replies]
+    def _pages(self, query: BarQuery) -> list[_Page]:
+        replies = pages(self._probe, query.path, query.parameters(), reply_kind(query))
+        return [self._inspect(page, reply, query) for page, reply in replies]
+
+    def _drafts(self, query: BarQuery, fetched: Sequence[_Page], is_plain: bool) -> list[Draft]:
         answered = [symbol for page in fetched for symbol in page.symbols]
         self.answered.update(answered)
         if all(page.is_sound for page in fetched):
@@ -94,21 +119,27 @@ class BarFetcher:
                     payload=page.payload,
                     identifier=query.identifier,
                     hint=msgspec.to_builtins(hint),
-                    checkpoints=list(_checkpoints(query, finished)),
+                    checkpoints=list(
+                        _checkpoints(query, finished, self._reopened.get(bars_table(query.timeframe)))
+                    ),
                     overlaps=query.overlaps,
                 )
             )
         return drafts
 
     def _inspect(self, payload: Payload, reply: BarsReply | None, query: BarQuery) -> _Page:
-        bars = None
+        bars, odd = None, list[OddRecord]()
         with suppress(BadObjectError):
-            bars = bars_of(reply, query) if reply else None
+            bars, odd = bars_of(reply, query) if reply else (None, odd)
         if bars is None:
             return _Page(payload, is_sound=False)  # the loader meets the same fault, and quarantines it
         if bars.is_empty():
             return _Page(payload, True)
-        self._parsed.keep(payload.content.sha256, query, bars, self._session.spool)
+        if odd:  # they are on this page too, so the next must not take them for withdrawn
+            places = pl.DataFrame([each.known for each in odd], bars.select("symbol", "trading_date").schema)
+            bars = pl.concat([places.drop_nulls(), bars.select(places.columns)]).sort(places.columns)
+        else:
+            self._parsed.keep(payload.content.sha256, query, bars, self._probe.spool)
         symbols = tuple(bars["symbol"].unique(maintain_order=True))
         return _Page(payload, True, symbols, (bars["trading_date"][0], bars["trading_date"][-1]))
 
@@ -163,11 +194,14 @@ def _blocks(query: BarQuery, order: Symbols, start: int, stop: int) -> list[Bloc
     return blocks
 
 
-def _checkpoints(query: BarQuery, finished: Sequence[Block]) -> Iterator[Checkpoint]:
+def _checkpoints(
+    query: BarQuery, finished: Sequence[Block], reopened: ReopenedDays | None
+) -> Iterator[Checkpoint]:
     for block in finished:
         # The weekend before a Monday joins it, so that a symbol's windows merge into few spans.
         first = block.first - timedelta(2 if block.first.weekday() == 0 else 0)
-        yield Checkpoint(stream(query.timeframe, query.feed), block.symbols, first, block.last)
+        yield (complete := Checkpoint(stream(query.timeframe, query.feed), block.symbols, first, block.last))
+        yield from reopened.closed_by(complete) if reopened else ()
     if query.asof and finished:
         symbols = tuple(symbol for block in finished for symbol in block.symbols)
         yield Checkpoint(PINS, symbols, query.asof, query.asof)

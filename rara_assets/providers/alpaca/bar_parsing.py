@@ -1,6 +1,6 @@
 """A page of bars as columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, time, timedelta
 from functools import lru_cache
@@ -16,11 +16,12 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.frames import INSTANT
 from rara_assets.providers.alpaca.bar_query import SESSION_END, BarQuery
+from rara_assets.providers.alpaca.odd_bars import sift
 from rara_assets.providers.alpaca.replies import Paged, decode
 from rara_assets.providers.alpaca.spec import bars_table
 from rara_assets.providers.alpaca.symbols import Symbols
 from rara_assets.providers.alpaca.timeframes import minutes
-from rara_assets.providers.port import Records
+from rara_assets.providers.port import VOUCHED, OddRecord, Records
 from rara_assets.storage.disk import Pieces, Spooled
 from rara_assets.storage.raw_files import RawFile
 
@@ -35,6 +36,8 @@ _OPTIONS = pyarrow.json.ParseOptions(
 _FLOATS = [_NAMES[name] for name, kind in _TYPES.items() if kind == pa.float64()]
 _MOST_WAITING = 1000  # pages, of under a megabyte each; those that prove duplicates stay until the run ends
 _LONGEST_LINE_BYTES, _BARS_PER_LINE = 990_000, 1000
+_LONGEST_CORRECTION_DAYS = 3
+_MOST_OF_DAY_AHEAD = time(11)
 _AGAIN = "Sync again to replace it."
 
 
@@ -70,39 +73,52 @@ def reply_kind(query: BarQuery) -> type[BarsReply]:
     return _Batch if len(query.symbols) > 1 else _Single
 
 
-def read_bars(content: bytes, query: BarQuery) -> pl.DataFrame:
+def read_bars(content: bytes, query: BarQuery) -> tuple[pl.DataFrame, list[OddRecord]]:
     return bars_of(decode(content, reply_kind(query)), query)
 
 
-def bars_of(reply: BarsReply, query: BarQuery) -> pl.DataFrame:
-    """By symbol, as the pages run. Raises BadObjectError for whatever would keep the page from loading."""
+def bars_of(reply: BarsReply, query: BarQuery) -> tuple[pl.DataFrame, list[OddRecord]]:
+    """A page's sound bars, by symbol, and its odd ones. Raises BadObjectError if it has only odd ones."""
     lists = _lists(reply, query)
     if strangers := lists.keys() - set(query.symbols):
         raise BadObjectError(f"It holds {min(strangers)[:40]!r}, which was not asked for. {_AGAIN}")
+    if (bars := _columns(lists, query)) is not None:
+        return bars, []
+    odd: list[OddRecord] = []
+    for symbol, listed in lists.items():
+        lists[symbol], own = sift(symbol, listed, query)
+        odd += own
+    if (bars := _columns(lists, query)) is None or bars.is_empty():
+        raise BadObjectError(f"{odd[0].reason if odd else 'Its bars cannot be read.'} {_AGAIN}")
+    return bars, odd
+
+
+def _columns(lists: Mapping[str, msgspec.Raw], query: BarQuery) -> pl.DataFrame | None:
+    """Reads all the bars at once. None if any of them is odd."""
     short = [(owner, each) for owner, whole in enumerate(lists.values()) for each in _short_lists(whole)]
     lines = b"".join(piece for _, each in short for piece in (b'{"bars":', each, b"}\n")) or b"{}"
     try:
         reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1)
         listed = pyarrow.json.read_json(pa.py_buffer(lines), reading, _OPTIONS)["bars"].combine_chunks()
-    except pa.ArrowException as error:
-        raise BadObjectError(f"A bar cannot be read: {str(error)[:200]}. {_AGAIN}") from None
+    except pa.ArrowException:
+        return None
     owners = np.repeat([owner for owner, _ in short] or [0], np.diff(pl.Series(listed.offsets).to_numpy()))
     columns = dict(zip(_NAMES.values(), map(pl.Series, listed.flatten().flatten()), strict=True))
-    if lacking := [name for name in _REQUIRED.values() if columns[name].has_nulls()]:
-        raise BadObjectError(f"A bar has no {lacking[0]}. {_AGAIN}")
+    if any(columns[name].has_nulls() for name in _REQUIRED.values()):
+        return None
     # Each call to polars has a price that a page's few rows do not repay, so the rest is numpy's.
     if any(np.isfinite(columns[name].to_numpy()).sum() < columns[name].count() for name in _FLOATS):
-        raise BadObjectError(f"A bar has a value that is no finite number. {_AGAIN}")
+        return None
     stamps, midnights = columns["ts"].to_physical().to_numpy(), _midnights(query.start, query.end)
     days = midnights.searchsorted(stamps, "right") - 1
     if ((days < 0) | (days == len(midnights) - 1)).any():
-        raise BadObjectError(f"It was asked for {query.start} to {query.end}, but holds other days. {_AGAIN}")
+        return None
     symbols = pl.Series(list(lists), dtype=pl.String).to_frame()[owners].to_series()
     bars = pl.DataFrame({**columns, "symbol": symbols, "trading_date": np.datetime64(query.start) + days})
     if ((np.diff(owners) == 0) & (np.diff(days if query.is_daily else stamps) <= 0)).any():
         stamp = "trading_date" if query.is_daily else "ts"
         if bars.unique().select(pl.struct("symbol", stamp).is_duplicated().any()).item():
-            raise BadObjectError(f"It has two different bars for one symbol and time. {_AGAIN}")
+            return None
     return bars
 
 
@@ -147,19 +163,19 @@ class ParsedPages:
         if len(self._waiting) < _MOST_WAITING:
             self._waiting[sha256, query] = spool([bars.write_ipc_stream(None).getbuffer()])
 
-    def read(self, raw: RawFile, query: BarQuery) -> pl.DataFrame:
+    def read(self, raw: RawFile, query: BarQuery) -> tuple[pl.DataFrame, list[OddRecord]]:
         content = raw.read()  # the stored bytes are checked all the same
         if kept := self._waiting.pop((raw.sidecar.sha256, query), None):
             with suppress(FileNotFoundError):  # it was an earlier run's
                 bars = pl.read_ipc_stream(kept.read())
                 raw.disk.remove(kept.path)
-                return bars
+                return bars, []
         return read_bars(content, query)
 
 
-def bar_records(raw: RawFile, parsed: ParsedPages) -> Records:
+def bar_records(raw: RawFile, parsed: ParsedPages) -> list[Records | OddRecord]:
     query, hint = BarQuery.of(raw.sidecar), msgspec.convert(raw.sidecar.parser_hint, PageHint)
-    bars = parsed.read(raw, query)
+    bars, odd = parsed.read(raw, query)
     stamps = bars["ts"].to_physical().to_numpy()
     if query.is_daily:
         # A day's volume counts the extended hours too.
@@ -171,11 +187,22 @@ def bar_records(raw: RawFile, parsed: ParsedPages) -> Records:
     rows = bars.with_columns(
         **kind, symbol_asof=pl.lit(query.asof, pl.Date), available_at=pl.Series(ends).cast(INSTANT)
     )
-    whole = _whole_days(query, hint).with_columns(**kind) if hint.whole else None
-    return Records(bars_table(query.timeframe), rows, query.staged_as(hint.page), whole)
+    whole = _whole_days(query, hint, bars).with_columns(**kind) if hint.whole else None
+    spared = None if query.is_daily or hint.has_next or raw.sidecar.replace else _rest_of_last_day(bars)
+    return [Records(bars_table(query.timeframe), rows, query.staged_as(hint.page), whole, spared), *odd]
 
 
-def _whole_days(query: BarQuery, hint: PageHint) -> pl.DataFrame:
+def _rest_of_last_day(bars: pl.DataFrame) -> pl.Expr | None:
+    """The intraday bars that a reply lacks if it ends early. One that lacks most of a day is doubted."""
+    if bars.is_empty():
+        return None
+    symbol, day, last = (bars[name][-1] for name in ("symbol", "trading_date", "ts"))
+    if last < clock.new_york_instant(day, _MOST_OF_DAY_AHEAD):
+        return None
+    return pl.col("symbol").eq(symbol) & pl.col("trading_date").eq(day) & pl.col("ts").gt(last)
+
+
+def _whole_days(query: BarQuery, hint: PageHint, bars: pl.DataFrame) -> pl.DataFrame:
     open_days = sorted({*query.weekdays()} - {*hint.holidays})
     days = [
         np.array([day for day in open_days if block.first <= day <= block.last], "datetime64[D]")
@@ -185,4 +212,22 @@ def _whole_days(query: BarQuery, hint: PageHint) -> pl.DataFrame:
     symbols = pl.DataFrame({"symbol": [symbol for block in hint.whole for symbol in block.symbols]})
     owners = np.repeat(np.arange(symbols.height), [len(own) for block, own in pairs for _ in block.symbols])
     dates = np.concatenate([np.tile(own, len(block.symbols)) for block, own in pairs])
-    return symbols[owners].hstack([pl.Series("trading_date", dates)])
+    whole = symbols[owners].hstack([pl.Series("trading_date", dates)])
+    is_small = _small_gaps(whole, bars) if query.is_daily and whole.height > bars.height else pl.lit(False)
+    return whole.with_columns(is_small.alias(VOUCHED))
+
+
+def _small_gaps(whole: pl.DataFrame, bars: pl.DataFrame) -> pl.Series:
+    """Marks the days whose missing bar looks like a correction, and not like a short reply.
+
+    The symbol has bars on most of its days, and the gap is a few days long, or one day at the reply's end.
+    """
+    has_bar = pl.col("close").is_not_null()
+    gap = has_bar.rle_id()
+    longest = pl.when(gap == gap.max()).then(1).otherwise(_LONGEST_CORRECTION_DAYS)
+    held = bars.select(*whole.columns, "close").unique(whole.columns)
+    return (
+        whole.join(held, on=whole.columns, how="left", maintain_order="left")
+        .select((has_bar.mean().over("symbol") > 0.5) & (pl.len().over(gap) <= longest))
+        .to_series()
+    )

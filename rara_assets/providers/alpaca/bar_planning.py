@@ -17,7 +17,7 @@ from rara_assets.providers.alpaca.timeframes import minutes
 Run = tuple[int, int]
 """A slice of the trading days."""
 
-_LONGEST_WATCHLIST = 25  # up to here, each symbol has requests and files of its own
+LONGEST_WATCHLIST = 25  # up to here, each symbol has requests and files of its own
 _REGULAR_MINUTES = 390
 _PAGES_PER_BATCH = 8  # a query's last page is seldom full, so more pages waste fewer requests
 _PAGES_PER_SYMBOL = 2  # pages come one after another, so only several queries fill the rate limit
@@ -66,7 +66,7 @@ def plan_bars(
             groups[run, pins[symbol]].append(symbol)
 
     bars_a_day = -(-_REGULAR_MINUTES // minutes(timeframe))
-    if len(universe) <= _LONGEST_WATCHLIST:
+    if len(universe) <= LONGEST_WATCHLIST:
         size, bars = 1, min(len(universe), _PAGES_PER_SYMBOL) * PAGE_BARS
     else:
         bars = _PAGES_PER_BATCH * PAGE_BARS

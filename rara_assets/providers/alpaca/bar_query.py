@@ -21,6 +21,12 @@ def final_at(day: date) -> datetime:
     return clock.new_york_instant(day, SESSION_END) + _DELAY
 
 
+def last_final_day(now: datetime) -> date:
+    """The latest day, trading or not, whose bars can no longer grow."""
+    today = now.astimezone(clock.NEW_YORK).date()
+    return today if final_at(today) <= now else today - timedelta(days=1)
+
+
 def stream(timeframe: str, feed: str) -> str:
     return f"bars/{timeframe}/{feed}"
 

@@ -9,12 +9,14 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import Mode
+from rara_assets.contracts.tables import Table
 from rara_assets.providers.alpaca import actions
 from rara_assets.providers.alpaca.actions import ActionQuery
 from rara_assets.providers.alpaca.bar_fetching import PINS
 from rara_assets.providers.alpaca.bar_planning import plan_bars
 from rara_assets.providers.alpaca.bar_query import BAR_TYPES, BarQuery, final_at, stream
-from rara_assets.providers.alpaca.spec import SPEC, AlpacaSettings
+from rara_assets.providers.alpaca.reopened_days import ReopenedDays
+from rara_assets.providers.alpaca.spec import SPEC, AlpacaSettings, bars_table
 from rara_assets.providers.alpaca.symbols import is_well_formed, recently_set_aside
 from rara_assets.providers.port import Holdings, Request
 
@@ -44,7 +46,7 @@ class Plan:
         settings, pins, queries = self._settings, self._pins(), []
         recheck = recheck and self._request.mode is Mode.POLL
         for timeframe in settings.timeframes:
-            coverage = self._coverage(stream(timeframe, settings.feed))
+            coverage = {} if self._request.refetch else self.bar_coverage(timeframe)
             repeated = {
                 query
                 for query in (BarQuery.of(each) for each in self._unsettled if each.object_type in BAR_TYPES)
@@ -68,7 +70,8 @@ class Plan:
             if each.object_type == actions.ACTIONS_TYPE and first <= each.logical_date <= last
             if not set((query := ActionQuery.of(each)).symbols).isdisjoint(symbols)
         }
-        return repeated | dict(actions.plan_actions(symbols, self.days, self._coverage(actions.ACTIONS)))
+        coverage = {} if self._request.refetch else self._holdings.coverage(actions.ACTIONS)
+        return repeated | dict(actions.plan_actions(symbols, self.days, coverage))
 
     def action_rounds(self, renames: Collection[str] = ()) -> Iterator[set[str]]:
         """The listed symbols, then those one rename away, and so on. `renames` may grow between rounds."""
@@ -96,8 +99,14 @@ class Plan:
             windows.setdefault(single.key(1, is_plain=True), (single.start, single.end))
         return {each for each in singles if windows[each.key(1, is_plain=True)] == (each.start, each.end)}
 
-    def _coverage(self, name: str) -> dict[str, Coverage]:
-        return {} if self._request.refetch else dict(self._holdings.coverage(name))
+    def bar_coverage(self, timeframe: str) -> dict[str, Coverage]:
+        name = stream(timeframe, self._settings.feed)
+        return self.reopened[bars_table(timeframe)].left_out_of(name, self._holdings.coverage(name))
+
+    @cached_property
+    def reopened(self) -> dict[Table, ReopenedDays]:
+        tables = dict.fromkeys(map(bars_table, self._settings.timeframes))
+        return {table: ReopenedDays(self._holdings, table) for table in tables}
 
     def _pins(self) -> Mapping[str, date | None]:
         if self._settings.asof or not self._settings.follow_renames:

@@ -10,20 +10,22 @@ from rara_assets.providers.alpaca import actions, symbols
 from rara_assets.providers.alpaca.actions import ActionQuery
 from rara_assets.providers.alpaca.bar_fetching import BarFetcher
 from rara_assets.providers.alpaca.bar_parsing import ParsedPages, bar_records
-from rara_assets.providers.alpaca.bar_query import BAR_TYPES, BarQuery, stream
+from rara_assets.providers.alpaca.bar_query import BAR_TYPES
 from rara_assets.providers.alpaca.plan import Plan
 from rara_assets.providers.alpaca.replies import KEY_ID, SECRET_KEY, judge
+from rara_assets.providers.alpaca.samples import samples
 from rara_assets.providers.alpaca.spec import AlpacaSettings, bars_table
-from rara_assets.providers.alpaca.timeframes import DAILY
 from rara_assets.providers.name_lists import read_names
 from rara_assets.providers.port import (
     Entity,
     Fetched,
     Holdings,
+    OddRecord,
     Probe,
     Provider,
     Records,
     Request,
+    Sample,
     Session,
     Task,
 )
@@ -76,34 +78,33 @@ class Alpaca(Provider[AlpacaSettings]):
         return plan.dates(recheck=True) or (plan.days[-1:] if plan.malformed else ())
 
     def entities(self, holdings: Holdings) -> Sequence[Entity]:
-        asked = Plan(self.settings, self.symbols, holdings, Request(Mode.POLL, date.max, date.max)).symbols
+        plan = Plan(self.settings, self.symbols, holdings, Request(Mode.POLL, date.max, date.max))
         found = []
         for timeframe in self.settings.timeframes:
-            coverage, table = holdings.coverage(stream(timeframe, self.settings.feed)), bars_table(timeframe)
+            coverage, table = plan.bar_coverage(timeframe), bars_table(timeframe)
             found += [
                 Entity(symbol, f"{timeframe} bars", coverage.get(symbol, Coverage()), table=table)
-                for symbol in sorted(asked)
+                for symbol in sorted(plan.symbols)
             ]
         return found
-
-    def check_access(self, probe: Probe) -> str:
-        day, feed = clock.today() - timedelta(days=2), self.settings.feed
-        query = BarQuery(symbols=(_ALWAYS_LISTED,), timeframe=DAILY, feed=feed, asof=None, start=day, end=day)
-        probe.get(query.path, query.parameters())
-        return f"It takes the keys, and serves the {feed} feed."
 
     def fetch(self, session: Session, request: Request) -> None:
         plan = Plan(self.settings, self.symbols, session, request)
         refused = set(plan.malformed)
-        fetcher = BarFetcher(session, plan.trading_days, refused, self._parsed)
+        fetcher = BarFetcher(session, plan.trading_days, refused, self._parsed, plan.reopened)
         queries = plan.bars()
         plain = plan.plain_queries(queries)
-        start = self.start_checkpoint(session)
+        noted = [
+            self.start_checkpoint(session),
+            *(c for each in plan.reopened.values() for c in each.checkpoints),
+        ]
+        # A poll goes on asking for delisted symbols, whose silence is no news.
+        known = plan.bar_coverage(self.settings.timeframes[0]) if request.mode is Mode.POLL else {}
         unfinished = Fetched(
             not_yet="its bars are not final before 20:15 in New York. Sync again after that."
         )
         tasks = [
-            _note(request, Fetched(checkpoints=[start])),
+            _note(request, Fetched(checkpoints=noted)),
             *(
                 Task(
                     label=query.label,
@@ -119,15 +120,21 @@ class Alpaca(Provider[AlpacaSettings]):
             ),
         ]
         session.run("bars", tasks)
-        _fetch_actions(session, plan, refused)
+        _fetch_actions(session, plan, refused, is_confirmed=request.allow_deletes)
         if refused:
             session.run("set aside", [_note(request, Fetched(checkpoints=symbols.set_aside_today(refused)))])
-        _warn_of_symbols(session, request, refused | plan.set_aside, fetcher.asked - fetcher.answered)
+        set_aside = (refused | plan.set_aside).intersection(self.symbols)
+        _warn_of_symbols(session, request, set_aside, fetcher.asked - fetcher.answered - known.keys())
 
-    def parse(self, raw: RawFile) -> Iterable[Records]:
+    def samples(self, probe: Probe) -> Iterable[Sample]:
+        return samples(
+            probe, self.settings, [*filter(symbols.is_well_formed, self.symbols)] or [_ALWAYS_LISTED]
+        )
+
+    def parse(self, raw: RawFile) -> Iterable[Records | OddRecord]:
         if raw.sidecar.object_type in BAR_TYPES:
-            return [bar_records(raw, self._parsed)]
-        return [actions.action_records(raw)]
+            return bar_records(raw, self._parsed)
+        return actions.action_records(raw)
 
 
 def _note(request: Request, fetched: Fetched) -> Task:
@@ -145,16 +152,16 @@ def _warn_of_symbols(session: Session, request: Request, set_aside: set[str], si
         )
 
 
-def _fetch_actions(session: Session, plan: Plan, refused: set[str]) -> None:
-    """In rounds, since a rename brings up another symbol whose actions are needed."""
+def _fetch_actions(session: Session, plan: Plan, refused: set[str], *, is_confirmed: bool) -> None:
+    """Fetches in rounds, since a rename brings up another symbol whose actions are needed."""
     renames: set[str] = set()
 
     def fetch_for(first_year: int, batch: symbols.Symbols) -> Fetched:
         query = ActionQuery(batch, first_year)
-        fetched = actions.fetch_actions(session, query, plan.days[-1], plan.finished_days[-1])
-        for checkpoint in fetched.drafts[0].checkpoints:
+        draft = actions.fetch_actions(session, query, plan.days[-1], is_confirmed=is_confirmed)
+        for checkpoint in draft.checkpoints:
             renames.update(checkpoint.entities if checkpoint.stream == actions.RENAMES else ())
-        return fetched
+        return Fetched([draft])
 
     for wanted in plan.action_rounds(renames):
         tasks = [

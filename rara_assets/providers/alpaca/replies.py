@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from typing import TypeVar
 
 import msgspec
@@ -13,6 +14,7 @@ from rara_assets.storage.drafts import Payload
 from rara_assets.transport.endpoint import judge_status
 
 KEY_ID, SECRET_KEY = "APCA_API_KEY_ID", "APCA_API_SECRET_KEY"
+UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _LIMIT_SECONDS = 60  # Alpaca counts requests by the minute
 _MOST_PAGES = 5000
 
@@ -27,6 +29,10 @@ class InvalidSymbolError(TerminalError):
 
 class TooRecentError(TerminalError):
     """The plan allows no SIP data of the last 15 minutes."""
+
+    def __init__(self, message: str, provider_time: datetime | None) -> None:
+        super().__init__(f"Alpaca says: {message}. Check this machine's clock, and sync again later.")
+        self.provider_time = provider_time
 
 
 class _Complaint(msgspec.Struct):
@@ -54,7 +60,7 @@ def judge(reply: Payload) -> None:
         return judge_status(reply)
     message = _complaint(reply)
     if "recent SIP data" in message:
-        raise TooRecentError(f"Alpaca says: {message}. Check this machine's clock, and sync again later.")
+        raise TooRecentError(message, reply.provider_time)
     if "subscription" in message:
         raise RefusedError(f"Alpaca says: {message}. Choose another [alpaca] feed, or another plan.")
     if status in (401, 403):
@@ -70,14 +76,14 @@ def judge(reply: Payload) -> None:
 def _complaint(reply: Payload) -> str:
     try:
         return msgspec.json.decode(reply.content.read(1000), type=_Complaint).message.rstrip(".")
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except UNREADABLE:
         return "it gives no reason"
 
 
 def decode(content: bytes, kind: type[ReplyT]) -> ReplyT:
     try:
         return msgspec.json.decode(content, type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except UNREADABLE as error:
         raise BadObjectError(f"It is not a reply of Alpaca's: {error}. Sync again to replace it.") from None
 
 

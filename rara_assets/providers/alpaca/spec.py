@@ -107,6 +107,7 @@ CORPORATE_ACTIONS = Table(
     ),
     key=("process_year", "symbol", "action_type", "action_id"),
     partition_by=("process_year",),
+    judged_by=("process_year", "symbol"),
 )
 
 

@@ -68,8 +68,13 @@ def listing(symbols: Iterable[str]) -> str:
 
 
 def recently_set_aside(holdings: Holdings, symbols: Iterable[str]) -> set[str]:
-    held, since = holdings.coverage(_SET_ASIDE), clock.today() - _ASKED_AGAIN_AFTER
-    return {each for each in symbols if (days := held.get(paths.escape(each))) and days.spans[-1][1] > since}
+    held, today = holdings.coverage(_SET_ASIDE), clock.today()
+    return {
+        symbol
+        for symbol in symbols
+        if (days := held.get(paths.escape(symbol)))
+        if any(today - _ASKED_AGAIN_AFTER < last <= today for _, last in days.spans)
+    }
 
 
 def set_aside_today(symbols: Iterable[str]) -> list[Checkpoint]:

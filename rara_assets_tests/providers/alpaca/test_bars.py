@@ -231,7 +231,7 @@ def test_days_that_touch_a_quarantined_page_stay_incomplete(make_desk):
     for token, bars in {
         "a=": [bar(MON, at="14:00"), bar(TUE, at="14:00")],
         "b=": [],
-        "c=": [bar(TUE, None, "15:00"), bar(WED, at="14:00")],
+        "c=": [bar(TUE, None, "15:00"), bar(WED, None, "14:00")],
         None: [bar(WED, at="15:00"), bar(THU, at="14:00")],
     }.items():
         desk.server.reply_next(reply("AAA", bars, token))

@@ -21,6 +21,6 @@ def test_a_symbols_bars_of_over_a_million_bytes_are_read(symbols):
         symbols=symbols, timeframe="1Min", feed="sip", asof=None, start=first.date(), end=date(2026, 3, 31)
     )
     assert len(page) > 1_100_000
-    assert read_bars(page, query).select("symbol", "volume").rows() == [
+    assert read_bars(page, query)[0].select("symbol", "volume").rows() == [
         (symbol, bar["v"]) for symbol, own in listed.items() for bar in own
     ]

@@ -32,7 +32,7 @@ def test_every_value_is_kept(samples):
             start=date(2016, 1, 4),
             end=date(2026, 12, 31),
         )
-        assert read_bars(file.read_bytes(), query).select("symbol", "ts", *COLUMNS.values()).rows() == [
+        assert read_bars(file.read_bytes(), query)[0].select("symbol", "ts", *COLUMNS.values()).rows() == [
             (symbol, datetime.fromisoformat(bar["t"]), *map(bar.get, COLUMNS))
             for symbol, bars in lists.items()
             for bar in bars
