@@ -41,8 +41,9 @@ class VectorIndex:
         try:
             changes = dataset.stream_changes(since)
         except rara_assets.StalePositionError:
+            changes, since = dataset.stream_changes(0), 0
+        if since == 0:
             self.table.delete("true")
-            changes = dataset.stream_changes(0)
         for batch in changes.batches(2000):
             rows = batch.select(["change", *SCHEMA.names[:-1]]).to_pylist()
             # A removed chunk is closed at once and deleted last, so that a renamed file finds its vectors.

@@ -66,8 +66,10 @@ def test_the_vector_store_follows_the_dataset(lane, example, tmp_path):
     index = example["VectorIndex"](tmp_path / "vectors", embed)
     assert update() == [] and found("group:staff") == ["parking.md", "time-off.md"]
 
-    index.position_file.write_text("99")
-    assert len(update()) == 3
+    for lose_position in (lambda: index.position_file.write_text("99"), index.position_file.unlink):
+        index.table.add([index.table.head(1).to_pylist()[0] | {"chunk_id": "of a lost version"}])
+        lose_position()
+        assert len(update()) == 3
 
 
 def test_the_vector_store_answers_a_question_with_its_model(lane, example, tmp_path, capsys):
