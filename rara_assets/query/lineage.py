@@ -129,7 +129,7 @@ def _of_rows(home: Home, connection: Connection, table: Table, conditions: dict[
         from rara_assets.query.parquet_rows import find_rows
 
         current, history = (
-            find_rows(home, table, conditions, history=each, most=MOST_ROWS + 1).to_dicts()
+            find_rows(home, connection, table, conditions, history=each, most=MOST_ROWS + 1).to_dicts()
             for each in (False, True)
         )
     if not current and not history:

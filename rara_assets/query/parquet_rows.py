@@ -1,4 +1,4 @@
-"""Looks up rows of a table that lives only in Parquet. It needs no database."""
+"""Looks up rows of a table that lives only in Parquet."""
 
 import glob
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,17 +6,25 @@ from datetime import UTC, date, datetime
 
 import polars as pl
 
+from rara_assets.catalog.database import Connection
 from rara_assets.contracts import frames, paths
 from rara_assets.contracts.dates import new_york_day
 from rara_assets.contracts.errors import ContractError, UsageError
 from rara_assets.contracts.tables import Column, Kind, Table, names
 from rara_assets.home import Home
+from rara_assets.query.parquet_files import checked_files
 
 FILE = "file"
 
 
 def find_rows(
-    home: Home, table: Table, conditions: Mapping[str, str], *, history: bool = False, most: int | None = None
+    home: Home,
+    connection: Connection,
+    table: Table,
+    conditions: Mapping[str, str],
+    *,
+    history: bool = False,
+    most: int | None = None,
 ) -> pl.DataFrame:
     """The rows with these values, in key order, each with the file that holds it."""
     wanted = {name: _value(table.column(name), text) for name, text in conditions.items()}
@@ -24,8 +32,12 @@ def find_rows(
         f"{name}={glob.escape(paths.escape(str(wanted[name]))) if name in wanted else '*'}"
         for name in table.partition_by
     ]
-    dataset = paths.parquet_folder(table.history_dataset if history else str(table.parquet_dataset))
-    files = map(str, home.root.glob("/".join([dataset, *folders, "*.parquet"])))
+    dataset = table.history_dataset if history else str(table.parquet_dataset)
+    pattern = "/".join([paths.parquet_folder(dataset), *folders, "*.parquet"])
+    values = {name: [str(value)] for name, value in wanted.items()}
+    files = checked_files(
+        home, connection, table, dataset, lambda: [*map(str, home.root.glob(pattern))], values
+    )
     tests = [pl.col(name) == value for name, value in wanted.items() if name not in table.partition_by]
     columns = table.history_columns if history else table.columns
     return read_files(home, table, columns, files, tests, most).sort(table.key, maintain_order=True)

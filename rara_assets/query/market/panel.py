@@ -1,6 +1,5 @@
 """One row for each trading day and symbol, with everything but the bar as it was known at the close."""
 
-from collections.abc import Container
 from datetime import date, timedelta
 from typing import cast
 
@@ -12,19 +11,18 @@ from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE_FIELDS, Column, K
 from rara_assets.providers.alpaca.timeframes import DAILY
 from rara_assets.providers.finra.spec import SHORT_VOLUME
 from rara_assets.providers.fred.spec import OBSERVATIONS
-from rara_assets.providers.sec.names import as_cik
 from rara_assets.providers.sec.spec import FACTS
-from rara_assets.query.market import renames
-from rara_assets.query.market.bars import bars_of
+from rara_assets.providers.tickers import spellings
+from rara_assets.query.market.bars import named_bars
 from rara_assets.query.market.clocks import Days
-from rara_assets.query.market.companies import ciks_of, tickers_of
+from rara_assets.query.market.companies import Named, ciks_of_securities, eras_of
 from rara_assets.query.market.expiry import series_expiry, with_fact_expiry
 from rara_assets.query.market.facts import PERIOD, is_concept, select_facts
 from rara_assets.query.market.grid import Grid, closed_sessions
 from rara_assets.query.market.reading import SPANS, Reading, some_of
 from rara_assets.query.market.series import held_series
 from rara_assets.query.market.short_volume import select_short_volume
-from rara_assets.query.market.spellings import Names, chosen, listed, spellings
+from rara_assets.query.market.spellings import Names, chosen, listed
 
 _SPAN = (AVAILABLE_AT, Column("available_until", Kind.INSTANT, "Null while it holds.", nullable=True))
 _BAR = ("open", "high", "low", "close", "volume", "trade_count", "vwap")
@@ -45,20 +43,17 @@ def read_panel(
 ) -> pl.DataFrame:
     period = period and chosen(period, ("quarter", "year_to_date", "year"), "period")
     sessions = closed_sessions(reading, days)  # first, so that its connection is never a second one
-    tickers = tickers_of(reading, listed(names))
-    bars = bars_of(reading, tickers, days, DAILY, adjust, feed)
-    looked_up_on = renames.lookup_days(bars)
-    asked = _symbols_asked(listed(names), tickers, looked_up_on)
+    bars, named = named_bars(reading, names, days, DAILY, adjust, feed)
     first = days.first if days.first > date.min else cast(date, bars["trading_date"].min() or date.max)
-    grid = Grid(sessions.filter(pl.col("trading_date") >= first), sorted(asked))
+    grid = Grid(sessions.filter(pl.col("trading_date") >= first), sorted({each.symbol for each in named}))
 
-    own = bars.select("trading_date", "symbol", *_BAR, pl.col("^.*_factor$"), *LINEAGE_FIELDS)
+    own = bars.select("trading_date", "symbol", *_BAR, pl.col("^.*_factor$"), "adjustment", *LINEAGE_FIELDS)
     rows = grid.rows().join(own, on=["trading_date", "symbol"], how="left", maintain_order="left")
     parts = [
-        rows.drop(LINEAGE_FIELDS).with_columns(adjustment=pl.lit(reading.adjustment)),
-        _short_ratios(reading, grid, dict.fromkeys(asked) | looked_up_on),
+        rows.drop(LINEAGE_FIELDS).with_columns(pl.col("adjustment").fill_null(reading.adjustment)),
+        _short_ratios(reading, grid, named),
         *_series(reading, grid, listed(series)),
-        *_facts(reading, grid, asked, listed(facts), period),
+        *_facts(reading, grid, named, listed(facts), period),
         rows.select(LINEAGE_FIELDS),
     ]
     columns = [column for part in parts for column in part]
@@ -68,21 +63,9 @@ def read_panel(
     return pl.DataFrame(columns)
 
 
-def _symbols_asked(names: list[str], tickers: dict[str, list[str]], held: Container[str]) -> dict[str, str]:
-    """Each symbol in Alpaca's spelling, with the name that finds its company."""
-    asked: dict[str, str] = {}
-    for name in names:
-        for ticker in tickers.get(name, [name]):
-            options = spellings(ticker).alpaca
-            symbol = next((each for each in options if each in held), options[0])
-            if as_cik(name) or symbol not in asked:
-                asked[symbol] = name
-    return asked
-
-
-def _short_ratios(reading: Reading, grid: Grid, looked_up_on: dict[str, date | None]) -> pl.DataFrame:
+def _short_ratios(reading: Reading, grid: Grid, named: list[Named]) -> pl.DataFrame:
     reading.check_settled("finra")
-    eras = renames.eras(reading, looked_up_on)
+    eras = eras_of(named)
     in_finra = [spellings(ticker).finra[0] for ticker in eras["ticker"]]
     spans = select_short_volume(
         reading,
@@ -143,12 +126,12 @@ def _unexpired(
 
 
 def _facts(
-    reading: Reading, grid: Grid, asked: dict[str, str], concepts: list[str], period: str | None
+    reading: Reading, grid: Grid, named: list[Named], concepts: list[str], period: str | None
 ) -> list[pl.DataFrame]:
     if not concepts:
         return []
     reading.check_settled("sec")
-    ciks = ciks_of(reading, list(asked.values()), next(iter(grid.sessions["closes_at"]), None))
+    ciks = ciks_of_securities(reading, named, next(iter(grid.sessions["closes_at"]), None))
     fields = ("cik", "taxonomy", "concept", "unit", "period_start", "period_end", "accession", "value")
     spans = select_facts(
         reading,
@@ -162,16 +145,17 @@ def _facts(
     )
     held = set(spans["cik"].unique())
     reading.report(
-        [name for name, cik in ciks.items() if cik not in held], "This home has none of those facts of {}."
+        dict.fromkeys(each.name for each in named if each.symbol in ciks and ciks[each.symbol] not in held),
+        "This home has none of those facts of {}.",
     )
     is_ahead = pl.col("period_end") > pl.col("filed")
     ahead = spans.filter(is_ahead, pl.col("period_end") >= grid.days.first, pl.col("filed") <= grid.days.last)
     if ahead.height:
-        named = sorted({f"{concept} in {filing}" for concept, filing in ahead["concept", "accession"].rows()})
-        reading.warn(f"{some_of(named)} is left out of the panel: its period ends after its filing.")
+        early = sorted({f"{concept} in {filing}" for concept, filing in ahead["concept", "accession"].rows()})
+        reading.warn(f"{some_of(early)} is left out of the panel: its period ends after its filing.")
     spans = with_fact_expiry(spans.filter(~is_ahead), period)
     owners = grid.symbols.with_columns(
-        cik=pl.Series([ciks.get(asked[symbol]) for symbol in grid.symbols["symbol"]], dtype=pl.String)
+        cik=pl.Series([ciks.get(symbol) for symbol in grid.symbols["symbol"]], dtype=pl.String)
     )
     # The newest period, the shortest of those, in dollars if there is a choice, from the latest statements.
     ranked = owners.join(spans, on="cik").sort(
