@@ -15,7 +15,9 @@ from rara_assets.providers.sec.json_files import AGAIN, decode_json, objects, pa
 from rara_assets.providers.sec.spec import FACTS
 
 MAX_VALUE_DIGITS = 1000
-_EARLIEST_FILED, _LATEST_FILED = date(1901, 1, 1), date(9998, 12, 31)
+_FILING_DAYS = range(
+    *((date(year, 1, 1) - date(1970, 1, 1)).days for year in (1901, 9999))
+)  # as polars counts
 _GROUP = ("taxonomy", "concept", "unit")
 _T = TypeVar("_T")
 _PLAIN_NUMBER = r"^(?:0|-?(?:[1-9][0-9]*|(?:0|[1-9][0-9]*)\.[0-9]*[1-9]))$"
@@ -96,12 +98,20 @@ def read_facts(body: bytes, cik: str | None = None, odd: list[OddRecord] | None 
         filed=_dates([fact.filed for fact in facts]),
         frame=pl.Series([fact.frame for fact in facts], dtype=pl.String),
     )
-    has_odd_date = (
-        (rows["period_start"].is_null() & starts.is_not_null())
-        | rows["period_end"].is_null()
-        | ~rows["filed"].is_between(_EARLIEST_FILED, _LATEST_FILED).fill_null(False)
-    )
-    if (is_odd := has_odd_date | rows["value"].is_null()).any():
+    days = rows["filed"].to_physical()
+    if (
+        rows["period_start"].null_count() > starts.null_count()
+        or rows["period_end"].has_nulls()
+        or rows["value"].has_nulls()
+        or days.has_nulls()
+        or not all(day in _FILING_DAYS for day in days.unique().to_list())
+    ):
+        has_odd_date = (
+            (rows["period_start"].is_null() & starts.is_not_null())
+            | rows["period_end"].is_null()
+            | ~days.is_between(_FILING_DAYS[0], _FILING_DAYS[-1]).fill_null(False)
+        )
+        is_odd = has_odd_date | rows["value"].is_null()
         for index in is_odd.arg_true():
             fault = "an impossible date" if has_odd_date[index] else "a value that is no number"
             row = rows.select(*_GROUP, "accession").row(index, named=True)
@@ -142,7 +152,7 @@ def _sound_groups(
 
 def _without_repeats(rows: pl.DataFrame, groups: pl.Series) -> pl.DataFrame:
     """A fact that is given twice with one value is one row, which has its frame."""
-    keys = rows[:, ["period_start", "period_end", "accession"]].hstack([groups])
+    keys = pl.DataFrame([groups, rows["period_start"], rows["period_end"], rows["accession"]])
     if rows.is_empty() or keys.hash_rows().n_unique() == rows.height:
         return rows
     same = [*FACTS.key, "value"]

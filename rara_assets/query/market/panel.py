@@ -13,7 +13,8 @@ from rara_assets.providers.finra.spec import SHORT_VOLUME
 from rara_assets.providers.fred.spec import OBSERVATIONS
 from rara_assets.providers.sec.spec import FACTS
 from rara_assets.providers.tickers import spellings
-from rara_assets.query.market.bars import named_bars
+from rara_assets.query.market.adjustments import believed_splits
+from rara_assets.query.market.bars import feed_of, named_bars
 from rara_assets.query.market.clocks import Days
 from rara_assets.query.market.companies import Named, ciks_of_securities, eras_of
 from rara_assets.query.market.expiry import series_expiry, with_fact_expiry
@@ -21,6 +22,7 @@ from rara_assets.query.market.facts import PERIOD, is_concept, select_facts
 from rara_assets.query.market.grid import Grid, closed_sessions
 from rara_assets.query.market.reading import SPANS, Reading, some_of
 from rara_assets.query.market.series import held_series
+from rara_assets.query.market.share_basis import BASIS_DAY, rebased
 from rara_assets.query.market.short_volume import select_short_volume
 from rara_assets.query.market.spellings import Names, chosen, listed
 
@@ -53,7 +55,7 @@ def read_panel(
         rows.drop(LINEAGE_FIELDS).with_columns(pl.col("adjustment").fill_null(reading.adjustment)),
         _short_ratios(reading, grid, named),
         *_series(reading, grid, listed(series)),
-        *_facts(reading, grid, named, listed(facts), period),
+        *_facts(reading, grid, named, listed(facts), period, set(bars["symbol"].unique()), feed),
         rows.select(LINEAGE_FIELDS),
     ]
     columns = [column for part in parts for column in part]
@@ -126,7 +128,13 @@ def _unexpired(
 
 
 def _facts(
-    reading: Reading, grid: Grid, named: list[Named], concepts: list[str], period: str | None
+    reading: Reading,
+    grid: Grid,
+    named: list[Named],
+    concepts: list[str],
+    period: str | None,
+    priced: set[str],
+    feed: str | None,
 ) -> list[pl.DataFrame]:
     if not concepts:
         return []
@@ -158,17 +166,27 @@ def _facts(
         cik=pl.Series([ciks.get(symbol) for symbol in grid.symbols["symbol"]], dtype=pl.String)
     )
     # The newest period, the shortest of those, in dollars if there is a choice, from the latest statements.
-    ranked = owners.join(spans, on="cik").sort(
+    ranked = owners.join(spans.with_columns(BASIS_DAY), on="cik").sort(
         *("period_end", "period_start", pl.col("unit").str.starts_with("USD"), "unit", "taxonomy"),
         *("is_statement", "filed", "released_at", "accession"),
         nulls_last=True,
     )
     reading.numbers.update(concepts)
     details = ("unit", "period", "period_end", "accession")
+    splits = None
+    if since := cast(date | None, ranked["basis_day"].min()):
+        # Without prices there is no basis to miss, so unknown splits leave a value as it was filed.
+        splits = believed_splits(reading, named, since, feed_of(reading, feed)).filter(
+            pl.col("shares").is_not_null() | pl.col("symbol").is_in(priced)
+        )
     parts = []
     for name in concepts:
-        latest = grid.at_each_close(ranked.filter(is_concept(name)), pl.col("value", *details, "expires_on"))
+        own = ranked.filter(is_concept(name))
+        latest = grid.at_each_close(own, pl.col("value", *details, "basis_day", "expires_on"))
         current = _unexpired(reading, grid, latest, f"{name} of " + pl.col("symbol"), "period_end")
+        if splits is not None and own["basis_day"].count():
+            current = rebased(reading, name, current, grid.rows(), splits)
+        current = current.drop("basis_day")
         parts.append(
             current.rename({"value": name} | {each: f"{name}_{each}" for each in current.columns[1:]})
         )

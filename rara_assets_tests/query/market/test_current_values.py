@@ -1,8 +1,10 @@
 """Nothing stale, future-dated or from a proxy statement passes for the current figure."""
 
 import gzip
+import json
 import warnings
 from datetime import date
+from decimal import Decimal
 
 import pytest
 
@@ -115,3 +117,38 @@ def test_an_instant_means_its_new_york_day(market, instant):
     market.home.configure(f'[finra]\nstart = 2024-06-04T01:00:00Z\n[alpaca]\nasof = "{instant}"')
     settings = market.home.open().settings.providers
     assert settings["finra"].start == settings["alpaca"].asof == date(2024, 6, 3)
+
+
+def test_prices_and_per_share_facts_are_on_one_basis(market):
+    def report(accepted, start, end, earnings, count):
+        market.file(
+            accepted, ("Eps", start, end, earnings), ("Shares", None, end, count), ("Cash", None, end, 7)
+        )
+
+    days = ["2020-08-03", "2020-08-28", "2020-08-31", "2020-11-02"]
+    market.closes("AAA", dict(zip(days, (400, 400, 100, 100), strict=True)))
+    market.action("forward_split", "AAA", "2020-08-31", old_rate=1, new_rate=4)
+    report("2020-07-31 09:00", "2020-03-29", "2020-06-27", 2.58, 4_283_939_000)
+    report("2020-10-30 09:00", "2020-06-28", "2020-09-26", 0.73, 16_976_763_000)  # already restated
+    body = json.loads(market.sec.facts[CIK])
+    for concept, unit in (("Eps", "USD/shares"), ("Shares", "shares")):
+        units = body["facts"]["us-gaap"][concept]["units"]
+        units[unit] = units.pop("USD")
+    market.sec.facts[CIK] = json.dumps(body).encode()
+    market.load("sec")
+    assert column(market.lake, "Eps", days, facts="Eps")[0] == [2.58, 2.58, 2.58, 0.73]  # no prices yet
+    market.load("alpaca", days[0], days[-1])
+
+    def read(name, adjust, **options):
+        return column(market.lake, name, days, facts=name, adjust=adjust, **options)[0]
+
+    assert read("Eps", "split") == read("Eps", "all") == [0.645, 0.645, 0.645, 0.73]
+    assert read("Eps", "none", exact=True) == [*map(Decimal, ("2.58", "2.58", "0.645", "0.73"))]
+    assert read("Shares", "split") == [17_135_756_000] * 3 + [16_976_763_000]
+    assert read("Shares", "none") == [4_283_939_000] * 2 + [17_135_756_000, 16_976_763_000]
+    assert read("Cash", "split") == [7] * 4
+    assert column(market.lake, "Eps", days[:2], facts="Eps", adjust="split", as_of=days[1])[0] == [2.58] * 2
+
+    market.home.execute("DELETE FROM source_checkpoints WHERE source = 'alpaca'")
+    values, warned = column(market.lake, "Eps", days, facts="Eps", adjust="split")
+    assert values == [0] * 4 and "Eps of AAA is null where the splits" in warned
