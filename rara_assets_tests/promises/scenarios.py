@@ -108,11 +108,14 @@ class Alpaca(Scenario):
         self._bar("1Day", "2026-03-03T05:00:00Z", 11)
         days = dict.fromkeys(("ex_date", "process_date"), "2026-03-04")
         split = {"id": "1", "symbol": "BRK.B", "old_rate": 1, "new_rate": 2, **days}
-        self.server.corporate_actions = {"forward_splits": [split]}
+        self.server.corporate_actions["forward_splits"] = [split]
 
     def change_back(self):
         self._bar("1Day", "2026-03-03T05:00:00Z", 10)
-        self.server.corporate_actions = {}
+        days = dict.fromkeys(("ex_date", "process_date"), "2026-02-04")
+        self.server.corporate_actions = {
+            "cash_dividends": [{"id": "2", "symbol": "BRK.B", "rate": 1, **days}]
+        }
 
 
 class Polled(Scenario):

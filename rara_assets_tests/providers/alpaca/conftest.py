@@ -4,6 +4,8 @@ from contextlib import ExitStack
 import polars as pl
 import pytest
 
+from rara_assets.contracts.states import Mode
+from rara_assets.providers.port import Request
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets.testing.rate_limit import RateLimit
 
@@ -28,6 +30,13 @@ class Desk:
     def backfill(self, first, last=None, *, refetch=False, status="completed"):
         run = self.home.backfill("alpaca", first, last, refetch=refetch)
         assert run.status == status, run.cause
+        return run
+
+    def confirm(self, first, last=None):
+        """Fetches these days again, and allows any removal."""
+        request = Request(Mode.BACKFILL, first, last or first, refetch=True, allow_deletes=True)
+        run = self.home._ingest("alpaca", Mode.BACKFILL, request)
+        assert run.status == "completed", run.cause
         return run
 
     def read(self, dataset="daily"):

@@ -1,14 +1,19 @@
 """Every type of action, with the fields of Alpaca's API reference, and actions that cannot be used."""
 
 import json
+import warnings
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pytest
 
+import rara_assets
 from rara_assets.testing.alpaca import AlpacaStandIn
+from rara_assets_tests.providers.alpaca.conftest import Desk
 from rara_assets_tests.providers.alpaca.test_actions import dividend, held
 from rara_assets_tests.providers.alpaca.test_bars import at
+from rara_assets_tests.stored.test_stored_homes import unpack
+from rara_assets_tests.stored.write_home import HOMES
 
 DAY = "2026-03-04"
 OWN, OLD = {"symbol": "AAA", "cusip": "C1"}, {"old_symbol": "AAA", "old_cusip": "C1"}
@@ -46,13 +51,10 @@ TYPES = {
 }
 
 
-def loaded(desk, ingested_by=None):
-    from rara_assets.query.market import loaded_actions
-
-    with desk.home.open().database.connect() as connection:
-        arguments = connection, ["AAA", "BBB", "ZZZ"], ingested_by
-        spans = {name: each.spans for name, each in loaded_actions.loaded_days(*arguments).items()}
-        return spans, loaded_actions.set_aside(*arguments)
+def adjustments(desk, ingested_by=None):
+    with warnings.catch_warnings(action="ignore"):
+        bars = rara_assets.open(desk.home.root).bars(["AAA", "BBB"], adjust="all", ingested_by=ingested_by)
+    return bars.groupby("symbol")["adjustment"].first().to_dict()
 
 
 def test_every_type_is_stored_and_so_is_an_unknown_one(make_desk):
@@ -89,31 +91,33 @@ def test_one_odd_action_costs_one_action_and_readers_can_tell(make_desk, fault):
     actions = [dividend(1, DAY), dividend(2, DAY, symbol="BBB") | fault]
     desk.server.corporate_actions = {"cash_dividends": actions}
     with at(2026, 3, 5, 14):
-        assert "A cash_dividend of BBB" in desk.log(desk.backfill(DAY))
+        assert "A cash_dividend of BBB" in desk.log(desk.backfill("2026-03-02", DAY))
     assert held(desk, "symbol, action_type") == [("AAA", "cash_dividend"), ("BBB", "set_aside")]
     assert desk.home.value("SELECT state FROM quarantine") == "open"
 
     actions[1] = dividend(2, DAY, symbol="BBB")
     with at(2026, 3, 6, 14):
         desk.backfill("2026-03-05")
-    assert held(desk, "symbol, action_type") == [("AAA", "cash_dividend"), ("BBB", "cash_dividend")]
-    assert loaded(desk)[1] == {}
-    assert list(loaded(desk, datetime(2026, 3, 5, 15, tzinfo=UTC))[1]) == ["BBB"]
+        assert held(desk, "symbol, action_type") == [("AAA", "cash_dividend"), ("BBB", "cash_dividend")]
+        assert adjustments(desk) == {"AAA": "all", "BBB": "all"}
+        assert adjustments(desk, "2026-03-05") == {"AAA": "all", "BBB": "incomplete"}
     desk.backfill(DAY, refetch=True)
     assert desk.home.value("SELECT state FROM quarantine") == "resolved"
 
 
-def test_readers_can_tell_how_far_actions_were_loaded_at_any_time(make_desk):
-    desk = make_desk(["AAA"])
-    desk.server.corporate_actions, start = {}, date(2016, 1, 1)
-    with at(2026, 3, 5, 14):
+def test_a_stored_home_gets_back_what_an_empty_reply_removed_and_the_other_types(make_home):
+    with AlpacaStandIn() as server:
+        desk = Desk(unpack(HOMES / "0.2.0", make_home), server)
+        desk.configure(["BRK.B"])
+        split = dividend(1, DAY, symbol="BRK.B") | {"old_rate": 1, "new_rate": 2, "rate": None}
+        gain = dividend(2, "2019-12-10", symbol="BRK.B") | {"long_term_rate": 1}
+        server.corporate_actions = {"forward_splits": [split], "capital_gains_distributions": [gain]}
         desk.backfill(DAY)
-    desk.server.corporate_actions = {"cash_dividends": [dividend(1, "2026-03-10")]}
-    with at(2026, 3, 12, 14):
-        desk.backfill("2026-03-11")
-    assert loaded(desk)[0] == {"AAA": ((start, date(2026, 3, 11)),)}
-    assert loaded(desk, datetime(2026, 3, 11, tzinfo=UTC))[0] == {"AAA": ((start, date(2026, 3, 9)),)}
-    assert loaded(desk, datetime(2026, 3, 4, tzinfo=UTC))[0] == {}
+    assert held(desk, "action_type, available_at::date") == [
+        ("capital_gains_distribution", date(2019, 12, 10)),
+        ("forward_split", date(2026, 3, 4)),
+    ]
+    assert not desk.home.sql("SELECT * FROM quarantine WHERE source = 'alpaca' AND state = 'open'")
 
 
 def test_settings_take_every_providers_spelling(make_desk):

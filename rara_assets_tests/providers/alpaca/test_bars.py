@@ -100,8 +100,10 @@ def test_a_rerun_on_a_later_day_changes_no_file(make_desk, symbols):
         assert len(desk.server.requests) == asked
         desk.backfill(MON, WED, refetch=True)
     after = desk.home.files()
-    del after["data/state/alpaca.checkpoints.json"]  # the same corporate actions now reach a later day
-    assert (after, len(desk.server.requests)) == (before, 2 * asked)
+    for files in (before, after):
+        del files["data/state/alpaca.checkpoints.json"]  # the same corporate actions now reach a later day
+    assert after == before
+    assert len(desk.server.requests) == 2 * asked
 
 
 @pytest.mark.parametrize("empty_as_list", [False, True])
@@ -185,7 +187,7 @@ def test_a_symbol_keeps_to_its_company_through_a_later_rename(make_desk):
         desk.backfill(MON, THU)
         assert desk.read()["close"].to_list() == [1, 2, 3]
         desk.configure(["OLD"], follow_renames=False)
-        desk.backfill(MON, THU, refetch=True)
+        desk.confirm(MON, THU)
     assert desk.read().select("close", "symbol_asof").rows() == [(1, None), (99, None)]
 
 

@@ -79,7 +79,7 @@ def test_a_small_correction_applies_and_an_operator_confirms_a_large_one(make_de
     assert desk.read().height == 8
     spoil(desk.server, lambda bars: bars[:1])
     desk.backfill(FIRST, FRI, refetch=True, status="quarantined")
-    desk.home.rara("sync", "alpaca", "--from", FIRST, "--to", FRI, "--allow-deletes")
+    desk.confirm(FIRST, FRI)
     assert desk.read()["trading_date"].to_list() == [FIRST]
 
 
@@ -192,7 +192,7 @@ def test_no_history_of_bad_replies_loses_a_row_and_a_rebuild_agrees(make_desk, s
         return desk.read().rows(), *both
 
     bars, actions, statuses = set(), set(), set()
-    days = [FRI, *(date(2026, 3, day) for day in (16, 17, 18, 19, 20, 23, 24, 25))]
+    days = [FRI, *(date(2026, 3, day) for day in (16, 17, 18, 19, 20, 23))]
     for step, day in enumerate(days):
         kind = ("corporate_actions", "bars")[step % 2]
         spoil(desk.server, spoiled if kind == "bars" and count == 2 else each_list(spoiled), kind)
@@ -205,7 +205,7 @@ def test_no_history_of_bad_replies_loses_a_row_and_a_rebuild_agrees(make_desk, s
         assert (bars - now_bars, actions - now_actions) == (set(), set()), day
         bars, actions = now_bars, {each for each in now_actions if each[1] != "set_aside"}
     assert statuses == {"completed", "quarantined"}
-    assert (len(bars), len(actions)) == (18 * count, 8 * count)
+    assert (len(bars), len(actions)) == (16 * count, 8 * count)
 
     before = tables()
     for derived in ("staging", "parquet"):

@@ -15,7 +15,7 @@ FILE = f"data/parquet/market_bars_daily/trading_date={MON}/part-000.parquet"
 
 def state(desk, close):
     desk.server.reply_next(reply("AAA", [] if close is None else [bar(MON, close)]), path="AAA")
-    return desk.backfill(MON, refetch=True)
+    return desk.confirm(MON) if close is None else desk.backfill(MON, refetch=True)
 
 
 def checksums(desk):
@@ -86,7 +86,7 @@ def test_a_rebuild_parses_a_long_page_no_more_often_for_more_days(make_desk, mon
     desk, parses, parse = make_desk(["AAA", "BBB", "CCC"], timeframes=[timeframe]), Counter(), Alpaca.parse
     desk.backfill("2026-03-02", "2026-03-11")
     desk.server.reply_next(reply("BBB", []), path="BBB")
-    desk.backfill(TUE, refetch=True)
+    desk.confirm(TUE)
     expected = checksums(desk)
     assert any("_history/" in path for path in expected)
     for path in expected:
