@@ -18,6 +18,8 @@ if TYPE_CHECKING:  # a parser process starts faster without the database driver
 class Recipe:
     charset: str | None
     filing: bool
+    hidden_content: bool = False
+    review_comments: bool = False
     chunk_size: int
     chunk_overlap: int
     chunk_unit: Literal["characters", "tokens"]
@@ -49,6 +51,8 @@ def recipe_of(source: "DocumentSource") -> Recipe:
     return Recipe(
         charset=source.lane.codec,
         filing=source.connector == "edgar",
+        hidden_content=source.lane.hidden_content,
+        review_comments=source.lane.review_comments,
         chunk_size=source.lane.chunk_size,
         chunk_overlap=source.lane.chunk_overlap,
         chunk_unit=source.lane.chunk_unit,

@@ -57,7 +57,13 @@ Outcome = Parsed | Failed
 
 def parse(content: bytes, job: Job, recipe: Recipe, chunker: Chunker) -> Parsed:
     document = normalize(
-        content, media_type=job.media_type, name=job.key, charset=recipe.charset, filing=recipe.filing
+        content,
+        media_type=job.media_type,
+        name=job.key,
+        charset=recipe.charset,
+        filing=recipe.filing,
+        hidden_content=recipe.hidden_content,
+        review_comments=recipe.review_comments,
     )
     listed, chunk_bytes = list_chunks(document.text, chunker.split(document.text))
     text, chunk_list = document.text.encode(), msgspec.json.encode(listed)

@@ -7,6 +7,7 @@ from functools import cache
 from importlib import import_module
 
 from rara_assets.contracts.errors import BadObjectError
+from rara_assets.datasets.normalize._credentials import holds_key
 from rara_assets.datasets.normalize._formats import format_of
 from rara_assets.datasets.normalize._limits import MAX_BYTES, MAX_TEXT_CHARACTERS, check_limit
 from rara_assets.datasets.normalize._reader import Draft, Options
@@ -40,12 +41,20 @@ class Normalized:
 
 
 def normalize(
-    content: bytes, *, media_type: str | None, name: str, charset: str | None = None, filing: bool = False
+    content: bytes,
+    *,
+    media_type: str | None,
+    name: str,
+    charset: str | None = None,
+    filing: bool = False,
+    hidden_content: bool = False,
+    review_comments: bool = False,
 ) -> Normalized:
     """Convert one document, or raise `BadObjectError`.
 
-    The result depends only on `content`, `format_of(media_type, name)`, `charset` and `filing`.
+    The result depends only on `content`, `format_of(media_type, name)` and the options.
     `charset` is for text that is not Unicode already; `filing` says that the source is EDGAR.
+    `hidden_content` and `review_comments` let in what Office files and PDFs do not show on the page.
     """
     format_name = format_of(media_type, name)
     try:
@@ -55,8 +64,13 @@ def normalize(
                 "DOCX, PPTX, XLSX, CSV, EML, Markdown or plain text, or exclude it from the source."
             )
         check_limit(len(content), MAX_BYTES, "bytes")
-        draft = _reader_of(format_name)(content, Options(charset, filing))
+        draft = _reader_of(format_name)(content, Options(charset, filing, hidden_content, review_comments))
         check_limit(len(draft.text), MAX_TEXT_CHARACTERS, "characters of text")
+        # These formats pack or encode their text, so `skip_reason` could not see it.
+        if format_name not in ("text", "markdown", "csv") and holds_key(draft.text.encode(errors="replace")):
+            raise BadObjectError(
+                "it holds a private key. Take the key out and replace it, or exclude the file."
+            )
         title = one_line(canonical(draft.title)) if draft.title else None
         return Normalized(canonical(draft.text), format_name, draft.charset, title or None)
     except BadObjectError as error:

@@ -13,6 +13,7 @@ from office_oxide import Document, OfficeOxideError
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize._html import html_to_markdown
 from rara_assets.datasets.normalize._limits import MAX_ARCHIVE_MEMBERS, MAX_UNPACKED_BYTES, check_limit
+from rara_assets.datasets.normalize._office_hidden import as_shown
 from rara_assets.datasets.normalize._reader import Draft, Options
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -22,9 +23,11 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, O
 
 
 def _read(kind: Literal["docx", "pptx"], content: bytes, options: Options) -> Draft:
-    with office_package(content, kind), Document.from_bytes(content, kind) as document:
-        page = document.to_html()
-    return checked(html_to_markdown(page))
+    with office_package(content, kind) as archive:
+        shown = as_shown(archive, kind, options)
+        with Document.from_bytes(shown or content, kind) as document:
+            page = document.to_html()
+    return checked(html_to_markdown(page), may_be_empty=shown is not None)
 
 
 read_docx, read_pptx = partial(_read, "docx"), partial(_read, "pptx")
@@ -52,8 +55,9 @@ def office_package(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
         ) from None
 
 
-def checked(draft: Draft) -> Draft:
-    if not draft.text:
+def checked(draft: Draft, *, may_be_empty: bool) -> Draft:
+    """Refuse a text that is cut short, or that is empty though nothing was left out of it."""
+    if not (draft.text or may_be_empty):
         raise BadObjectError("it has no text. If it holds scanned images, run OCR on it; or exclude it.")
     if any(notice in draft.text for notice in _CUT_SHORT):
         raise BadObjectError("it is too long or too deeply nested to read whole. Split it, or exclude it.")

@@ -1,5 +1,6 @@
 """The text layer of a PDF."""
 
+import ctypes
 import re
 import threading
 from contextlib import closing
@@ -27,6 +28,7 @@ def read_pdf(content: bytes, options: Options) -> Draft:
             check_limit(len(document), MAX_PDF_PAGES, "pages")
             pages = _page_texts(document)
             bookmarks = _bookmarks(document)
+            comments = _comments(document) if options.review_comments else []
             title = document.get_metadata_value("Title")
     except (pdfium.PdfiumError, UnicodeError) as error:
         if getattr(error, "err_code", None) in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
@@ -43,7 +45,7 @@ def read_pdf(content: bytes, options: Options) -> Draft:
         for number, page in enumerate(pages)
         for block in _blocks(page, {} if filing else bookmarks.get(number, {}), filing)
     ]
-    return Draft("\n\n".join(with_headings(blocks) if filing else blocks), None, title)
+    return Draft("\n\n".join([*(with_headings(blocks) if filing else blocks), *comments]), None, title)
 
 
 def _page_texts(document: pdfium.PdfDocument) -> list[str]:
@@ -55,6 +57,23 @@ def _page_texts(document: pdfium.PdfDocument) -> list[str]:
         characters += len(pages[-1])
         check_limit(characters, MAX_TEXT_CHARACTERS, "characters of text")
     return pages
+
+
+def _comments(document: pdfium.PdfDocument) -> list[str]:
+    """A paragraph for each annotation that has text. A pop-up only repeats its parent's."""
+    raw, found = pdfium.raw, []
+    for number, page in enumerate(document, 1):
+        with closing(page):
+            for index in range(raw.FPDFPage_GetAnnotCount(page)):
+                note = raw.FPDFPage_GetAnnot(page, index)
+                size = raw.FPDFAnnot_GetStringValue(note, b"Contents", None, 0)
+                buffer = (ctypes.c_ushort * (size // 2))()
+                raw.FPDFAnnot_GetStringValue(note, b"Contents", buffer, size)
+                text = one_line(without_controls(bytes(buffer)[:-2].decode("utf-16-le", "replace")))
+                if text and raw.FPDFAnnot_GetSubtype(note) not in (raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_LINK):
+                    found.append(escape(f"Comment on page {number}: {text}"))
+                raw.FPDFPage_CloseAnnot(note)
+    return found
 
 
 def _join_rows(layer: pdfium.PdfTextPage) -> str:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 class Options(NamedTuple):
     charset: str | None
     filing: bool
+    hidden_content: bool = False
+    review_comments: bool = False
 
 
 class Draft(NamedTuple):

@@ -9,6 +9,7 @@ from office_oxide import Document
 
 from rara_assets.datasets.normalize._limits import MAX_SHEET_AREA, MAX_TABLE_CELLS, check_limit
 from rara_assets.datasets.normalize._office import checked, office_package
+from rara_assets.datasets.normalize._office_hidden import as_shown
 from rara_assets.datasets.normalize._reader import Draft, Options
 from rara_assets.datasets.normalize._syntax import escape, heading, one_line, without_controls
 from rara_assets.datasets.normalize._tables import sheet_to_markdown
@@ -22,8 +23,9 @@ _RUN = re.compile(r"<a:t>([^<]*+)</a:t>|</a:p>|<a:br\b")
 def read_xlsx(content: bytes, options: Options) -> Draft:
     with office_package(content, "xlsx") as archive:
         _check_area(archive)
+        shown = as_shown(archive, "xlsx", options)
         # The library's HTML stops at 10,000 rows a sheet; its Markdown has them all.
-        with Document.from_bytes(content, "xlsx") as document:
+        with Document.from_bytes(shown or content, "xlsx") as document:
             markdown = without_controls(document.to_markdown())
         text_boxes = _text_boxes(archive)
         sheets = _sheet_names(archive)
@@ -41,7 +43,7 @@ def read_xlsx(content: bytes, options: Options) -> Draft:
             else:
                 text = _unescape(line.removeprefix("> ").replace("**", ""))
                 blocks.append(escape(text_boxes.get("".join(text.split()), text)))
-    return checked(Draft("\n\n".join(filter(None, blocks))))
+    return checked(Draft("\n\n".join(filter(None, blocks))), may_be_empty=shown is not None)
 
 
 def _check_area(archive: zipfile.ZipFile) -> None:
