@@ -14,16 +14,18 @@ from msgspec import Meta
 from rara_assets.connectors.acl import PUBLIC
 from rara_assets.connectors.folder_walk import EXTENDED, FolderWalk, cannot_read, fingerprint_of
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ShutOutError
+from rara_assets.connectors.own_files import HOME_MARKERS, HOME_NAMES, without_own
 from rara_assets.connectors.port import Held, SourceCursor
 from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
-from rara_assets.connectors.selection import Selection, TreeSettings, key_of
+from rara_assets.connectors.selection import Selection, TreeSettings, key_of, local_roots
 from rara_assets.contracts.errors import BadObjectError, UnavailableError, UsageError
+from rara_assets.contracts.paths import AREAS
+from rara_assets.contracts.watchdog import note_progress
 
 # Two edits within one tick of the file system's clock get the same times.
 TICK_SECONDS = 0.02
 COARSE_TICK_SECONDS = 2.0  # where times are whole seconds: FAT, HFS+ and some shares
 
-_OWN_NAMES = ("data", ".rara", ".env", "rara.toml")
 _OPEN_FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY
 
 
@@ -56,9 +58,10 @@ class FolderConnector(ListingConnector[FolderSettings]):
             digest = walk.digest if entries.keys() <= later.keys() else ""
             entries |= later
         self._listed_at = time.monotonic()
-        return Listing(list(entries.values()), SourceCursor(state=digest))
+        return Listing(without_own(entries.values(), walk.own, held), SourceCursor(state=digest))
 
     def read(self, entry: Entry) -> Content | None:
+        note_progress()
         try:
             if (content := self._read_as_listed(entry, self._listed_at)) is not None:
                 return content
@@ -75,9 +78,10 @@ class FolderConnector(ListingConnector[FolderSettings]):
     def _walk(self) -> FolderWalk:
         self._root = Path(os.path.realpath(self.context.home / Path(self.settings.path).expanduser()))
         off_limits = self._off_limits()
+        selection = Selection(self.settings, local_roots(self.context.home, self.settings.path))
         try:
             above = PosixAcls().of_folders(self._root.parents) if self.settings.acl_above_root else PUBLIC
-            return FolderWalk(self._root, Selection(self.settings), off_limits, above)
+            return FolderWalk(self._root, selection, off_limits, above)
         except OSError as error:
             kind = ShutOutError if isinstance(error, PermissionError) else UnavailableError
             raise kind(
@@ -89,7 +93,13 @@ class FolderConnector(ListingConnector[FolderSettings]):
         """The home's own files, as paths below the root."""
         home = self.context.home
         paths = set()
-        for own in (*(home / name for name in _OWN_NAMES), self.context.cache):
+        for data in (folder for folder in (self._root, *self._root.parents) if folder.name == "data"):
+            is_stored = self._root == data or self._root.relative_to(data).parts[0] in AREAS
+            if is_stored and any(os.path.lexists(data.parent / marker) for marker in HOME_MARKERS):
+                raise UsageError(
+                    f"`path` leads into {data}, which is RARA's own. Choose a folder outside it."
+                )
+        for own in (*(home / name for name in HOME_NAMES), self.context.cache):
             real = Path(os.path.realpath(own))
             if self._root.is_relative_to(real):
                 raise UsageError(f"`path` leads into {own}, which is RARA's own. Choose a folder outside it.")

@@ -13,9 +13,11 @@ from msgspec.structs import replace
 
 from rara_assets.connectors.acl import Acl, all_of
 from rara_assets.connectors.listing import Entry
+from rara_assets.connectors.own_files import own_names
 from rara_assets.connectors.port import Held
 from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
 from rara_assets.connectors.selection import Selection, key_of
+from rara_assets.contracts.watchdog import note_progress
 
 MAX_DEPTH = 200
 EXTENDED = "+"  # ends the fingerprint of a file with an extended ACL, as in `ls -l`
@@ -44,7 +46,8 @@ class FolderWalk:
         """Raises OSError if the root itself cannot be listed."""
         self._root = os.path.join(root, "")  # noqa: PTH118 - exactly one trailing slash
         self._selection = selection
-        self._off_limits = off_limits
+        self._off_limits = set(off_limits)
+        self.own: set[str] = set()  # the keys of the files and folders of any home or backup
         self._acls = PosixAcls()
         self._files: dict[str, Entry] = {}  # as if none had an extended ACL
         self._acls_if_extended: dict[str, Acl] = {}
@@ -91,7 +94,13 @@ class FolderWalk:
         entries, takes, off_limits = self._files, self._selection.takes_in, self._off_limits
         acls_if_extended, of_file = self._acls_if_extended, self._acls.of_file
         by_rights: dict[tuple[int, int, int], tuple[Acl, Acl]] = {}
-        with os.scandir(descriptor) as children:
+        note_progress()
+        with os.scandir(descriptor) as listing:
+            children = list(listing)
+            names = [child.name for child in children]
+            for name in own_names(names, lambda path: os.path.lexists(self._root + folder + path)):
+                off_limits.add(folder + name)
+                self.own.add(key_of(folder + name))
             for child in children:
                 name = child.name
                 if child.is_dir(follow_symlinks=False):

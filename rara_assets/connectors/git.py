@@ -17,8 +17,9 @@ from rara_assets.connectors.git_repository import (
     split_login,
 )
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector
+from rara_assets.connectors.own_files import own_paths, without_own
 from rara_assets.connectors.port import Held, SourceCursor
-from rara_assets.connectors.selection import Selection, TreeSettings, key_of
+from rara_assets.connectors.selection import Selection, TreeSettings, key_of, local_roots
 from rara_assets.contracts.errors import BadObjectError, UsageError
 
 _LFS_POINTERS = (b"version https://git-lfs.github.com/spec/", b"version https://hawser.github.com/spec/")
@@ -58,13 +59,18 @@ class GitConnector(ListingConnector[GitSettings]):
 
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
         commit = self._repository.fetch_tip()
-        selection = Selection(self.settings)
+        place = split_login(self.settings.url or self.settings.path or "")[0].removeprefix("file://")
+        selection = Selection(
+            self.settings, [place] if is_remote(place) else local_roots(self.context.home, place)
+        )
+        files = list(self._repository.files(commit))
+        own = own_paths([key_of(blob.path) for blob in files])
         entries = [
             Entry(key_of(blob.path), blob.object_id, size=blob.size, locator=commit)
-            for blob in self._repository.files(commit)
+            for blob in files
             if selection.takes(blob.path)
         ]
-        return Listing(entries, SourceCursor(commit))
+        return Listing(without_own(entries, own, held), SourceCursor(commit))
 
     def read(self, entry: Entry) -> Content:
         (result,) = self.read_many([entry])
@@ -73,7 +79,7 @@ class GitConnector(ListingConnector[GitSettings]):
         return result
 
     def read_many(self, entries: Sequence[Entry]) -> Iterator[Content | BadObjectError]:
-        blobs = self._repository.read_blobs(entry.fingerprint for entry in entries)
+        blobs = self._repository.read_blobs((entry.fingerprint, entry.size) for entry in entries)
         for entry, data in zip(entries, blobs, strict=True):
             if data is None:
                 yield BadObjectError("The repository lacks its content. Run `git fsck`, or clone it again.")

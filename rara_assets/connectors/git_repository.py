@@ -1,20 +1,27 @@
 """Reads a git repository through the `git` program. No work tree is read or made."""
 
+import io
 import os
 import re
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from rara_assets.contracts.errors import RefusedError, UnavailableError, UsageError
+from rara_assets.contracts.watchdog import bounded_wait
 
-TIMEOUT_SECONDS = 3_600
+SILENT_SECONDS = 120  # git is ended when it writes nothing for this long
+MOST_SECONDS = 3_600
+
+_BATCH_BYTES = 32 << 20
 
 _WITH_USER = re.compile(r"(?P<scheme>[^/:]+://)(?P<user>[^/:]*)(?::(?P<password>[^/]*))?@(?P<rest>[^@]*)")
 _REMOTE = re.compile(r"[^/]+:")  # git's own rule: a colon before any slash
+_PROGRESS = re.compile(r"(?m)^(remote: )?(\w+ (objects|deltas):|Total \d).*")
 _REFUSALS = ("Authentication failed", "could not read Username", "Permission denied (", "error: 403")
 # Git runs this text in a shell. It is constant, and the values reach it through the environment.
 _CREDENTIAL_HELPER = (
@@ -63,7 +70,9 @@ class GitRepository:
         self.folder = folder
         self.name = str(folder)
         self._branch = branch
-        self._config: list[tuple[str, str]] = []
+        self._config = [("core.hooksPath", os.devnull), ("core.fsmonitor", "false")]
+        # A partial clone would fetch what it lacks, by whatever command its own config names.
+        self._variables = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
         self._secrets: dict[str, str] = {}
 
     def tip(self) -> str:
@@ -87,30 +96,24 @@ class GitRepository:
                 _, _, object_id, size = details.split()
                 yield Blob(path, object_id, int(size) if size.isdigit() else 0)
 
-    def read_blobs(self, object_ids: Iterable[str]) -> Iterator[bytes | None]:
-        """Each blob in order, or None where the repository lacks it."""
-        with tempfile.TemporaryFile() as wanted:
-            count = sum(1 for object_id in object_ids if wanted.write(f"{object_id}\n".encode()))
-            wanted.seek(0)
-            with subprocess.Popen(
-                ["git", "-C", self.folder, "cat-file", "--batch", "--buffer"],
-                stdin=wanted,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=self._environment(),
-            ) as process:
-                assert process.stdout is not None
-                for _ in range(count):
-                    header = process.stdout.readline().split()
-                    if header[1:] == [b"missing"]:
-                        yield None
-                        continue
-                    data = process.stdout.read(int(header[2])) if len(header) == 3 else b""
-                    if process.stdout.read(1) != b"\n":
-                        raise UnavailableError(
-                            f"git stopped while reading {self.name}. Try `git fsck` on it."
-                        )
-                    yield data
+    def read_blobs(self, blobs: Iterable[tuple[str, int]]) -> Iterator[bytes | None]:
+        """For each object id and size, the blob, or None where the repository lacks it."""
+        batch: list[str] = []
+        batch_bytes = 0
+        for object_id, size in blobs:
+            if batch and batch_bytes + size > _BATCH_BYTES:
+                yield from self._read_batch(batch)
+                batch, batch_bytes = [], 0
+            batch.append(object_id)
+            batch_bytes += size
+        yield from self._read_batch(batch)
+
+    def _read_batch(self, object_ids: list[str]) -> Iterator[bytes | None]:
+        output = io.BytesIO(self._run("cat-file", "--batch", "--buffer", given="\n".join(object_ids)))
+        for _ in object_ids:
+            header = output.readline().split()
+            yield None if header[1:] == [b"missing"] else output.read(int(header[2]))
+            output.seek(len(header) == 3, io.SEEK_CUR)
 
     def _no_such_branch(self) -> str:
         what = f"branch or tag {self._branch!r}" if self._branch else "commit on its default branch"
@@ -128,38 +131,60 @@ class GitRepository:
         return (
             environment
             | self._secrets
+            | self._variables
             | {
                 "GIT_CONFIG_COUNT": str(first + len(self._config)),
-                # A plain folder inside some other repository must not be taken for that repository.
-                "GIT_CEILING_DIRECTORIES": str(self.folder.parent),
+                # Named outright, a repository may be bare or another owner's, and none around it is taken.
+                "GIT_DIR": ".git" if os.path.lexists(self.folder / ".git") else ".",
                 "GIT_TERMINAL_PROMPT": "0",
                 "LC_ALL": "C",
             }
         )
 
-    def _run(self, *arguments: str, may_fail_silently: bool = False) -> bytes:
-        try:
-            done = subprocess.run(
-                ["git", "-C", self.folder, *arguments],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                env=self._environment(),
-                timeout=TIMEOUT_SECONDS,
-            )
-        except FileNotFoundError:
-            raise UsageError("The git connector needs the `git` program. Install it.") from None
-        except subprocess.TimeoutExpired:
-            raise UnavailableError(f"git did not finish reading {self.name} in an hour. Try again.") from None
-        if done.returncode == 0 or (may_fail_silently and b"fatal:" not in done.stderr):
-            return done.stdout
-        said = " ".join(done.stderr.decode(errors="replace").split())
+    def _run(self, *arguments: str, given: str = "", may_fail_silently: bool = False) -> bytes:
+        with tempfile.TemporaryFile() as stdin:
+            stdin.write(given.encode())
+            stdin.seek(0)
+            command, pipe = ["git", "-C", str(self.folder), *arguments], subprocess.PIPE
+            try:
+                git = subprocess.Popen(
+                    command, stdin=stdin, stdout=pipe, stderr=pipe, env=self._environment()
+                )
+            except FileNotFoundError:
+                raise UsageError("The git connector needs the `git` program. Install it.") from None
+        with git, bounded_wait():
+            try:
+                output, errors = self._wait_for(git)
+            finally:
+                git.kill()
+        if git.returncode == 0 or (may_fail_silently and b"fatal:" not in errors):
+            return output
+        said = " ".join(_PROGRESS.sub("", errors.decode(errors="replace").replace("\r", "\n")).split())
         for secret in filter(None, self._secrets.values()):
             said = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", said)
+        if "promisor remote" in said:
+            raise UnavailableError(
+                f"{self.name} is a partial clone that lacks some files, and RARA fetches nothing into it. "
+                "Clone it without --filter, or set `url` to its origin. Nothing was deleted."
+            )
         if any(refusal in said for refusal in _REFUSALS):
             raise RefusedError(
                 f"{self.name} refused the credentials ({said}). Check `token_env` or your keys."
             )
         raise UnavailableError(f"git cannot read {self.name} ({said}). Check `url`. Nothing was deleted.")
+
+    def _wait_for(self, git: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
+        """Return git's output and errors, unless it falls silent or takes too long."""
+        written, deadline = 0, time.monotonic() + MOST_SECONDS
+        while True:
+            try:
+                return git.communicate(timeout=SILENT_SECONDS)
+            except subprocess.TimeoutExpired as late:
+                before, written = written, len(late.stdout or b"") + len(late.stderr or b"")
+            if written == before or time.monotonic() > deadline:
+                raise UnavailableError(
+                    f"{self.name} did not answer git in time. Check that it is up. Nothing was deleted."
+                )
 
 
 class RemoteGitRepository(GitRepository):
@@ -168,7 +193,12 @@ class RemoteGitRepository(GitRepository):
     def __init__(self, folder: Path, branch: str | None, url: str, login: Login | None) -> None:
         super().__init__(folder, branch)
         self.name = self._url = url
-        self._config = [("gc.autoDetach", "false"), ("http.lowSpeedLimit", "1"), ("http.lowSpeedTime", "120")]
+        self._config += [("gc.autoDetach", "false"), ("http.lowSpeedLimit", "1")]
+        self._config += [("http.lowSpeedTime", "120")]
+        del self._variables["GIT_ALLOW_PROTOCOL"]
+        # Git made upload-pack safe to run in another owner's repository, but still asks for this.
+        is_local = url.startswith("file://")
+        self._options = ["--upload-pack=git -c 'safe.directory=*' upload-pack"] if is_local else []
         if login is not None:
             origin = "/".join(url.split("/")[:3])
             # The empty helper drops the user's own, which might save the password in a file.
@@ -189,7 +219,7 @@ class RemoteGitRepository(GitRepository):
             # We hold the only lock that counts, so git's own are what a killed fetch left.
             for leftover in self.folder.glob("**/*.lock"):
                 leftover.unlink()
-            options = ("--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head")
+            options = ("--progress", "--depth=1", "--no-tags", "--no-write-fetch-head", *self._options)
             self._run("fetch", *options, "--", self._url, f"+{reference}:refs/rara/tip")
             return self._run("rev-parse", "--verify", "refs/rara/tip^{commit}").decode().strip()
 
@@ -197,7 +227,11 @@ class RemoteGitRepository(GitRepository):
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         branch = self._branch or "HEAD"
         names = [f"refs/heads/{branch}", f"refs/tags/{branch}^{{}}", f"refs/tags/{branch}", branch]
-        lines = self._run("ls-remote", "--", self._url, *names).decode(errors="replace").splitlines()
+        lines = (
+            self._run("ls-remote", *self._options, "--", self._url, *names)
+            .decode(errors="replace")
+            .splitlines()
+        )
         commits = {name: commit for commit, _, name in (line.partition("\t") for line in lines)}
         name = next((name for name in names if name in commits), None) or self._no_such_branch()
         return name.removesuffix("^{}"), commits[name]

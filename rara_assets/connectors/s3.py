@@ -5,18 +5,20 @@ import io
 import zlib
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from multiprocessing import TimeoutError as PoolTimeoutError
+from multiprocessing.pool import AsyncResult, ThreadPool
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 import tenacity
 from msgspec import Meta
 
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ReadResult
 from rara_assets.connectors.media_types import UNKNOWN_MEDIA_TYPE, media_type_of
+from rara_assets.connectors.own_files import own_paths, without_own
 from rara_assets.connectors.port import Held
 from rara_assets.connectors.selection import Selection, TreeSettings
 from rara_assets.contracts.errors import (
@@ -26,6 +28,7 @@ from rara_assets.contracts.errors import (
     UnavailableError,
     UsageError,
 )
+from rara_assets.contracts.watchdog import bounded_wait
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
@@ -33,6 +36,9 @@ if TYPE_CHECKING:
 
 READ_AHEAD_BYTES = 64 << 20
 MOST_PAGES = 100_000  # of 1,000 objects each
+REPLY_SECONDS = 300  # for one reply with its retries, and a second more for each 10 kB of an object
+
+T = TypeVar("T")
 
 _TRIES = 3
 _REDIRECTS = (301, 302, 307)
@@ -73,19 +79,22 @@ class S3Connector(ListingConnector[S3Settings]):
 
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
         bucket, prefix = self.settings.location()
-        selection = Selection(self.settings)
-        entries = []
+        roots = [f"s3://{bucket}/{prefix}", f"{bucket}/{prefix}", f"/{prefix}", prefix]
+        selection = Selection(self.settings, [root for root in roots if root.strip("/")])
+        entries, keys = [], []
         with self._our_errors():
             for item in self._objects(bucket, prefix):
                 key = item["Key"].removeprefix(prefix)
+                keys.append(key)
                 if key and not key.endswith("/") and selection.takes(key):
                     fingerprint = _fingerprint(item.get("ETag"), item["Size"], item["LastModified"])
                     entries.append(Entry(key, fingerprint, size=item["Size"], locator=item["Key"]))
-        return Listing(entries)
+        return Listing(without_own(entries, own_paths(keys), held))
 
     def _objects(self, bucket: str, prefix: str) -> "Iterator[ObjectTypeDef]":
         tokens: set[str] = set()
-        for page in self._client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
+        pages = iter(self._client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix))
+        while page := self._in_time(self._pool.apply_async(next, (pages, None))):
             yield from page.get("Contents", ())
             if not page.get("IsTruncated"):
                 return
@@ -130,11 +139,22 @@ class S3Connector(ListingConnector[S3Settings]):
                 ) from None
             raise
         with closing(reply["Body"]) as body:
-            if reply["ContentLength"] > self.settings.max_document_bytes:
-                return None  # it grew after the listing
-            data = body.read()
-        metadata = {"modified_at": reply["LastModified"].astimezone(UTC).isoformat()}
-        if etag := reply.get("ETag", "").strip('"'):
+            received = io.BytesIO()
+            for piece in body.iter_chunks(1 << 20):
+                received.write(piece)
+                if received.tell() > self.settings.max_document_bytes:
+                    return None  # it grew after the listing
+        data, modified_at = received.getvalue(), reply.get("LastModified")
+        metadata = {"modified_at": modified_at.astimezone(UTC).isoformat()} if modified_at else {}
+        etag = reply.get("ETag", "").removeprefix("W/").strip('"')
+        # A proxy may leave out the length and the ETag, or compress the body.
+        is_as_listed = entry.fingerprint.startswith(f"{etag} ") or not etag
+        is_packed = reply.get("ContentEncoding", "").lower() == "gzip"
+        if "ContentLength" not in reply and is_as_listed and len(data) < entry.size and not is_packed:
+            from botocore.exceptions import IncompleteReadError
+
+            raise IncompleteReadError(actual_bytes=len(data), expected_bytes=entry.size)
+        if etag:
             metadata["etag"] = etag
         if version := reply.get("VersionId"):
             metadata["version_id"] = version
@@ -142,11 +162,9 @@ class S3Connector(ListingConnector[S3Settings]):
         declared = reply.get("ContentType", "").partition(";")[0].strip().lower()
         by_suffix = media_type_of(entry.key)
         trusted = by_suffix == UNKNOWN_MEDIA_TYPE and declared and not declared.endswith("/octet-stream")
-        fingerprint = _fingerprint(reply.get("ETag"), len(data), reply["LastModified"])
         # Some stores date an object differently in a listing, so the listed entry stays if it still fits.
-        same = entry.fingerprint.rpartition(" ")[0] == fingerprint.rpartition(" ")[0]
-        newer = None if same else Entry(entry.key, fingerprint)
-        if reply.get("ContentEncoding", "").lower() == "gzip" and not entry.key.lower().endswith("gz"):
+        newer = None if is_as_listed else Entry(entry.key, _fingerprint(etag, len(data), modified_at))
+        if is_packed and not entry.key.lower().endswith("gz"):
             data = _unpacked(data, self.settings.max_document_bytes)
         if not trusted:
             return Content(data, metadata, media_type=by_suffix, entry=newer)
@@ -154,25 +172,38 @@ class S3Connector(ListingConnector[S3Settings]):
         return Content(data, metadata, f"{sha256(data).hexdigest()} {declared}", declared, newer)
 
     def read_many(self, entries: Sequence[Entry]) -> Iterator[ReadResult]:
-        pool = ThreadPoolExecutor(self.settings.concurrency, thread_name_prefix="rara-s3")
-        ahead: deque[tuple[Future[ReadResult], int]] = deque()
+        ahead: deque[tuple[AsyncResult[ReadResult], int]] = deque()
         ahead_bytes = 0
+        for entry in entries:
+            while ahead and (
+                len(ahead) >= 4 * self.settings.concurrency or ahead_bytes + entry.size > READ_AHEAD_BYTES
+            ):
+                ahead_bytes -= ahead[0][1]
+                yield self._in_time(*ahead.popleft())
+            ahead.append((self._pool.apply_async(self.try_read, (entry,)), entry.size))
+            ahead_bytes += entry.size
+        while ahead:
+            yield self._in_time(*ahead.popleft())
+
+    def _in_time(self, request: "AsyncResult[T]", size: int = 0) -> T:
+        """Wait for a reply. botocore's own time-out never ends one that comes a byte at a time."""
         try:
-            for entry in entries:
-                while ahead and (
-                    len(ahead) >= 4 * self.settings.concurrency or ahead_bytes + entry.size > READ_AHEAD_BYTES
-                ):
-                    future, size = ahead.popleft()
-                    ahead_bytes -= size
-                    yield future.result()
-                ahead.append((pool.submit(self.try_read, entry), entry.size))
-                ahead_bytes += entry.size
-            while ahead:
-                yield ahead.popleft()[0].result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+            with bounded_wait():
+                return request.get(REPLY_SECONDS + size / 10_000)
+        except PoolTimeoutError:
+            raise UnavailableError(
+                f"The bucket {self.settings.location()[0]!r} did not answer in time. "
+                "Check that the store is up. Nothing was deleted."
+            ) from None
+
+    @cached_property
+    def _pool(self) -> ThreadPool:
+        # Unlike an executor's threads, these are not waited for, so a hung request cannot hold up Ctrl-C.
+        return ThreadPool(self.settings.concurrency)
 
     def close(self) -> None:
+        if (pool := self.__dict__.pop("_pool", None)) is not None:
+            pool.terminate()
         if (client := self.__dict__.pop("_client", None)) is not None:
             client.close()
 
@@ -264,5 +295,5 @@ def _unpacked(data: bytes, most_bytes: int) -> bytes:
         ) from None
 
 
-def _fingerprint(etag: str | None, size: int, modified_at: datetime) -> str:
-    return f"{(etag or '').strip(chr(34))} {size} {modified_at.timestamp()}"
+def _fingerprint(etag: str | None, size: int, modified_at: datetime | None) -> str:
+    return f"{(etag or '').strip(chr(34))} {size} {modified_at and modified_at.timestamp()}"

@@ -13,6 +13,7 @@ from typing import Self
 import msgspec
 
 from rara_assets.contracts.errors import UnavailableError
+from rara_assets.contracts.watchdog import bounded_wait
 from rara_assets.core.child import Child, ending
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import REMEDIES, Failed, Job, Outcome
@@ -90,7 +91,8 @@ class Parsers:
 
     def finished(self, *, wait: bool) -> Iterator[Done]:
         while self._unfinished and (wait or not self._done.empty()):
-            done = self._done.get()
+            with bounded_wait():
+                done = self._done.get()
             self._unfinished -= 1
             if isinstance(done, BaseException):
                 raise done

@@ -22,7 +22,9 @@ def test_every_sample_gives_clean_text_or_a_refusal_that_names_its_cause(samples
     for name in filter(lambda name: format_of(None, name), names):
         try:
             # A PDF's symbol font can give any code for a glyph.
-            assert not re.search("\ufffe" if name.endswith(".pdf") else "[\x80-\x9f\ufffe]", read(name)), name
+            assert not re.search("\ufffe" if name.startswith("pdf") else "[\x80-\x9f\ufffe]", read(name)), (
+                name
+            )
         except BadObjectError as error:
             refused[name] = str(error)
     assert "no text layer" in refused["pdf/image-only.pdf"]
