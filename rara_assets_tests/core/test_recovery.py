@@ -38,7 +38,7 @@ def test_an_older_database_catches_up_with_raw_before_anything_is_fetched(home, 
     restored = make_home("restored", ready=False)
     with Run(restored.open(), "finra", "test", Mode.POLL):
         pass
-    shutil.copytree(home.root / "data/raw", restored.root / "data/raw")
+    shutil.copytree(home.root / "data/raw", restored.root / "data/raw", dirs_exist_ok=True)
     shutil.copy(home.root / "rara.toml", restored.root)
     finra.requests.clear()
     assert "Adopted 3" in restored.rara("sync", "finra", "--from", DAY, "--to", DAY).stderr
