@@ -68,13 +68,13 @@ def check(disk: Disk, accepted: Collection[Mismatch], connection: Connection | N
 
 
 def _mismatches(disk: Disk, connection: Connection | None) -> Iterator[tuple[Mismatch, str]]:
-    # The files are read first, since they are written last: a sync under way then raises no alarm.
-    published, has_raw = _published_versions(disk), holds_raw(disk)
+    # These files are read first, since they are written last: a sync under way then raises no alarm.
+    published = _published_versions(disk)
     if connection is None or not _has_table(connection, "raw_objects"):
-        yield from [(Mismatch.LOST_DATABASE, "")] if has_raw else []
+        yield from [(Mismatch.LOST_DATABASE, "")] if holds_raw(disk) else []
         return
     record, own_id = _record(connection), read_id(disk)
-    if has_raw and not record and not value(connection, "SELECT EXISTS (SELECT FROM job_runs)"):
+    if not record and holds_raw(disk) and not value(connection, "SELECT EXISTS (SELECT FROM job_runs)"):
         yield Mismatch.LOST_DATABASE, ""
         return
     if record and (original := _original(disk, connection, record)):
@@ -91,7 +91,7 @@ def _mismatches(disk: Disk, connection: Connection | None) -> Iterator[tuple[Mis
         mark = raw_files.read_sequence_mark(disk, sidecar.source) or 0
         if rival := _rival(disk, connection, sidecar):
             yield Mismatch.STRANGER, f"it does not know {rival}"
-        elif not has_raw or (mark < sidecar.sequence and not disk.exists(sidecar.raw_path)):
+        elif not holds_raw(disk) or (mark < sidecar.sequence and not disk.exists(sidecar.raw_path)):
             yield Mismatch.OLDER_FILES, sidecar.raw_path
     for source, number in _lost_versions(connection, published).items():
         yield Mismatch.OLDER_DATABASE, f"{source}@{number}"
