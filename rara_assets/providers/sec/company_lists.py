@@ -1,12 +1,12 @@
 """Which of a company's listed filings are still to be fetched.
 
-It is judged on accessions and counts alone. EDGAR flips the zone of its listed times and moves rows between
-pages, and neither is news.
+It is judged on accessions, sizes and counts alone. EDGAR flips the zone of its listed times and moves rows
+between pages, and neither is news.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 import msgspec
@@ -115,6 +115,14 @@ class CompanyList:
         known = {each.accession for each in self._stored.recent} if self._stored else set()
         return [each for each in listed.recent if each.accession not in known]
 
+    def corrected(self, listed: Submissions) -> list[ListedFiling]:
+        """The wanted filings whose listed size has changed, which shows a correction in place."""
+        sizes = {each.accession: each.size for each in self._stored.recent} if self._stored else {}
+        changed = (
+            each for each in listed.recent if each.size and sizes.get(each.accession) not in (None, each.size)
+        )
+        return replace(self._wanted, held_among=None).among(changed)
+
     def shortfall(self, listed: Submissions) -> str | None:
         """Why the list is not believed, if it has lost over half of its filings."""
         count, held = listed.filing_count + len(listed.odd), self._stored.filing_count if self._stored else 0
@@ -130,7 +138,7 @@ class CompanyList:
         stored, arrivals = self._stored, self.arrivals(listed)
         if stored is None or listed.filing_count != stored.filing_count + len(arrivals):
             return True
-        if len(listed.odd) != len(stored.odd):
+        if len(listed.odd) != len(stored.odd) or self.corrected(listed):
             return True
         if any(map(may_bring_facts, arrivals)) or self._wanted.among([*listed.recent, *stored.recent]):
             return True

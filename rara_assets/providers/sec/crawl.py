@@ -103,7 +103,8 @@ class Crawl:
         company.report = latest_report(listed.recent)
         if not refetch and not lists.has_news(listed):
             return Fetched()
-        company.filings += [(each, draft.key) for each in self._wanted.among(listed.recent)]
+        wanted = [*self._wanted.among(listed.recent), *lists.corrected(listed)]
+        company.filings += [(each, draft.key) for each in wanted]
         drafts = [draft]
         for page in self._wanted.pages(listed):
             rows = None if refetch else lists.stored_page(page)

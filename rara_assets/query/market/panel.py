@@ -12,7 +12,7 @@ from rara_assets.providers.alpaca.timeframes import DAILY
 from rara_assets.providers.finra.spec import SHORT_VOLUME
 from rara_assets.providers.fred.spec import OBSERVATIONS
 from rara_assets.providers.sec.spec import FACTS
-from rara_assets.providers.tickers import spellings
+from rara_assets.providers.tickers import Era, spellings
 from rara_assets.query.market.adjustments import believed_splits
 from rara_assets.query.market.bars import feed_of, named_bars
 from rara_assets.query.market.clocks import Days
@@ -46,6 +46,9 @@ def read_panel(
     period = period and chosen(period, ("quarter", "year_to_date", "year"), "period")
     sessions = closed_sessions(reading, days)  # first, so that its connection is never a second one
     bars, named = named_bars(reading, names, days, DAILY, adjust, feed)
+    # A company that has no ticker, as after a delisting, still has its facts.
+    unlisted = set(listed(names)).difference(each.name for each in named)
+    named = [*named, *(Named(name, name.upper(), (Era(name.upper()),)) for name in sorted(unlisted))]
     first = days.first if days.first > date.min else cast(date, bars["trading_date"].min() or date.max)
     grid = Grid(sessions.filter(pl.col("trading_date") >= first), sorted({each.symbol for each in named}))
 

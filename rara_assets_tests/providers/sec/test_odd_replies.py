@@ -202,3 +202,12 @@ def test_the_real_files_have_no_unknown_fields(home, samples):
         turn_on(home, edgar, companies=["AAPL"])
         said = " ".join(home.rara("doctor").stdout.split())
     assert "Read the company facts file" in said and "only in raw" not in said and "odd" not in said
+
+
+def test_a_filing_whose_listed_size_changes_is_fetched_again(home, edgar):
+    accession = edgar.add_filing(filing(1))
+    poll(home)
+    edgar.add_filing(filing(1, text=b"Corrected news.\n"))
+    assert poll(home).status == "completed"
+    assert home.rara("cat", f"sec_artifact:{accession}:8_k").stdout == "Corrected news.\n"
+    assert not has_news(home)
