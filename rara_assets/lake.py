@@ -50,7 +50,7 @@ class Lake(Generic[Frame]):
 
     Every market read takes:
 
-    - names: one or many, as tickers in any provider's spelling or as CIKs. None is all.
+    - names: one or many, as CIKs or as old or new tickers in any provider's spelling. None is all.
     - `start`, `end`: New York days, both included.
     - `as_of`: what the public could know then. A date means the end of that New York day.
     - `ingested_by`: what this home held then. With both, the as-of answer that it would have given.
@@ -83,7 +83,10 @@ class Lake(Generic[Frame]):
         as_of: When = None,
         ingested_by: When = None,
     ) -> Frame:
-        """Bars by time and symbol. `adjust` is none, split, dividend or all, by the actions known then."""
+        """Bars by time and symbol. `adjust` is none, split, dividend or all, by the actions known then.
+
+        A row that lacks an action has the `adjustment` incomplete, and null prices if that may be a split.
+        """
         days = Days.of(start, end)
         return self._read(
             as_of,
@@ -152,7 +155,7 @@ class Lake(Generic[Frame]):
         ingested_by: When = None,
         exact: bool = False,
     ) -> Frame:
-        """FINRA's daily short volume, under the ticker of each day."""
+        """FINRA's daily short volume. It follows renames, and each row has the ticker of its day."""
         days = Days.of(start, end)
         return self._read(as_of, ingested_by, exact, lambda r: read_short_volume(r, symbols, days, facility))
 

@@ -1,7 +1,7 @@
 """Daily and intraday bars."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
@@ -97,14 +97,12 @@ def _held(
     reading: Reading, bars: pl.DataFrame, named: Sequence[Named]
 ) -> tuple[pl.DataFrame, list[Named], set[str]]:
     """Keep the bars that the names mean. Return them, each security with its symbol, and the names found."""
-    looked_up = pl.coalesce("symbol_asof", "trading_date")
-    stored = (
-        bars.select(SECURITY, "symbol", "symbol_asof", looked_up.alias("day")).unique().sort("day", "symbol")
-    )
+    day = pl.col("trading_date")
+    stored = bars.group_by(SECURITY, "symbol", "symbol_asof").agg(first=day.min(), last=day.max())
     of_security = defaultdict(list)
     last_owner: dict[str, str] = {}
-    for key, symbol, asof, day in stored.rows():
-        of_security[key].append((symbol, day))
+    for key, symbol, asof, first, last in stored.sort("symbol_asof", "last", "symbol").rows():
+        of_security[key].append((symbol, asof or first, asof or last))
         last_owner |= {symbol: key} if asof else {}
     options, replaced = defaultdict(list), []
     for each in named:
@@ -113,7 +111,9 @@ def _held(
             each = each._replace(security=security_with_id(reading, key := last_owner[each.symbol]))
             replaced.append(each.name)
         held = [
-            symbol for symbol, day in of_security.get(key, ()) if each.days.first <= day <= each.days.last
+            symbol
+            for symbol, first, last in of_security.get(key, ())
+            if each.days.first <= last and first <= each.days.last
         ]
         options[each.name].append((each, held[-1] if held else None))
     if replaced:
@@ -121,33 +121,30 @@ def _held(
             f"This home has no such bars of the company that had the ticker {some_of(replaced)} at the "
             "time of this read. These are of the company that it stores under that symbol."
         )
-    # A ticker's rows go by that ticker. A CIK's keep their stored symbol, unless a ticker has taken it.
-    symbols = {
-        each.symbol: each.security for name in options if not as_cik(name) for each, _ in options[name]
-    }
-    of_tickers = {security: symbol for symbol, security in symbols.items()}
-    kept = []
-    for name, pairs in options.items():
-        for each, symbol in [pair for pair in pairs if pair[1] or pair[0].is_listed] or pairs[:1]:
-            label = each.symbol
-            if as_cik(name):
-                choices = (
-                    of_tickers.get(each.security),
-                    symbol,
-                    each.symbol,
-                    security_id(each.security),
-                    name,
-                )
-                label = next(
-                    one for one in choices if one and symbols.setdefault(one, each.security) == each.security
-                )
-            kept.append(each._replace(symbol=label))
+    kept = _with_symbols(options)
     wanted = {security_id(each.security) for each in kept}
     if not wanted.issuperset(of_security):
         bars = bars.filter(pl.col(SECURITY).is_in(list(wanted)))
     found = {name for name, pairs in options.items() if any(symbol for _, symbol in pairs)}
-    is_shared = any(len({symbol for symbol, _ in each}) > 1 for each in of_security.values())
+    is_shared = any(len({symbol for symbol, _, _ in each}) > 1 for each in of_security.values())
     return each_once(bars) if is_shared else bars, kept, found
+
+
+def _with_symbols(options: Mapping[str, list[tuple[Named, str | None]]]) -> list[Named]:
+    """Choose each name's securities and what to call them, given the symbol that each is stored under.
+
+    A ticker's rows go by that ticker. A CIK's keep their stored symbol, unless that is taken.
+    """
+    taken = {each.symbol: each.security for name in options if not as_cik(name) for each, _ in options[name]}
+    asked = {security: symbol for symbol, security in taken.items()}
+    kept = []
+    for name, pairs in options.items():
+        for each, stored in [pair for pair in pairs if pair[1] or pair[0].is_listed] or pairs[:1]:
+            first = (asked.get(each.security), stored) if as_cik(name) else ()
+            choices = filter(None, (*first, each.symbol, name))
+            free = (one for one in choices if taken.setdefault(one, each.security) == each.security)
+            kept.append(each._replace(symbol=next(free, security_id(each.security))))
+    return kept
 
 
 def _labelled(bars: pl.DataFrame, named: Sequence[Named]) -> pl.DataFrame:
