@@ -121,7 +121,7 @@ class Lake(Generic[Frame]):
         ingested_by: When = None,
         exact: bool = False,
     ) -> Frame:
-        """XBRL facts: for each period, the latest filing known. `start` and `end` bound `period_end`.
+        """XBRL facts: for each period, the latest statements known. `start` and `end` bound `period_end`.
 
         `period` is instant, quarter, year_to_date, year or other.
         """

@@ -165,16 +165,3 @@ def _labelled(bars: pl.DataFrame, named: Sequence[Named]) -> pl.DataFrame:
     rows = bars.rename({"symbol": _STORED}).join(labels, on=SECURITY, maintain_order="left")
     rows = rows.filter(pl.coalesce("symbol_asof", "trading_date").is_between("first", "last"))
     return in_order(rows.select(*bars.columns, *([_STORED] if rows["symbol_asof"].has_nulls() else [])))
-
-
-def bars_of(
-    reading: Reading,
-    tickers: dict[str, list[str]],
-    days: Days,
-    timeframe: str,
-    adjust: str | None,
-    feed: str | None,
-) -> pl.DataFrame:
-    return named_bars(
-        reading, [one for each in tickers.values() for one in each], days, timeframe, adjust, feed
-    )[0]

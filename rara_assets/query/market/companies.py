@@ -70,10 +70,10 @@ def eras_of(named: Iterable[Named]) -> pl.DataFrame:
     return pl.DataFrame(list(rows), schema, orient="row")
 
 
-def ciks_of(reading: Reading, names: Sequence[str], since: datetime | None = None) -> dict[str, str]:
+def ciks_of(reading: Reading, names: Sequence[str]) -> dict[str, str]:
     """Return the company of each name that has one."""
     named = securities_of(reading, [name for name in names if not as_cik(name)])
-    found = ciks_of_securities(reading, named, since)
+    found = ciks_of_securities(reading, named)
     by_name = {each.name: found[each.symbol] for each in named if each.symbol in found}
     return {name: cik for name in names if (cik := as_cik(name) or by_name.get(name))}
 
@@ -231,8 +231,3 @@ def labelled(
     reading.report([name for name, cik in ciks.items() if cik not in found], lacking)
     asked = pl.DataFrame(list(ciks.items()), {"asked_as": pl.String, column: pl.String}, orient="row")
     return asked.join(rows, on=column, maintain_order="left_right")
-
-
-def tickers_of(reading: Reading, names: Sequence[str]) -> dict[str, list[str]]:
-    named = securities_of(reading, names)
-    return {one.name: [each.symbol for each in named if each.name == one.name] for one in named}

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from rara_assets.contracts.errors import UsageError, suggest
 from rara_assets.contracts.text import printable
-from rara_assets.providers.tickers import spellings as spellings
 
 Names = str | int | Iterable[str | int]
 
