@@ -35,10 +35,10 @@ def missing_runs(days: Sequence[date], coverage: Coverage) -> list[Run]:
 
 
 def _with_recheck(runs: list[Run], count: int) -> list[Run]:
-    """Alpaca corrects bars without a sign, so each new day brings a second look at the last few."""
+    """Adds the last few held days to the new ones. That finds corrections, and shows up an empty reply."""
     if not runs or runs[-1][1] < count:
         return runs
-    since = max(min(runs[-1][0], count - 1 - _DAYS_RECHECKED), 0)
+    since = max(runs[-1][0] - _DAYS_RECHECKED, 0)
     apart = [run for run in runs if run[1] < since]
     return [*apart, (min(since, runs[len(apart)][0]), count)]
 

@@ -71,6 +71,15 @@ def test_a_short_reply_removes_no_bar_and_is_asked_for_again(make_desk, change):
     assert desk.read().equals(before)
 
 
+def test_an_empty_reply_after_a_week_off_leaves_the_week_open(make_desk):
+    desk = make_desk(["AAA"])
+    poll(desk, date(2026, 3, 6))
+    desk.server.reply_next(reply("AAA", None))
+    assert poll(desk, FRI).status == "quarantined"
+    assert poll(desk, FRI).status == "completed"
+    assert desk.read().height == 10
+
+
 def test_a_small_correction_applies_and_an_operator_confirms_a_large_one(make_desk):
     desk = make_desk(["AAA"])
     desk.backfill(FIRST, FRI)
