@@ -33,7 +33,9 @@ class Recipe:
 
     @property
     def description(self) -> str:
-        return msgspec.json.encode({name: getattr(self, name) for name in _FIELDS}, order="sorted").decode()
+        # Options that are off are left out, so that a recipe stored before they existed keeps its digest.
+        names = (name for name in _FIELDS if name not in _LATER_OPTIONS or getattr(self, name))
+        return msgspec.json.encode({name: getattr(self, name) for name in names}, order="sorted").decode()
 
     @cached_property
     def digest(self) -> str:
@@ -45,6 +47,7 @@ class Recipe:
 
 
 _FIELDS = tuple(Recipe.__dataclass_fields__)
+_LATER_OPTIONS = ("hidden_content", "review_comments")
 
 
 def recipe_of(source: "DocumentSource") -> Recipe:

@@ -58,7 +58,7 @@ _PASSWORDS = [
 # JSON and YAML also hold data and schemas with fields named "token", so the file must say what it is.
 _LOGIN_FILE = re.compile(
     rb"""["']?kind["']?: *["']?Config\b|^current-context:|"auths"\s*:|"client_secret"\s*:|"""
-    rb'"SecretAccessKey"|oauth_token:',
+    rb'"SecretAccessKey"(?!.{0,50}EXAMPLE)|oauth_token:',
     re.MULTILINE,
 )
 _FIELD = re.compile(_SECRET_NAME + rb"""["']?[ \t]*+:""" + _VALUE, re.MULTILINE | re.IGNORECASE)

@@ -19,6 +19,7 @@ from pptx.opc.package import Part as SlidePart
 from pptx.opc.packuri import PackURI as SlideURI
 
 from rara_assets.contracts.errors import BadObjectError
+from rara_assets.datasets.recipe import Recipe
 from rara_assets_tests.datasets.lane.lanes import Lane
 from rara_assets_tests.datasets.normalize.documents import pdf, text_of
 
@@ -158,3 +159,11 @@ def test_what_was_published_leaves_the_next_version_when_the_settings_no_longer_
     lane.configure()
     lane.sync()
     assert marks(" ".join(chunk["text"] for chunk in lane.chunks())) == SHOWN
+
+
+def test_a_recipe_stored_before_these_settings_reads_back_the_same():
+    stored = (
+        '{"charset":null,"chunk_overlap":0,"chunk_size":2000,"chunk_unit":"characters","chunker_version":"1",'
+        '"filing":false,"libraries":{},"normalizer_version":"1"}'
+    )
+    assert Recipe.decode(stored).description == stored

@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives import serialization as forms
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, PublicFormat, pkcs12
+
 from rara_assets.datasets.normalize import skip_reason, skip_reason_unread
 
 RSA, EC, ED = (
@@ -96,6 +97,7 @@ DOCUMENTS = {
     "plain env": "PORT=8080\nTOKEN_URL=https://example.com/token\nMAX_TOKEN=100000\n",
     "code": 'password = os.environ["PASSWORD"]\ntoken = settings.token\n',
     "translation": "login.password=Passwort\nreset.password=Enter your password\nko.password=비밀번호\n",
+    "api sample": json.dumps({"SecretAccessKey": token(30) + "EXAMPLEKEY"}),
     "data": json.dumps({"next_token": token(30)}),
     "docker without logins": json.dumps({"auths": {"example.com": {}}, "credsStore": "desktop"}),
     "kube without logins": f"{KUBE}token: REDACTED\n",
