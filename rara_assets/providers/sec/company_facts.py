@@ -10,7 +10,7 @@ import polars as pl
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError, RetriableError
 from rara_assets.contracts.frames import INSTANT
-from rara_assets.contracts.sidecar import Checkpoint
+from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.contracts.states import Mode, RawState
 from rara_assets.providers.port import Fetched, OddRecord, Probe, Records
 from rara_assets.providers.sec.facts import read_facts, read_owner
@@ -61,9 +61,14 @@ def identify_facts(name: str, payload: Payload) -> Draft | None:
     return _draft(cik.zfill(10), payload)
 
 
+def _says_none(sidecar: Sidecar) -> bool:
+    """Whether it is EDGAR's reply that there is no such file, which is kept once an operator confirms it."""
+    return sidecar.http_status in (403, 404)
+
+
 def fact_records(raw: RawFile) -> list[Records | OddRecord]:
     cik, odd = raw.sidecar.source_identifier["cik"], list[OddRecord]()
-    rows = read_facts(raw.read(), cik, odd)
+    rows = read_facts(b"{}" if _says_none(raw.sidecar) else raw.read(), cik, odd)
     if rows.is_empty() and raw.sidecar.mode is Mode.IMPORT:
         return [*odd]  # a blank in the bulk archive states nothing, so it removes nothing
     if rows.height and rows["cik"][0] != cik:
@@ -98,7 +103,9 @@ class FactsWatch:
 
     def fetch(self, cik: str, report: ListedFiling | None, *, allow_deletes: bool = False) -> Fetched:
         reply = self._probe.get(f"/api/xbrl/companyfacts/CIK{cik}.json", host=DATA_HOST)
-        if is_absent(reply) and not allow_deletes and current(self._probe, _key(cik)):
+        held = current(self._probe, _key(cik))
+        is_gone = is_absent(reply) and held is not None and not _says_none(held.sidecar)
+        if is_gone and not allow_deletes:
             raise RetriableError(
                 f"{reply.url} is no longer there. The facts that are held stay, and the next sync asks "
                 "again. If the file is gone for good, sync with --allow-deletes."
@@ -107,7 +114,7 @@ class FactsWatch:
         asked = [Checkpoint(_STREAM, (cik,), today, today)]
         if report and (is_absent(reply) or report.accession.encode() not in reply.content.read()):
             asked.append(Checkpoint(_AWAITED, (report.accession,), today, today))
-        if is_absent(reply):  # the filer has no XBRL
+        if is_absent(reply) and not is_gone:  # the filer has no XBRL
             return Fetched(checkpoints=asked)
         return Fetched([replace(_draft(cik, reply), checkpoints=asked)])
 

@@ -97,6 +97,7 @@ class Crawl:
             company.listed_until = provider_day(draft.payload)
         company.needs_facts = self._facts is not None and (
             refetch
+            or self._request.allow_deletes
             or any(map(may_bring_facts, lists.arrivals(listed)))
             or self._facts.is_due(company.cik, listed.recent)
         )

@@ -34,5 +34,5 @@ def fetch_samples(probe: Probe, companies: Sequence[str], *, with_facts: bool) -
     if listed.recent:
         filing = min(listed.recent[:20], key=lambda each: each.size or float("inf"))
         yield Sample(f"filing {filing.accession}", cut_filing(fetch_filing(probe, cik, filing), probe.spool))
-    for draft in FactsWatch(probe).fetch(cik, None, allow_deletes=True).drafts if with_facts else ():
+    for draft in FactsWatch(probe).fetch(cik, None).drafts if with_facts else ():
         yield Sample("company facts file", draft, unknown_fact_fields(draft.payload.content.read()))

@@ -41,14 +41,16 @@ def with_fact_expiry(spans: pl.DataFrame, period: str | None) -> pl.DataFrame:
         .over(concept)
         .fill_null(False)
     )
-    is_yearly = (pl.col("period") == "year") | form.str.contains("^(10-K|20-F|40-F)")
+    is_yearly = (pl.col("period") == "year") | form.str.contains("^10-K")
     may_be_third = ~pl.col("fp").is_in(["Q1", "Q2", "FY"]).fill_null(False)
     life = (
         pl.when(pl.col("concept") == "EntityPublicFloat")  # measured half a year before the year's end
         .then(_HALF + _YEAR + _10K_DUE)
-        .when(is_yearly & ~is_interim)
+        .when(
+            (is_yearly & ~is_interim) | form.str.contains("^(20|40)-F")
+        )  # no interim report need follow those
         .then(_YEAR + _20F_DUE)
-        .when(form.str.contains("^(6-K|20-F|40-F)"))  # a foreign company may report by half years
+        .when(form.str.starts_with("6-K"))  # a foreign company may report by half years
         .then((_YEAR if period else _HALF) + _20F_DUE)
         .when(pl.col("period") == "year_to_date", may_be_third, period is not None)
         .then(_THREE_QUARTERS + _10Q_DUE)

@@ -93,6 +93,14 @@ def test_short_facts_remove_nothing_until_confirmed(home, edgar, short):
     assert count(home, "xbrl_facts") == (0 if short == b"{}" else 5)
 
 
+def test_facts_that_are_gone_stay_until_confirmed(home, edgar):
+    poll(home)
+    del edgar.facts[CIK]
+    assert "--allow-deletes" in poll(home, refetch=True).cause and count(home, "xbrl_facts") == 15
+    assert (confirm(home).status, count(home, "xbrl_facts")) == ("completed", 0)
+    assert poll(home, refetch=True).status == "completed"
+
+
 def test_a_short_map_or_list_is_asked_for_again(home, edgar):
     edgar.files[TICKERS] = ticker_map(("SYN1", CIK), ("B", 2), ("C", 3))
     poll(home)

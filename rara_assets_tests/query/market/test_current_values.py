@@ -63,6 +63,14 @@ def test_a_fact_expires_once_its_successor_is_overdue(market):
     assert column(market.lake, "Goodwill", days, facts="Goodwill")[0] == [3, 3, 3, 0]
 
 
+def test_a_foreign_annual_report_lasts_until_the_next_is_overdue(market):
+    market.file("2023-08-01 09:00", ("Assets", None, "2023-06-30", 1), form="6-K")
+    market.file("2024-04-18 09:00", ("Assets", None, YEAR[1], 2), form="20-F")
+    market.load("sec")
+    days = ["2024-04-17", "2025-04-15", "2025-06-02"]
+    assert column(market.lake, "Assets", days, facts="Assets")[0] == [1, 2, 0]
+
+
 def test_apples_figures_have_no_gaps_but_the_concept_that_it_left(market, samples):
     body = (samples / "sec/api/xbrl/companyfacts/CIK0000320193.json").read_bytes()
     market.file("2024-02-01 09:00")
