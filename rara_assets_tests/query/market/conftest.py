@@ -95,10 +95,10 @@ class Market:
         return accession
 
     def load(self, source, first=None, last=None):
-        if first:
-            run = self.home.backfill(source, first, last, refetch=True)
-        else:
-            run = self.home._ingest(source, Mode.POLL, Request(Mode.POLL, clock.today(), clock.today(), True))
+        """Fetches again, and believes a reply that removes rows."""
+        mode = Mode.BACKFILL if first else Mode.POLL
+        days = (date.fromisoformat(str(day or clock.today())) for day in (first, first and (last or first)))
+        run = self.home._ingest(source, mode, Request(mode, *days, refetch=True, allow_deletes=True))
         assert run.status == "completed", run.cause
 
 
