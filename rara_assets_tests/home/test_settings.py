@@ -38,7 +38,7 @@ def test_settings_as_people_save_them(tmp_path, content):
         ("[finra]\nstrat = 2026-01-02", "Did you mean 'start'"),
         ("[finra]\nstart = 01/02/2026", "line 2.*2026-01-31"),
         ('[finra]\nstart = "01/02/2026"', "start = '01/02/2026'.*2026-01-31"),
-        ("[finra]\nstart = 20260102", "2026-01-31"),
+        ("[finra]\nstart = 2026", "2026-01-31"),
         ("[finra]\nbase_url = \u201chttp://x\u201d", "straight quotes"),
         ('[finra]\nbase_url = "C:\\Users"', "single quotes"),
         ('[finra]\nbase_url = "http://x/equity"', "only a scheme and a host"),

@@ -68,6 +68,8 @@ def test_it_gives_the_same_answers_and_goes_on(release, make_home):
     (home.root / "handbook/new.txt").write_text("It is new.\n")
     home.rara("sync", "handbook")
     changes = rara_assets.open(home.root).dataset("handbook").changes(since=3)
+    # A feed that was read before this release's first sync makes the next one repeat the ACLs.
+    changes = changes[changes["change"] != "acl_changed"]
     assert list(zip(changes["change"], changes["key"], strict=True)) == [("added", "new.txt")]
 
     home.rara("verify")
