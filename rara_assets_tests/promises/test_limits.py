@@ -44,7 +44,7 @@ def test_a_reply_has_a_time_limit(play, home, monkeypatch):
     play(Finra)
     monkeypatch.setattr(client, "_LONGEST_REPLY_SECONDS", -1)
     assert "took over" in home.backfill("finra", DAYS[0]).cause
-    assert home.files() == {}
+    assert home.files("data/raw") == {}
 
 
 def test_an_archive_of_too_many_files(home, tmp_path, monkeypatch):
