@@ -13,7 +13,8 @@ def public(names):
 
 
 def test_the_public_names():
-    names = ["Lake", "RaraError", "RaraWarning", "RetriableError", "TerminalError", "UsageError", "open"]
+    names = ["Lake", "RaraError", "RaraWarning", "RetriableError", "StalePositionError", "TerminalError"]
+    names += ["UsageError", "open"]
     assert rara_assets.__all__ == names and all(hasattr(rara_assets, name) for name in names)
     reads = ["arrow", "bars", "dataset", "facts", "filings", "panel", "series", "short_volume", "sync"]
     assert public(vars(rara_assets.Lake)) == reads

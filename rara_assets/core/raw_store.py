@@ -10,7 +10,7 @@ import msgspec
 from rara_assets.catalog import raw_objects
 from rara_assets.catalog.database import Connection, lock, raw_lock_group
 from rara_assets.catalog.raw_objects import RawObject
-from rara_assets.contracts import paths
+from rara_assets.contracts import clock, paths
 from rara_assets.contracts.sidecar import Link, Sidecar
 from rara_assets.contracts.states import Mode, RawState
 from rara_assets.core import recovery
@@ -77,11 +77,11 @@ class RawStore:
 
     def _report(self, saved: Sequence[Saved]) -> None:
         new = [each.raw.sidecar for each in saved if each.is_new]
-        # A poll asks for what changes all the time, so a new version is no cause for a warning.
-        say = self._run.note if self._run.mode is Mode.POLL else self._run.warn
-        for sidecar in new:
-            if sidecar.previous_sha256 not in (None, sidecar.sha256):
-                say(f"{sidecar.object_key} has changed. Version {sidecar.version} is {sidecar.raw_path}.")
+        for sidecar in (each for each in new if each.previous_sha256 not in (None, each.sha256)):
+            # Polls and snapshots of the present change all the time, which is no cause for a warning.
+            is_snapshot = sidecar.mode is Mode.BACKFILL and sidecar.logical_date == clock.today()
+            say = self._run.note if sidecar.mode is Mode.POLL or is_snapshot else self._run.warn
+            say(f"{sidecar.object_key} has changed. Version {sidecar.version} is {sidecar.raw_path}.")
         self._run.count(raw_saved=len(new), raw_duplicates=len(saved) - len(new))
 
     def _lock(self) -> None:

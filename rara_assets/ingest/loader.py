@@ -64,6 +64,7 @@ class Loader:
         self._has_failed = False
         self._replays = {table: Replays(table) for table in provider.spec.tables}
         self._rejected: list[tuple[Sidecar, BadObjectError]] = []
+        self._known_bad: set[int] = set()  # nobody asked for them: a new parser is only looking again
         self._with_odd_records: list[tuple[Sidecar, str]] = []
 
     def __enter__(self) -> Self:
@@ -127,6 +128,8 @@ class Loader:
         batch = Batch(run, self._provider, connection)
         objects = raw_objects.by_sequence(connection, run.source, sequences)
         sidecars, parsed = self._parse(objects)
+        if Stage.RAW in self._stages:
+            self._known_bad |= {raw.sidecar.sequence for raw in objects if raw.state is RawState.QUARANTINED}
         touched = _touched(batch, parsed, [raw for raw in objects if raw.sidecar.sequence in sidecars])
 
         # Any order gives the same rows, but the order of fetching spares a replay.
@@ -242,7 +245,10 @@ class Loader:
             details={"cause": cause},
         )
         message = f"Quarantined {sidecar.raw_path} as {quarantine_id}. {reason}"
-        self._rejected.append((sidecar, BadObjectError(message)))
+        if sidecar.sequence in self._known_bad:
+            self._known_bad.remove(sidecar.sequence)
+        else:
+            self._rejected.append((sidecar, BadObjectError(message)))
 
     def _set_aside_records(self, batch: Batch, sidecar: Sidecar, odd: Sequence[OddRecord]) -> str:
         """Quarantine an object's odd records as one JSON Lines file, and return its id."""

@@ -38,6 +38,8 @@ SETTINGS = {
         "chunk_overlap": "The most that a chunk repeats of the one before it in the same section.",
         "chunk_unit": "Code points, or tokens of cl100k_base. Nothing is downloaded.",
         "charset": "For text that is not Unicode. Default: [detected](document-formats.md#charsets).",
+        "hidden_content": "Whether hidden slides, sheets, rows, columns, shapes and text are read.",
+        "review_comments": "Whether comments in Office files, and PDF annotations, are read.",
         "parse_seconds": "A document that takes longer to parse is quarantined.",
         "parse_memory_mb": "So is one whose parser needs more memory. Only Linux keeps this limit.",
         "poll_seconds": "The time between its sensor's ticks.",
@@ -45,6 +47,7 @@ SETTINGS = {
     },
     "Every connector": {
         "acl": 'Who may read every document, such as `["group:staff"]`. It replaces the source\'s own ACLs.',
+        "acl_rules": "Who may read what matches each path pattern. Every rule that matches applies.",
         "max_document_mb": "A larger document is reported and not read.",
     },
     "folder, git and s3": {
@@ -92,8 +95,9 @@ VARIABLES = {
     "AWS_DEFAULT_REGION": "† The same, if that is not set.",
     "RARA_WEBHOOK_URL": "† Where [alerts](operating.md#webhook) go.",
     "RARA_DB_IDLE_SECONDS": "Idle time before the private server stops, read at its start: 300. 0 is never.",
+    "RARA_STALL_SECONDS": "The time without progress after which a run is ended and tried again: 900.",
     "RARA_POSTGRES_BIN": "The folder with [PostgreSQL's programs](database.md#where-the-programs-come-from).",
-    "RARA_CACHE_DIR": "Where a fetched PostgreSQL goes.",
+    "RARA_CACHE_DIR": "Where a fetched PostgreSQL goes, and the link to a home whose path Dagster misreads.",
     "RARA_CONDA_CHANNEL": "A mirror of conda-forge to fetch it from.",
     "RARA_UI_HOST": "Where `rara serve webserver` listens: 127.0.0.1.",
     "RARA_UI_PORT": "Its port, and the one that Compose publishes: 3000.",
@@ -106,6 +110,7 @@ VARIABLES = {
 INTERNAL_VARIABLES = {"RARA_GIT_USER", "RARA_GIT_PASSWORD"}  # RARA sets these for git
 
 CATALOG_TABLES = {
+    "home_identity": "database, with the id of its home and the folder that last ran",
     "job_runs": "[run](storage.md#runs)",
     "job_run_transitions": "move of a run's status",
     "job_run_logs": "line of a run's log",
@@ -126,5 +131,7 @@ CATALOG_TABLES = {
     "dataset_packs": "file of normalized texts",
     "dataset_artifacts": "normalized text, with its place in a pack",
     "dataset_versions": "version of each kind, with its stats and digests",
+    "dataset_histories": "dataset, with the number at which its versions go on after a restore",
+    "dataset_acls": "distinct ACL that any version of a dataset has",
     "dataset_entries": "change of a document in a version. `dataset_members('NAME', N)` lists a version",
 }

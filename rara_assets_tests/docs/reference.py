@@ -19,7 +19,12 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs" / "reference.md"
 COMMAND = "python -m rara_assets_tests.docs.reference"
 CONNECTORS = ("folder", "git", "s3", "edgar")
-_TYPE_NAMES = {inspect.StrType: "text", inspect.DateType: "date", inspect.BoolType: "boolean"}
+_TYPE_NAMES = {
+    inspect.StrType: "text",
+    inspect.DateType: "date",
+    inspect.BoolType: "boolean",
+    inspect.DictType: "table",
+}
 
 
 def table(header, rows):

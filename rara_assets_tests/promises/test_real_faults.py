@@ -45,7 +45,8 @@ def test_a_full_and_a_read_only_disk(play, home, remount):
     assert "Read-only file system" in home.rara("sync", "finra", *RANGE, exit_code=1).output
     assert (state(home, exact=True), faults(home)) == (before, [])
     remount("rw")
-    assert "No space left on device" in home.rara("sync", "finra", *RANGE, exit_code=1).output
+    confirmed = home.rara("sync", "finra", *RANGE, "--allow-deletes", exit_code=1)
+    assert "No space left on device" in confirmed.output
     assert [fault.kind for fault in faults(home)] == ["unfinished"]
     remount("size=8m")
     scenario.sync()

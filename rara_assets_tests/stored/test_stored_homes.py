@@ -56,8 +56,6 @@ def test_it_gives_the_same_answers_and_goes_on(release, make_home):
 
     corrected = home.root / f"CNMSshvol{DAYS[0]:%Y%m%d}.txt"
     corrected.write_bytes(file_of(DAYS[0], ["AAPL|12|0|20|Q"]))
-    # A new parser reads all raw again, and so reports the bad file once more.
-    assert "2026-03-04.v2.txt" in home.rara("import", "finra", corrected, "--replace", exit_code=1).stderr
     home.rara("import", "finra", corrected, "--replace")
     assert home.value("SELECT max(version) FROM raw_objects WHERE source = 'finra'") == 4
     assert (
