@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import click
-from msgspec import inspect, structs
+from msgspec import NODEFAULT, inspect, structs
 
 from rara_assets.cli import main
 from rara_assets.connectors import ConnectorSettings, TreeSettings, connector_type
@@ -74,7 +74,7 @@ def settings(heading, kind, base=None):
     def default(field):
         if field.required:
             return "required"
-        return "" if field.default in (None, (), "") else f"`{json.dumps(field.default)}`"
+        return "" if field.default in (None, (), "", NODEFAULT) else f"`{json.dumps(field.default)}`"
 
     rows = [[f"`{each.name}`", takes(each.type), default(each), meaning[each.name]] for each in fields]
     return [f"### {heading}", table(["Key", "Takes", "Default", "Meaning"], rows)]
