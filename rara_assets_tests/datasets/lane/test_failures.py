@@ -208,6 +208,8 @@ def test_a_worker_that_lost_its_lease_can_commit_nothing(fake):
 
 
 def test_a_worker_frozen_inside_a_commit_is_overtaken(fake):
+    with fake.run():
+        pass  # the first run writes the home's identity, and the freeze is meant for the page
     fake.source.upsert("a.md", "old")
 
     def overtake():
