@@ -14,12 +14,11 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.harness import PEERS, Bench, Contender, Result, Trial, rara_home
-from rara_assets.providers.alpaca.bar_planning import plan_bars
 from rara_assets.providers.alpaca.bar_query import PAGE_BARS, BarQuery
-from rara_assets.providers.alpaca.timeframes import DAILY, minutes
+from rara_assets.providers.alpaca.plan import plan_bars
+from rara_assets.providers.alpaca.spec import DAILY, minutes
 from rara_assets.testing.alpaca import AlpacaStandIn
-from rara_assets.testing.rate_limit import RateLimit
-from rara_assets.testing.server import Reply, Request
+from rara_assets.testing.server import RateLimit, Reply, Request
 from rara_assets.testing.synthetic.alpaca import SyntheticMarket, midnight, sessions
 
 ASOF = date(2026, 1, 2)

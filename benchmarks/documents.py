@@ -12,8 +12,8 @@ from pathlib import Path
 
 from benchmarks.document_inputs import Corpus, marks_in
 from benchmarks.harness import PEERS, Bench, Contender, Result, Trial, query, rara_home
+from rara_assets.datasets.reading import Dataset
 from rara_assets.home import Home
-from rara_assets.query.dataset import Dataset
 
 # Set up as their own guides have it.
 _DOCUMENTED = ("LlamaIndex-plain", "LlamaIndex-workers", "LangChain", "CocoIndex")

@@ -17,11 +17,11 @@ import rara_assets
 from benchmarks.growth_homes import EDITS, FilledHome, Size, filled_home, plug_in
 from benchmarks.growth_timing import Cost, Line, command, measure, show
 from benchmarks.harness import Bench
-from rara_assets.catalog.cluster import PrivateCluster
-from rara_assets.catalog.database import value
 from rara_assets.cli import main
+from rara_assets.database.cluster import PrivateCluster
+from rara_assets.database.connections import value
+from rara_assets.datasets.reading import Dataset
 from rara_assets.home import Home
-from rara_assets.query.dataset import Dataset
 from rara_assets.testing.finra import file_name
 
 USUAL = Size(25, 10, 5, 1000, short_volume_rows=11_300, symbols=10, years=10, concepts=200, vintages=1000)

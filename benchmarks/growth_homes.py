@@ -11,14 +11,13 @@ from pathlib import Path
 from unittest import mock
 
 from benchmarks.harness import run
-from rara_assets.catalog.cluster import PrivateCluster
 from rara_assets.contracts import clock
+from rara_assets.database.cluster import PrivateCluster
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets.testing.finra import FinraStandIn
 from rara_assets.testing.fred import FredStandIn
-from rara_assets.testing.rate_limit import RateLimit
 from rara_assets.testing.sec import SecStandIn
-from rara_assets.testing.server import Reply, Request, StandIn
+from rara_assets.testing.server import RateLimit, Reply, Request, StandIn
 from rara_assets.testing.synthetic.alpaca import sessions, synthetic_symbols
 from rara_assets.testing.synthetic.finra import daily_file
 from rara_assets.testing.synthetic.fred import daily_series

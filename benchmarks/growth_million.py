@@ -16,8 +16,8 @@ from benchmarks.growth import SMALL
 from benchmarks.growth_homes import FilledHome, filled_home
 from benchmarks.growth_timing import Line, measure, show
 from benchmarks.harness import Bench
-from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts import clock, paths
+from rara_assets.database.connections import Connection, value
 from rara_assets.home import Home
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import open_instance

@@ -19,7 +19,7 @@ from tabulate import tabulate
 from rara_assets import cli
 
 _LOADED = [
-    *("pandas", "pyarrow.parquet", "psycopg2", "rara_assets.lake", "rara_assets.query.dataset"),
+    *("pandas", "pyarrow.parquet", "psycopg2", "rara_assets.lake", "rara_assets.datasets.reading"),
     *("rara_assets.orchestration.launch", "rara_assets.orchestration.provider_assets"),
     *("rara_assets.orchestration.sensors", "rara_assets.orchestration.watch"),
     *("rara_assets.upkeep.backup", "rara_assets.upkeep.verify", "benchmarks.growth_million"),

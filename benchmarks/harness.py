@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psycopg
 
-from rara_assets.catalog.cluster import PrivateCluster
+from rara_assets.database.cluster import PrivateCluster
 
 PEERS = Path(__file__).parent / "peers"
 
@@ -144,9 +144,9 @@ def query(url: str, statement: str) -> list[tuple[object, ...]]:
 
 def rara_home(folder: Path, url: str, settings: str) -> list[object]:
     """Makes a home whose tables exist, as a peer's do before it is timed. Returns the command for it."""
-    from rara_assets.catalog import calendar
     from rara_assets.home import Home
     from rara_assets.orchestration.instance import open_instance
+    from rara_assets.tables import calendar
 
     (folder / "rara.toml").write_text(settings)
     (folder / ".env").write_text(f"RARA_DATABASE_URL='{url}'\n")

@@ -14,11 +14,11 @@ from pathlib import Path
 from benchmarks.harness import PEERS, Bench, Contender, Result, Timing, Trial, query, rara_home, run
 from rara_assets.connectors import PUBLIC, Operation, Page, SourceChange, SourceCursor
 from rara_assets.contracts.states import Mode
-from rara_assets.core.run import Run
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.pages import PageLog
+from rara_assets.datasets.reading import Dataset
 from rara_assets.home import Home
-from rara_assets.query.dataset import Dataset
+from rara_assets.runs.run import Run
 
 
 def publish(bench: Bench) -> Result:

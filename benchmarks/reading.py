@@ -18,13 +18,13 @@ import numpy as np
 import polars as pl
 
 from benchmarks.harness import PEERS, Bench, Contender, Result, Trial, rara_home, run
-from rara_assets.catalog import records
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.tables import names
+from rara_assets.database import records
 from rara_assets.home import Home
 from rara_assets.providers.alpaca.spec import DAILY_BARS
 from rara_assets.providers.sec.spec import FACTS
-from rara_assets.storage.parquet import Partitioned
+from rara_assets.tables.parquet_store import Partitioned
 from rara_assets.testing.finra import FinraStandIn
 from rara_assets.testing.fred import FredStandIn
 from rara_assets.testing.synthetic.alpaca import midnight, sessions, synthetic_symbols

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from rara_assets.catalog.migrations import VERSION_TABLE
+from rara_assets.database.migrations import VERSION_TABLE
 
 context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
 context.run_migrations()

@@ -11,28 +11,27 @@ import polars as pl
 
 from rara_assets.contracts.errors import RaraWarning, RetriableError, TerminalError, UsageError
 from rara_assets.contracts.states import RunStatus
-from rara_assets.core.causes import explain
-from rara_assets.core.reporter import Reporter
 from rara_assets.home import Home
 from rara_assets.home.settings import SETTINGS_FILE
-from rara_assets.query.market import results
-from rara_assets.query.market.bars import read_bars
-from rara_assets.query.market.clocks import Clocks, Days, When
-from rara_assets.query.market.facts import read_facts
-from rara_assets.query.market.filings import read_filings
-from rara_assets.query.market.panel import read_panel
-from rara_assets.query.market.reading import Reading
-from rara_assets.query.market.series import read_series
-from rara_assets.query.market.short_volume import read_short_volume
-from rara_assets.query.market.spellings import Names
-from rara_assets.query.parquet_rows import FILE
+from rara_assets.research.bars import read_bars
+from rara_assets.research.facts import read_facts
+from rara_assets.research.filings import read_filings
+from rara_assets.research.panel import read_panel
+from rara_assets.research.securities import Names
+from rara_assets.research.series import read_series
+from rara_assets.research.short_volume import read_short_volume
+from rara_assets.runs.causes import explain
+from rara_assets.runs.run import Reporter
+from rara_assets.tables.clocks import Clocks, Days, When
+from rara_assets.tables.parquet_reads import FILE
+from rara_assets.tables.reading import Reading, exact_table, with_floats
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-    from rara_assets.orchestration.results import Result
-    from rara_assets.query.dataset import Dataset
+    from rara_assets.datasets.reading import Dataset
+    from rara_assets.runs.run import Result
 
 Frame = TypeVar("Frame")
 _Notes = dict[str, Any]
@@ -188,7 +187,7 @@ class Lake(Generic[Frame]):
 
     def dataset(self, name: str, version: int | None = None) -> "Dataset":
         """A document source's chunks and changes, in this version or else its newest."""
-        from rara_assets.query.dataset import Dataset
+        from rara_assets.datasets.reading import Dataset
 
         return Dataset(Home(self._home.root), name, version)
 
@@ -229,7 +228,7 @@ class Lake(Generic[Frame]):
             warnings.warn(message, RaraWarning, stacklevel=3)
         if exact:
             return self._convert(frame, reading.numbers, reading.notes)
-        return self._convert(results.with_floats(frame, reading.numbers), set(), reading.notes)
+        return self._convert(with_floats(frame, reading.numbers), set(), reading.notes)
 
 
 class _Warnings(Reporter):
@@ -242,11 +241,11 @@ class _Warnings(Reporter):
 
 
 def _as_arrow(frame: pl.DataFrame, numbers: set[str], notes: _Notes) -> "pa.Table":
-    return results.exact_table(frame, numbers).replace_schema_metadata({"rara": json.dumps(notes)})
+    return exact_table(frame, numbers).replace_schema_metadata({"rara": json.dumps(notes)})
 
 
 def _as_pandas(frame: pl.DataFrame, numbers: set[str], notes: _Notes) -> "pd.DataFrame":
-    table = results.exact_table(frame, numbers)
+    table = exact_table(frame, numbers)
     converted: pd.DataFrame = table.to_pandas(date_as_object=False)
     converted.attrs.update(notes.items())
     return converted

@@ -5,8 +5,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from rara_assets.catalog import calendar
-from rara_assets.catalog.cluster import PrivateCluster
+from rara_assets.database.cluster import PrivateCluster
+from rara_assets.tables import calendar
 from rara_assets_tests.homes import TrialHome
 
 for name in ("RARA_HOME", "RARA_DATABASE_URL", "FRED_API_KEY", "APCA_API_KEY_ID", "APCA_API_SECRET_KEY"):

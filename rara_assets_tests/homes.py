@@ -8,14 +8,14 @@ from datetime import date
 
 from click.testing import CliRunner
 
-from rara_assets.catalog.database import rows
 from rara_assets.cli import main
 from rara_assets.contracts.states import Mode
-from rara_assets.core.run import Run
+from rara_assets.database.connections import rows
 from rara_assets.home import Home
-from rara_assets.ingest.identifying import ImportRequest
-from rara_assets.ingest.pipeline import ingest
 from rara_assets.providers.port import Request
+from rara_assets.runs.run import Run
+from rara_assets.tables.imports import ImportRequest
+from rara_assets.tables.pipeline import ingest
 
 
 class TrialHome:

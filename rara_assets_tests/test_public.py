@@ -1,3 +1,4 @@
+import importlib
 import subprocess
 import sys
 from datetime import date
@@ -45,3 +46,32 @@ def test_sync_loads_and_raises_if_a_run_fails(home, finra):
     assert len(lake.short_volume()) == 5
     with pytest.raises(rara_assets.TerminalError, match="finra ended quarantined"):
         lake.sync("finra", start=bad, end=bad)
+
+
+# Every name that the manual of a release has shown.
+DOCUMENTED_NAMES = {
+    "rara_assets.connectors": "ConnectorContext ConnectorSettings Content Entry Listing ListingConnector "
+    "Connector FeedConnector allows any_of",
+    "rara_assets.contracts.errors": "BadObjectError UnavailableError",
+    "rara_assets.contracts.settings": "ProviderSettings",
+    "rara_assets.contracts.tables": "Column Kind Table",
+    "rara_assets.datasets.chunker": "Chunker",
+    "rara_assets.datasets.normalize": "normalize",
+    "rara_assets.home": "Home",
+    "rara_assets.orchestration.definitions": "build_definitions",
+    "rara_assets.providers.daily": "DailyProvider allow_404",
+    "rara_assets.providers.port": "Provider Records",
+    "rara_assets.providers.publication": "Publication",
+    "rara_assets.providers.spec": "ProviderSpec",
+    "rara_assets.testing.conformance": "ConnectorConformance Harness",
+    "rara_assets.testing.fake_connector": "FakeSource",
+    "rara_assets.testing.server": "StandIn",
+    "rara_assets.transport.endpoint": "Endpoint",
+    "rara_assets.upkeep.verify": "verify",
+}
+
+
+@pytest.mark.parametrize("module", DOCUMENTED_NAMES)
+def test_a_name_that_the_manual_has_shown_keeps_its_place(module):
+    found = importlib.import_module(module)
+    assert [name for name in DOCUMENTED_NAMES[module].split() if not hasattr(found, name)] == []

@@ -4,10 +4,10 @@ import sys
 from datetime import date
 
 from rara_assets.contracts.states import Mode
-from rara_assets.core.run import Run
 from rara_assets.home import Home
-from rara_assets.ingest.pipeline import ingest
 from rara_assets.providers.port import Request
+from rara_assets.runs.run import Run
+from rara_assets.tables.pipeline import ingest
 
 home = Home(sys.argv[1])
 with Run(home, "finra", "finra_backfill", Mode.BACKFILL) as run:

@@ -2,7 +2,7 @@
 
 from alembic import op
 
-from rara_assets.catalog.record_tables import create_record_table
+from rara_assets.database.record_tables import create_record_table
 
 revision = "0016"
 down_revision = "0015"

@@ -11,10 +11,10 @@ from rara_assets.cli.options import home_option, json_option
 from rara_assets.cli.output import as_size, print_fields, print_json, print_json_rows, print_table
 from rara_assets.contracts.documents import KINDS
 from rara_assets.contracts.errors import UsageError
+from rara_assets.datasets import summaries
+from rara_assets.datasets.reading import Dataset
+from rara_assets.datasets.rows import WRITERS, Rows, save
 from rara_assets.home import Home
-from rara_assets.query import dataset_catalog, dataset_export
-from rara_assets.query.dataset import Dataset
-from rara_assets.query.dataset_rows import Rows
 
 _STATS = (
     "documents",
@@ -45,7 +45,7 @@ _output_option = click.option(
 _format_option = click.option(
     "--format",
     "format_name",
-    type=click.Choice(list(dataset_export.WRITERS), case_sensitive=False),
+    type=click.Choice(list(WRITERS), case_sensitive=False),
     help="Default: by the file's suffix.",
 )
 _principal_option = click.option(
@@ -83,7 +83,7 @@ def list_(name: str | None, home: Home, as_json: bool) -> None:
     Example:
       rara dataset list handbook
     """
-    versions = dataset_catalog.list_versions(home, name)
+    versions = summaries.list_versions(home, name)
     if as_json:
         print_json(versions)
     elif not versions:
@@ -114,7 +114,7 @@ def show(reference: Reference, home: Home, as_json: bool) -> None:
     Example:
       rara dataset show handbook@2
     """
-    found = dataset_catalog.describe(home, *reference)
+    found = summaries.describe(home, *reference)
     if as_json:
         print_json(found)
         return
@@ -148,7 +148,7 @@ def diff(old: Reference, new: Reference, home: Home, as_json: bool) -> None:
     """
     if old[0] != new[0]:
         raise UsageError(f"Name two versions of one dataset, such as {old[0]}@1 {old[0]}@2.")
-    found = dataset_catalog.diff(home, old[0], old[1], new[1])
+    found = summaries.diff(home, old[0], old[1], new[1])
     if as_json:
         print_json(found)
     elif not found:
@@ -294,7 +294,7 @@ def rebuild(name: str, home: Home, as_json: bool) -> None:
       rara dataset rebuild handbook
     """
     from rara_assets.cli.loading import report
-    from rara_assets.cli.progress import TerminalReporter
+    from rara_assets.cli.output import TerminalReporter
     from rara_assets.orchestration import document_commands
 
     with TerminalReporter() as reporter:
@@ -306,12 +306,12 @@ def _write(rows: Rows, output: Path | None, format_name: str | None) -> None:
     if output is None:
         if format_name == "parquet" and sys.stdout.isatty():
             raise UsageError("Parquet is not for a terminal. Name a file with --output.")
-        dataset_export.WRITERS[format_name or "jsonl"](rows, sys.stdout.buffer)
+        WRITERS[format_name or "jsonl"](rows, sys.stdout.buffer)
         sys.stdout.buffer.flush()
         return
     if not (format_name := format_name or _SUFFIXES.get(output.suffix.lower())):
         raise UsageError(f"End {output} in .jsonl, .csv or .parquet, or give --format.")
     if not output.parent.is_dir():
         raise UsageError(f"There is no folder {output.parent}. Make it first.")
-    dataset_export.save(rows, output, format_name)
+    save(rows, output, format_name)
     click.echo(f"Wrote {output}.", err=True)

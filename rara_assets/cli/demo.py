@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from rara_assets.catalog.cluster import PrivateCluster
 from rara_assets.contracts.errors import TerminalError, UsageError
+from rara_assets.database.cluster import PrivateCluster
 from rara_assets.home import Home
 from rara_assets.testing.demo import MARK, Tour, tour
 

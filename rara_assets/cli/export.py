@@ -66,7 +66,7 @@ class Output:
         if self.format in ("table", "json"):
             self.write_rows(frame.columns, exact_rows(frame, numbers))
             return
-        from rara_assets.query.market.results import exact_table
+        from rara_assets.tables.reading import exact_table
 
         with self.opened():
             if self.format == "csv":

@@ -7,13 +7,12 @@ from pathlib import Path
 import click
 
 from rara_assets.cli.options import date_option, home_option, json_option
-from rara_assets.cli.output import as_dates, command_for, print_json
-from rara_assets.cli.progress import TerminalReporter
+from rara_assets.cli.output import TerminalReporter, as_dates, command_for, print_json
 from rara_assets.contracts.states import RunStatus
 from rara_assets.contracts.watchdog import as_command
 from rara_assets.home import Home
 from rara_assets.orchestration import commands
-from rara_assets.orchestration.results import Result
+from rara_assets.runs.run import Result
 
 _COUNTS = {
     "raw_saved": "raw objects saved",
@@ -104,10 +103,31 @@ def import_(
     Example:
       rara import finra downloads/CNMSshvol*.txt
     """
-    from rara_assets.ingest.identifying import ImportRequest
     from rara_assets.orchestration.provider_commands import import_files
+    from rara_assets.tables.imports import ImportRequest
 
     request = ImportRequest(paths, replace, {"facility": facility} if facility else {})
     with as_command(), TerminalReporter() as reporter:
         result = import_files(home, source, request, reporter)
+    report(home, [result], as_json)
+
+
+@click.command()
+@click.argument("source")
+@home_option
+@json_option
+def remake(source: str, home: Home, as_json: bool) -> None:
+    """Drop a plug-in provider's tables, and make them anew from its raw files, offline.
+
+    \b
+    Example:
+      rara remake rates
+    """
+    from rara_assets.orchestration.launch import launch_provider
+    from rara_assets.runs.run import Result
+    from rara_assets.tables.source import empty_tables
+
+    empty_tables(home, source)
+    with TerminalReporter() as reporter:
+        result = Result.of(launch_provider(home, source, None, reporter))
     report(home, [result], as_json)

@@ -4,10 +4,11 @@ import textwrap
 
 import click
 
-from rara_assets.catalog.database import Row
 from rara_assets.cli.options import home_option, json_option
 from rara_assets.cli.output import as_dates, as_size, as_text, print_fields, print_json, print_table
+from rara_assets.database.connections import Row
 from rara_assets.home import Home
+from rara_assets.query.doctor import examine
 from rara_assets.query.failures import by_cause, failed_runs, quarantined
 from rara_assets.query.status import source_status
 
@@ -64,7 +65,7 @@ def _notes(source: Row) -> list[str]:
     if source["behind"]:
         notes.append(f"Stale. {source['behind']}")
     if days := source.get("days"):
-        from rara_assets.query.gaps import describe_empty, describe_missing
+        from rara_assets.tables.gaps import describe_empty, describe_missing
 
         missing = describe_missing(days)
         notes += [*describe_empty(days), *missing[:_LOG_LINES_SHOWN]]
@@ -172,9 +173,36 @@ def retry(quarantine_id: str, facility: str | None, home: Home, as_json: bool) -
       rara quarantine retry 3f2a9c1b7d40
     """
     from rara_assets.cli.loading import report
-    from rara_assets.cli.progress import TerminalReporter
+    from rara_assets.cli.output import TerminalReporter
     from rara_assets.orchestration.commands import retry_quarantined
 
     with TerminalReporter() as reporter:
         results = retry_quarantined(home, quarantine_id, {"facility": facility} if facility else {}, reporter)
     report(home, results, as_json)
+
+
+_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": None}
+
+
+@click.command()
+@home_option
+@json_option
+def doctor(home: Home, as_json: bool) -> None:
+    """Check settings, disk, database and keys, and ask each source once.
+
+    It loads no data, and shows no secret.
+
+    \b
+    Example:
+      rara doctor
+    """
+    findings = []
+    for finding in examine(home):
+        findings.append(finding)
+        if not as_json:
+            state = click.style(f"{finding.state:<7}", fg=_COLOURS[finding.state])
+            click.echo(f"{state}  {finding.check:<14}  {finding.message}")
+    if as_json:
+        print_json(findings)
+    if any(finding.state == "failed" for finding in findings):
+        raise click.exceptions.Exit(1)

@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import click
 
-from rara_assets.catalog.cluster import PrivateCluster
 from rara_assets.cli.options import home_option
 from rara_assets.cli.output import command_for
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import UsageError
+from rara_assets.database.cluster import PrivateCluster
 from rara_assets.home import Home, documents
 from rara_assets.home.identity import Mismatch
 from rara_assets.home.settings import SETTINGS_FILE
@@ -54,7 +54,7 @@ def up(port: int, home: Home) -> None:
       rara up --port 3001
     """
     from rara_assets.cli.loading import describe
-    from rara_assets.orchestration.services import serve
+    from rara_assets.orchestration.serve.up import serve
 
     def say(text: str) -> None:
         click.echo(f"{clock.now().astimezone():%Y-%m-%d %H:%M:%S}  {text}")
@@ -122,3 +122,43 @@ def url(home: Home) -> None:
       psql "$(rara db url)"
     """
     click.echo(_started(home).url())
+
+
+@click.command()
+@click.argument("service", type=click.Choice(["webserver", "daemon", "worker"]))
+@click.option("--check", is_flag=True, help="Start nothing, and exit 0 if the service is alive.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    envvar="RARA_UI_HOST",
+    show_default=True,
+    show_envvar=True,
+    help="Where the web server listens. It asks for no login.",
+)
+@click.option(
+    "--port",
+    default=3000,
+    envvar="RARA_UI_PORT",
+    type=click.IntRange(1, 65535),
+    show_default=True,
+    show_envvar=True,
+    help="The web server's port.",
+)
+@click.option(
+    "--name",
+    default="rara",
+    envvar="RARA_WORKER_NAME",
+    show_envvar=True,
+    help="Tells the workers of one machine apart.",
+)
+@home_option
+def serve(service: str, check: bool, host: str, port: int, name: str, home: Home) -> None:
+    """Run one service in the foreground, under your own supervisor.
+
+    \b
+    Example:
+      rara serve daemon
+    """
+    from rara_assets.orchestration.serve import programs
+
+    (programs.check if check else programs.become)(home, service, host, port, name)

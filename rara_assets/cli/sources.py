@@ -2,15 +2,15 @@
 
 import click
 
-from rara_assets.catalog import document_sources
-from rara_assets.catalog.database import Row
 from rara_assets.cli.options import home_option, json_option
 from rara_assets.cli.output import as_text, print_json, print_table
 from rara_assets.contracts.documents import SourceState
-from rara_assets.core import marks
+from rara_assets.database.connections import Row
+from rara_assets.datasets import document_sources
+from rara_assets.datasets.summaries import source_states
 from rara_assets.home import Home
 from rara_assets.providers.registry import provider_names
-from rara_assets.query.dataset_catalog import source_states
+from rara_assets.runs import marks
 
 
 @click.group()

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from rara_assets.cli.options import date_option, home_option, json_option
-from rara_assets.cli.output import as_size, as_text, command_for, print_json
-from rara_assets.cli.progress import TerminalReporter
+from rara_assets.cli.output import TerminalReporter, as_size, as_text, command_for, print_json
 from rara_assets.contracts.states import RunStatus
 from rara_assets.home import Home
-from rara_assets.orchestration.results import Result
+from rara_assets.runs.run import Result
 
 if TYPE_CHECKING:
     from rara_assets.upkeep.backup import Copied

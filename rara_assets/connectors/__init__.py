@@ -1,6 +1,5 @@
 """What is particular to each source of documents, behind one port."""
 
-from rara_assets.connectors.acl import NOBODY, PUBLIC, Acl, all_of, allows, any_of, parse_principal
 from rara_assets.connectors.feed import CursorExpiredError, Event, FeedConnector
 from rara_assets.connectors.listing import (
     Content,
@@ -10,6 +9,7 @@ from rara_assets.connectors.listing import (
     MassDeletionError,
     ShutOutError,
 )
+from rara_assets.connectors.permissions import NOBODY, PUBLIC, Acl, all_of, allows, any_of, parse_principal
 from rara_assets.connectors.port import (
     Connector,
     ConnectorContext,

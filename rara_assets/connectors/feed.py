@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rara_assets.connectors.listing import Entry, ListingConnector, LookUpStored
-from rara_assets.connectors.paging import Step, paginate
 from rara_assets.connectors.port import (
     Held,
     LoadHeld,
@@ -16,9 +15,11 @@ from rara_assets.connectors.port import (
     SettingsT,
     SourceChange,
     SourceCursor,
+    Step,
     Stored,
     SyncRequest,
     held_after,
+    paginate,
     remember,
 )
 from rara_assets.contracts.errors import RetriableError

@@ -11,10 +11,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rara_assets.connectors.acl import PUBLIC
 from rara_assets.connectors.folder_walk import EXTENDED, FolderWalk, cannot_read, fingerprint_of
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ShutOutError
 from rara_assets.connectors.own_files import HOME_MARKERS, HOME_NAMES, without_own
+from rara_assets.connectors.permissions import PUBLIC
 from rara_assets.connectors.port import Held, SourceCursor
 from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
 from rara_assets.connectors.selection import Selection, TreeSettings, key_of, local_roots

@@ -11,9 +11,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rara_assets.connectors.acl import Acl, all_of
 from rara_assets.connectors.listing import Entry
 from rara_assets.connectors.own_files import own_names
+from rara_assets.connectors.permissions import Acl, all_of
 from rara_assets.connectors.port import Held
 from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
 from rara_assets.connectors.selection import Selection, key_of

@@ -12,10 +12,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rara_assets.connectors.acl import NOBODY, Acl, all_of
-from rara_assets.connectors.media_types import media_type_of
-from rara_assets.connectors.paging import Step, paginate
-from rara_assets.connectors.permissions import Permissions
+from rara_assets.connectors.permissions import NOBODY, Acl, Permissions, all_of
 from rara_assets.connectors.port import (
     Connector,
     Held,
@@ -27,12 +24,15 @@ from rara_assets.connectors.port import (
     SettingsT,
     SourceChange,
     SourceCursor,
+    Step,
     Stored,
     SyncRequest,
     acl_change,
     deletion,
     held_after,
+    paginate,
 )
+from rara_assets.connectors.selection import media_type_of
 from rara_assets.contracts.errors import BadObjectError, TerminalError, UnavailableError
 
 GUARDED_FROM = 10  # documents; in a smaller source only emptying it counts as a mass deletion

@@ -1,7 +1,7 @@
 """The source port: what a connector is given, and what it gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Generator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -12,8 +12,7 @@ from typing import Annotated, ClassVar, Generic, Self, TypeAlias, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rara_assets.connectors.acl import NOBODY, Acl, any_of, parse_principal
-from rara_assets.connectors.permissions import Permissions, matcher
+from rara_assets.connectors.permissions import NOBODY, Acl, Permissions, any_of, matcher, parse_principal
 
 
 class Operation(StrEnum):
@@ -219,3 +218,26 @@ class Connector(ABC, Generic[SettingsT]):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+# A cursor in the stream resumes after every record before it.
+Step: TypeAlias = Record | SourceCursor
+
+
+def paginate(steps: Iterable[Step], request: SyncRequest) -> Generator[Page, None, None]:
+    """Pages within the request's bounds. There are none if there is no record and the cursor stays."""
+    cursor = committed = request.cursor
+    records: list[Record] = []
+    page_bytes = 0
+    for step in steps:
+        if isinstance(step, SourceCursor):
+            cursor = step
+            continue
+        size = len(step.content or b"") if isinstance(step, SourceChange) else 0
+        if records and (len(records) >= request.max_records or page_bytes + size > request.max_bytes):
+            yield Page(tuple(records), cursor)
+            records, page_bytes, committed = [], 0, cursor
+        records.append(step)
+        page_bytes += size
+    if records or cursor != committed:
+        yield Page(tuple(records), cursor)

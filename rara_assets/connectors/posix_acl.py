@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from stat import S_IROTH, S_IXOTH
 
-from rara_assets.connectors.acl import NOBODY, PUBLIC, Acl, all_of, any_of
+from rara_assets.connectors.permissions import NOBODY, PUBLIC, Acl, all_of, any_of
 from rara_assets.connectors.selection import key_of
 
 _EXTENDED_ACLS = frozenset({"system.posix_acl_access", "system.nfs4_acl", "system.richacl"})

@@ -17,10 +17,9 @@ import tenacity
 from msgspec import Meta
 
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ReadResult
-from rara_assets.connectors.media_types import UNKNOWN_MEDIA_TYPE, media_type_of
 from rara_assets.connectors.own_files import own_paths, without_own
 from rara_assets.connectors.port import Held
-from rara_assets.connectors.selection import Selection, TreeSettings
+from rara_assets.connectors.selection import UNKNOWN_MEDIA_TYPE, Selection, TreeSettings, media_type_of
 from rara_assets.contracts.errors import (
     BadObjectError,
     RefusedError,

@@ -4,22 +4,21 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from rara_assets.catalog import dataset_artifacts, document_pages
-from rara_assets.catalog.database import Connection
-from rara_assets.catalog.dataset_artifacts import Artifact, Pack
-from rara_assets.catalog.document_pages import Change, Document
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.states import QuarantineState
-from rara_assets.core import quarantine, recovery
-from rara_assets.core.run import Run
+from rara_assets.database.connections import Connection
+from rara_assets.datasets import dataset_artifacts, document_pages, packs
+from rara_assets.datasets.dataset_artifacts import Artifact, Pack
+from rara_assets.datasets.document_pages import Change, Document
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.normalize import format_of
 from rara_assets.datasets.parsers import Done, Parsers
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import Failed, Job, Parsed
 from rara_assets.home.documents import LaneSettings
-from rara_assets.storage import packs
+from rara_assets.raw import quarantine, recovery
+from rara_assets.runs.run import Run
 from rara_assets.storage.disk import Spooled
 
 _PACK_DOCUMENTS = 5000

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from rara_assets.contracts.errors import UsageError, suggest
-from rara_assets.datasets.outline import FENCE, landmarks
+from rara_assets.datasets.normalize.markdown import FENCE, landmarks
 
 # Raise this whenever the same text and settings would give other chunks.
 CHUNKER_VERSION = "1"

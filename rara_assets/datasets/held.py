@@ -2,12 +2,11 @@
 
 from collections.abc import Collection
 
-from rara_assets.catalog import document_pages
-from rara_assets.catalog.database import Connection, value
 from rara_assets.connectors import Held
 from rara_assets.connectors.port import Stored
 from rara_assets.contracts.documents import document_id
-from rara_assets.datasets import acls
+from rara_assets.database.connections import Connection, value
+from rara_assets.datasets import document_pages, permissions
 
 _SELECT = """SELECT key, revision, acl::text, fingerprint, problem, skipped
     FROM source_documents WHERE source = %s"""
@@ -27,7 +26,7 @@ def held_among(connection: Connection, source: str, keys: Collection[str]) -> di
 
 
 def as_held(document: document_pages.Document) -> Held:
-    acl = acls.decode(document.acl)
+    acl = permissions.decode(document.acl)
     return Held(document.revision, acl, document.fingerprint, document.problem, document.skipped)
 
 
@@ -59,7 +58,7 @@ def _identity(key: str) -> str:
 
 
 def _read(connection: Connection, query: str, parameters: list[str]) -> dict[str, Held]:
-    decode = acls.decode
+    decode = permissions.decode
     return {
         key: Held(revision, decode(acl), fingerprint, problem, skipped)
         for key, revision, acl, fingerprint, problem, skipped in connection.execute(

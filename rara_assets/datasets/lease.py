@@ -9,14 +9,14 @@ from typing import Self
 
 import psycopg
 
-from rara_assets.catalog import document_sources
-from rara_assets.catalog.database import Connection
 from rara_assets.contracts.documents import SourceState
 from rara_assets.contracts.errors import RetriableError, TerminalError
 from rara_assets.contracts.secrets import storable
 from rara_assets.contracts.watchdog import note_progress
-from rara_assets.core.causes import explain_all
-from rara_assets.core.run import Run
+from rara_assets.database.connections import Connection
+from rara_assets.datasets import document_sources
+from rara_assets.runs.causes import explain_all
+from rara_assets.runs.run import Run
 
 LEASE_SECONDS = 60.0
 _WAIT_SECONDS = 0.1

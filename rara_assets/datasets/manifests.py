@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from rara_assets.catalog.database import Connection
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import ContractError
-from rara_assets.storage import raw_files
+from rara_assets.database.connections import Connection
+from rara_assets.datasets.packs import DamagedPackError
+from rara_assets.raw import raw_files
 from rara_assets.storage.disk import Disk
-from rara_assets.storage.packs import DamagedPackError
 
 _PACKS = """
     SELECT logical_date, path, sha256, bytes, {rows}, run_id, recipe, ARRAY(

@@ -2,23 +2,21 @@
 
 import msgspec
 
-from rara_assets.catalog import document_pages, document_sources, histories, raw_objects
-from rara_assets.catalog.database import Connection, lock, raw_lock_group, value
-from rara_assets.catalog.document_pages import Document
 from rara_assets.connectors import Page, SourceCursor
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.documents import document_id
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import QuarantineState, RawState
-from rara_assets.core import quarantine, recovery
-from rara_assets.core.raw_store import RawStore
-from rara_assets.core.run import Run
+from rara_assets.database.connections import Connection, lock, raw_lock_group, value
+from rara_assets.datasets import document_pages, document_sources, histories, packs
+from rara_assets.datasets.document_pages import Document
 from rara_assets.datasets.lease import Lease
-from rara_assets.datasets.page_fold import fold
-from rara_assets.datasets.page_header import FORMAT_VERSION, Header, member_of
-from rara_assets.storage import packs, raw_files
-from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.datasets.page_records import FORMAT_VERSION, Header, fold, member_of
+from rara_assets.raw import quarantine, raw_files, raw_objects, recovery
+from rara_assets.raw.drafts import Draft, Payload
+from rara_assets.raw.store import RawStore
+from rara_assets.runs.run import Run
 
 OBJECT_TYPE = "document_page"
 

@@ -14,10 +14,10 @@ import msgspec
 
 from rara_assets.contracts.errors import UnavailableError
 from rara_assets.contracts.watchdog import bounded_wait
-from rara_assets.core.child import Child, ending
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import REMEDIES, Failed, Job, Outcome
 from rara_assets.home.documents import LaneSettings
+from rara_assets.runs.child import Child, ending
 
 _MOST_PROCESSES = 8
 _BATCH_JOBS = 200

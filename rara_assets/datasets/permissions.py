@@ -1,15 +1,70 @@
-"""Applies the permissions of `rara.toml` to the documents that are held, without calling the source."""
+"""A dataset's ACLs: how they are stored, how they leave RARA, and how the settings narrow them."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, partial
+from hashlib import sha256
 
 import msgspec
 
-from rara_assets.catalog.document_sources import Source
-from rara_assets.connectors import NOBODY, Acl, Held, Record, all_of
-from rara_assets.connectors.permissions import Permissions
+from rara_assets.connectors import NOBODY, Held, Record
+from rara_assets.connectors.permissions import EVERYONE, Acl, Permissions, all_of, parse_principal
 from rara_assets.connectors.port import acl_change
+from rara_assets.contracts.errors import UsageError
+from rara_assets.datasets.document_sources import Source
 from rara_assets.home.documents import DocumentSource
+
+_REMEMBERED = 4096
+
+
+@lru_cache(_REMEMBERED)
+def encode(acl: Acl) -> str:
+    return msgspec.json.encode(acl).decode()
+
+
+@lru_cache(_REMEMBERED)
+def decode(stored: str) -> Acl:
+    acl: Acl = msgspec.json.decode(stored, type=Acl)
+    return acl
+
+
+@lru_cache(_REMEMBERED)
+def qualified(source: str, stored: str) -> Acl:
+    """With each principal as `SOURCE/KIND:NAME`, which is safe to mix with those of other sources."""
+    return tuple(tuple(_qualify(source, principal) for principal in gate) for gate in decode(stored))
+
+
+@lru_cache(_REMEMBERED)
+def acl_id(source: str, stored: str) -> str:
+    """Return a flat name for an ACL. No two sources share one, not even for `public`."""
+    return sha256(f"{source} {encode(decode(stored))}".encode()).hexdigest()[:32]
+
+
+@lru_cache(_REMEMBERED)
+def narrowed(stored: str, limit: Acl) -> str:
+    """Return the ACL without the readers whom `limit` refuses. If it refuses none, the spelling stays."""
+    acl = decode(stored)
+    both = all_of(acl, limit)
+    return stored if both == all_of(acl) else encode(both)
+
+
+def reader(source: str, principals: Iterable[str]) -> list[str]:
+    """Typed principals, qualified. One that names no source is this source's."""
+    if isinstance(principals, str):
+        raise UsageError(f"Give a list of principals, such as [{principals!r}].")
+    found = []
+    for typed in principals:
+        own_source, principal = source, typed
+        if "/" in typed.partition(":")[0]:
+            own_source, principal = typed.split("/", 1)
+        try:
+            found.append(_qualify(own_source.strip(), parse_principal(principal)))
+        except ValueError as error:
+            raise UsageError(f"{error}.") from None
+    return found
+
+
+def _qualify(source: str, principal: str) -> str:
+    return principal if principal == EVERYONE else f"{source}/{principal}"
 
 
 def encoded(source: DocumentSource) -> str:

@@ -7,9 +7,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rara_assets.catalog import document_sources
-from rara_assets.catalog.database import Connection
-from rara_assets.catalog.document_sources import Source
 from rara_assets.connectors import (
     Connector,
     ConnectorContext,
@@ -24,13 +21,15 @@ from rara_assets.connectors import (
 from rara_assets.connectors.permissions import Permissions
 from rara_assets.connectors.registry import open_connector
 from rara_assets.contracts.documents import SourceState
-from rara_assets.core import recovery
-from rara_assets.datasets import permissions
+from rara_assets.database.connections import Connection
+from rara_assets.datasets import document_sources, permissions
+from rara_assets.datasets.document_sources import Source
 from rara_assets.datasets.held import held_for, holds_problems, load_held, stored_among
 from rara_assets.datasets.normalize import skip_reason_unread
 from rara_assets.datasets.recipe import recipe_of
 from rara_assets.home import Home
 from rara_assets.home.documents import DocumentSource
+from rara_assets.raw import recovery
 
 
 def has_changes(home: Home, source: str) -> bool:

@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rara_assets.catalog import dataset_versions, document_pages, document_sources, histories
-from rara_assets.catalog.database import Connection
-from rara_assets.catalog.dataset_artifacts import Artifact
-from rara_assets.catalog.dataset_versions import Version, VersionEntry
-from rara_assets.catalog.document_pages import Document
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import document_id
+from rara_assets.database.connections import Connection
+from rara_assets.datasets import dataset_versions, document_pages, document_sources, histories
 from rara_assets.datasets.artifacts import Artifacts
+from rara_assets.datasets.dataset_artifacts import Artifact
+from rara_assets.datasets.dataset_versions import Version, VersionEntry
+from rara_assets.datasets.document_pages import Document
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.tally import Tally
 from rara_assets.datasets.unreadable import Unreadable

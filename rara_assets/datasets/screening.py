@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from rara_assets.catalog import document_pages
 from rara_assets.connectors import Note, Operation, Record, SourceChange, held_after, remember
 from rara_assets.connectors.port import deletion
+from rara_assets.datasets import document_pages
 from rara_assets.datasets.held import held_among
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.normalize import skip_reason
-from rara_assets.storage.packs import DamagedPackError, PackReader
+from rara_assets.datasets.packs import DamagedPackError, PackReader
 
 _BATCH = 5000
 

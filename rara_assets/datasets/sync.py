@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import takewhile
 
-from rara_assets.catalog import dataset_artifacts, document_pages, document_sources
-from rara_assets.catalog.database import Connection
 from rara_assets.connectors import (
     MassDeletionError,
     Note,
@@ -20,12 +18,12 @@ from rara_assets.connectors import (
 from rara_assets.contracts.documents import DocumentStage, SourceState
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
-from rara_assets.core.run import Run
-from rara_assets.datasets import permissions
+from rara_assets.database.connections import Connection
+from rara_assets.datasets import dataset_artifacts, document_pages, document_sources, permissions
 from rara_assets.datasets.artifacts import Artifacts, regenerate
 from rara_assets.datasets.held import load_held
 from rara_assets.datasets.lease import LEASE_SECONDS, Lease
-from rara_assets.datasets.page_header import UnstorablePageError
+from rara_assets.datasets.page_records import UnstorablePageError
 from rara_assets.datasets.pages import PageLog, make_private
 from rara_assets.datasets.parsers import Parsers
 from rara_assets.datasets.polling import Poll
@@ -33,6 +31,7 @@ from rara_assets.datasets.publish import Publication
 from rara_assets.datasets.recipe import recipe_of
 from rara_assets.datasets.screening import screen, second_look
 from rara_assets.home.documents import DocumentSource, LaneSettings
+from rara_assets.runs.run import Run
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from hashlib import sha256, shake_128
 from typing import Any
 
-from rara_assets.catalog.dataset_versions import Version, VersionEntry
 from rara_assets.contracts.documents import KINDS
+from rara_assets.datasets.dataset_versions import Version, VersionEntry
 
 _SUM_BYTES = 256
 _MODULUS = 1 << (8 * _SUM_BYTES)

@@ -1,16 +1,16 @@
 """Keeps the quarantine level with the documents that a publication cannot read."""
 
-from rara_assets.catalog import document_pages
-from rara_assets.catalog.database import Connection, value
-from rara_assets.catalog.dataset_versions import VersionEntry
-from rara_assets.catalog.document_pages import Document
 from rara_assets.contracts.documents import member_path
 from rara_assets.contracts.errors import BadObjectError, ContractError
-from rara_assets.contracts.quarantine_causes import NOT_GIVEN, cause_of
-from rara_assets.core import quarantine
+from rara_assets.database.connections import Connection, value
+from rara_assets.datasets import document_pages
 from rara_assets.datasets.artifacts import Artifacts
+from rara_assets.datasets.dataset_versions import VersionEntry
+from rara_assets.datasets.document_pages import Document
 from rara_assets.datasets.lease import Lease
-from rara_assets.storage.packs import PackReader
+from rara_assets.datasets.packs import PackReader
+from rara_assets.raw import quarantine
+from rara_assets.raw.quarantine import NOT_GIVEN, cause_of
 
 _OPEN = "FROM quarantine WHERE source = %s AND state = 'open' AND object_key NOTNULL"
 

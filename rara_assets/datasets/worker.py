@@ -12,12 +12,12 @@ import msgspec
 from msgspec import Struct
 
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets.core.child import channel_to_parent
 from rara_assets.datasets.chunk_list import list_chunks
 from rara_assets.datasets.chunker import Chunker
 from rara_assets.datasets.normalize import normalize
+from rara_assets.datasets.packs import DamagedPackError, PackReader
 from rara_assets.datasets.recipe import Recipe
-from rara_assets.storage.packs import DamagedPackError, PackReader
+from rara_assets.runs.child import channel_to_parent
 
 REMEDIES = "Save it again, raise parse_memory_mb, or exclude it."
 _LONGEST_TITLE = 1000

@@ -10,12 +10,13 @@ from collections.abc import Collection, Iterator
 from enum import Enum
 from pathlib import Path
 
-from rara_assets.catalog import dataset_versions, histories, raw_objects, runs
-from rara_assets.catalog.database import Connection, Row, lock, rows, value
 from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
-from rara_assets.storage import raw_files
+from rara_assets.database.connections import Connection, Row, lock, rows, value
+from rara_assets.datasets import dataset_versions, histories
+from rara_assets.raw import raw_files, raw_objects
+from rara_assets.runs import job_runs
 from rara_assets.storage.disk import Disk, Scratch
 
 ID_FILE = "data/state/home.id"
@@ -144,7 +145,7 @@ def claim(disk: Disk, connection: Connection) -> None:
             record, own_id = _record(connection), read_id(disk)
             wanted["home_id"] = home_id = record["home_id"] if record else own_id or uuid.uuid4().hex
             if own_id != home_id:
-                scratch = Scratch(disk, str(runs.reserve_number(connection)))
+                scratch = Scratch(disk, str(job_runs.reserve_number(connection)))
                 try:
                     disk.publish({scratch.write("raw", [f"{home_id}\n".encode()]): ID_FILE})
                 finally:

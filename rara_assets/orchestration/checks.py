@@ -6,16 +6,16 @@ from functools import partial
 
 import dagster as dg
 
-from rara_assets.catalog.database import Connection
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.secrets import storable
+from rara_assets.database.connections import Connection
 from rara_assets.home import Home
 from rara_assets.orchestration.names import CHECKS_SUFFIX, chain_keys, stem
 from rara_assets.orchestration.resources import RESOURCE_KEY
 from rara_assets.providers.registry import provider_names
 from rara_assets.query import spot_checks
-from rara_assets.query.freshness import staleness
-from rara_assets.query.gaps import describe_missing, find_gaps
+from rara_assets.query.status import staleness
+from rara_assets.tables.gaps import describe_missing, find_gaps
 
 _FAULTS_SHOWN = 10
 

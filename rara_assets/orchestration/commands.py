@@ -6,16 +6,15 @@ Dagster is only loaded if there is work, and the market lane's libraries only fo
 from collections.abc import Sequence
 from datetime import date
 
-from rara_assets.catalog.database import rows
 from rara_assets.contracts.errors import TerminalError, UsageError
 from rara_assets.contracts.states import QuarantineState
-from rara_assets.core import marks
-from rara_assets.core.reporter import Reporter
+from rara_assets.database.connections import rows
 from rara_assets.datasets.lease import disabled_message
 from rara_assets.home import Home
 from rara_assets.orchestration import document_commands
-from rara_assets.orchestration.results import Result
 from rara_assets.providers.registry import provider_names
+from rara_assets.runs import marks
+from rara_assets.runs.run import Reporter, Result
 
 
 def sync(

@@ -8,11 +8,10 @@ from datetime import date
 
 import dagster as dg
 
-from rara_assets.catalog import raw_objects
-from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.states import Stage
+from rara_assets.database.connections import Connection, value
 from rara_assets.home import Home
 from rara_assets.orchestration.document_assets import (
     DocumentIOManager,
@@ -22,8 +21,9 @@ from rara_assets.orchestration.document_assets import (
 from rara_assets.orchestration.names import chain_keys, job_name
 from rara_assets.orchestration.partitions import date_partitions
 from rara_assets.orchestration.resources import RESOURCE_KEY, Rara
-from rara_assets.orchestration.workers import backfill_policy
+from rara_assets.orchestration.serve.workers import backfill_policy
 from rara_assets.providers.registry import provider_names, provider_spec
+from rara_assets.raw import raw_objects
 
 
 def resources(rara: Rara) -> dict[str, object]:
@@ -74,7 +74,7 @@ def _with_job(source: str, assets: dg.AssetsDefinition, description: str) -> dg.
 
 def first_dates(home: Home, connection: Connection) -> dict[str, date]:
     """Of every provider that is on or holds imported data. A backfill's dates count before it has data."""
-    from rara_assets.ingest.holdings import CatalogHoldings
+    from rara_assets.tables.planning import CatalogHoldings
 
     found = {}
     for name in provider_names():

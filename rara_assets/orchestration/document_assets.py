@@ -13,12 +13,11 @@ from typing import Any
 
 import dagster as dg
 
-from rara_assets.catalog.database import Connection
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import DocumentStage, dagster_name
 from rara_assets.contracts.errors import ContractError, RaraError
 from rara_assets.contracts.states import Mode, RunStatus
-from rara_assets.core.run import Run
+from rara_assets.database.connections import Connection
 from rara_assets.datasets.manifests import (
     DocumentManifest,
     Item,
@@ -26,6 +25,7 @@ from rara_assets.datasets.manifests import (
     read_manifest,
     unpublished_manifests,
 )
+from rara_assets.datasets.reading import CHUNK_COLUMNS
 from rara_assets.datasets.sync import SyncOptions, mend, sync
 from rara_assets.orchestration.bookkeeping import materializations
 from rara_assets.orchestration.checking_io import CheckingIOManager
@@ -33,7 +33,7 @@ from rara_assets.orchestration.names import RUN_ID_TAG
 from rara_assets.orchestration.privacy import public_cause
 from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, Rara
 from rara_assets.orchestration.steps import explaining_failures, in_turn, partition_range
-from rara_assets.query.dataset import CHUNK_COLUMNS
+from rara_assets.runs.run import Run
 
 _DESCRIPTIONS = {
     DocumentStage.RAW: "Each page of upserts, tombstones and ACL changes, as a pack with a sidecar.",

@@ -5,17 +5,17 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
-from rara_assets.catalog import rate_limits
-from rara_assets.catalog.database import Connection, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import Mode
-from rara_assets.core import marks
+from rara_assets.database.connections import Connection, value
 from rara_assets.home import Home
-from rara_assets.ingest import planning
-from rara_assets.ingest.holdings import CatalogHoldings
-from rara_assets.ingest.probing import open_probe
 from rara_assets.providers.port import Provider, Request
+from rara_assets.runs import marks
+from rara_assets.tables import planning
+from rara_assets.tables.fetching import open_probe
+from rara_assets.tables.planning import CatalogHoldings
+from rara_assets.transport import pacer
 
 ASKING_SECONDS = 20.0  # Dagster cuts a tick off at 60
 _REPLY_SECONDS = 10
@@ -66,7 +66,7 @@ def ask_for_news(
         with open_probe(home.disk, connection, provider) as probe:
             checks = provider.news_checks(probe) or ()
             for index in range(position if position < len(checks) else 0, len(checks)):
-                if rate_limits.seconds_to_wait(connection, spec.name) > _REPLY_SECONDS:
+                if pacer.seconds_to_wait(connection, spec.name) > _REPLY_SECONDS:
                     return False, index  # the provider asked for a pause
                 if checks[index]():
                     return True, 0  # a poll covers every entity

@@ -11,11 +11,11 @@ from typing import Any
 import dagster as dg
 import yaml
 
-from rara_assets.catalog.cluster.conda_forge import cache_folder
-from rara_assets.catalog.migrations import bundled
 from rara_assets.contracts.errors import UsageError
+from rara_assets.database.cluster.binaries import cache_folder
+from rara_assets.database.migrations import bundled
 from rara_assets.home import Home
-from rara_assets.orchestration import workers
+from rara_assets.orchestration.serve import workers
 
 _STORAGES = ("run_storage", "event_log_storage", "schedule_storage")
 

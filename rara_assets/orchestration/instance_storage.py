@@ -18,7 +18,7 @@ from dagster_postgres import PostgresEventLogStorage, PostgresRunStorage, Postgr
 from psycopg.conninfo import conninfo_to_dict
 from psycopg2.extras import execute_values  # type: ignore[import-untyped]
 
-from rara_assets.catalog.database import Connection, lock, lock_number, value
+from rara_assets.database.connections import Connection, lock, lock_number, value
 from rara_assets.home import Home
 from rara_assets.orchestration import instance_tables
 from rara_assets.orchestration.names import CHECKS_SUFFIX

@@ -17,7 +17,7 @@ from dagster._core.storage.schedules import migration as of_schedules
 from dagster._core.storage.schedules.schema import ScheduleStorageSqlMetadata
 from sqlalchemy.schema import CreateIndex
 
-from rara_assets.catalog.database import Connection, value
+from rara_assets.database.connections import Connection, value
 
 
 @dataclass(frozen=True)

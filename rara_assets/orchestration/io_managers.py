@@ -4,8 +4,8 @@ from contextlib import nullcontext
 from datetime import date
 
 from rara_assets.contracts.states import Stage
-from rara_assets.ingest.manifests import Manifest, check_manifest, read_manifest
 from rara_assets.orchestration.checking_io import CheckingIOManager
+from rara_assets.tables.manifests import Manifest, check_manifest, read_manifest
 
 
 def io_manager_key(stage: Stage) -> str:

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
-from rara_assets.catalog.database import Row, rows
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import TerminalError
 from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.states import Mode
-from rara_assets.core.reporter import Reporter
+from rara_assets.database.connections import Row, rows
 from rara_assets.datasets.polling import Poll
 from rara_assets.home import Home
 from rara_assets.orchestration.definitions import (
@@ -23,10 +22,11 @@ from rara_assets.orchestration.instance import open_instance
 from rara_assets.orchestration.names import job_name, step_name
 from rara_assets.orchestration.partitions import range_tags
 from rara_assets.orchestration.resources import Rara
+from rara_assets.runs.run import Reporter
 
 if TYPE_CHECKING:  # a document run does without the market lane's libraries
-    from rara_assets.ingest.identifying import ImportRequest
     from rara_assets.providers.port import Request
+    from rara_assets.tables.imports import ImportRequest
 
 
 def launch_provider(

@@ -9,16 +9,16 @@ import dagster as dg
 import polars as pl
 from psycopg import sql
 
-from rara_assets.catalog.database import Connection, Row, rows, value
 from rara_assets.contracts import paths
 from rara_assets.contracts.states import Stage
 from rara_assets.contracts.tables import Table, names
+from rara_assets.database.connections import Connection, Row, rows, value
 from rara_assets.home import Home
-from rara_assets.ingest.manifests import Entry, Manifest
 from rara_assets.orchestration.names import RUN_ID_TAG
 from rara_assets.providers.spec import ProviderSpec
-from rara_assets.query.parquet_rows import scan_files
 from rara_assets.query.spot_checks import latest_partitions, rows_of
+from rara_assets.tables.manifests import Entry, Manifest
+from rara_assets.tables.parquet_reads import scan_files
 
 _PATHS_SHOWN = 5
 _ROWS_SHOWN = 5

@@ -4,10 +4,10 @@ from datetime import date, datetime, time
 
 import dagster as dg
 
-from rara_assets.catalog.calendar import LONGEST_CLOSURE
-from rara_assets.catalog.database import Connection
 from rara_assets.contracts import clock
+from rara_assets.database.connections import Connection
 from rara_assets.providers.spec import ProviderSpec
+from rara_assets.tables.calendar import LONGEST_CLOSURE
 
 RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 _SATURDAY = 5
@@ -17,7 +17,7 @@ def date_partitions(
     connection: Connection, spec: ProviderSpec, start: date
 ) -> dg.TimeWindowPartitionsDefinition:
     """One for each New York day up to today, or for each trading day."""
-    from rara_assets.ingest.planning import logical_dates
+    from rara_assets.tables.planning import logical_dates
 
     today = clock.today()
     # Dagster cannot do without partitions.

@@ -13,11 +13,6 @@ import dagster as dg
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError, UsageError
 from rara_assets.contracts.states import Mode, RunStatus, Stage
-from rara_assets.core.run import Run
-from rara_assets.ingest.identifying import ImportRequest
-from rara_assets.ingest.manifests import Manifest, read_manifest
-from rara_assets.ingest.pipeline import Outcome, ingest
-from rara_assets.ingest.planning import logical_dates
 from rara_assets.orchestration import metadata
 from rara_assets.orchestration.bookkeeping import materializations
 from rara_assets.orchestration.io_managers import ManifestIOManager, PendingManifest, io_manager_key
@@ -25,6 +20,11 @@ from rara_assets.orchestration.resources import RESOURCE_KEY, DagsterReporter, R
 from rara_assets.orchestration.steps import explaining_failures, in_turn, partition_range
 from rara_assets.providers.port import Request
 from rara_assets.providers.spec import ProviderSpec
+from rara_assets.runs.run import Run
+from rara_assets.tables.imports import ImportRequest
+from rara_assets.tables.manifests import Manifest, read_manifest
+from rara_assets.tables.pipeline import Outcome, ingest
+from rara_assets.tables.planning import logical_dates
 
 _DESCRIPTIONS = {
     Stage.RAW: "{title} exactly as it was received, with a sidecar for each object.",

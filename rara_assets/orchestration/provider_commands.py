@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from rara_assets.catalog import raw_objects, runs
-from rara_assets.catalog.database import Row
 from rara_assets.contracts.errors import TerminalError
 from rara_assets.contracts.states import Mode
-from rara_assets.core import marks
-from rara_assets.core.reporter import Reporter
+from rara_assets.database.connections import Row
 from rara_assets.datasets.lease import disabled_message
 from rara_assets.home import Home
-from rara_assets.ingest import import_process, planning
-from rara_assets.ingest.holdings import CatalogHoldings
-from rara_assets.ingest.identifying import ImportRequest
-from rara_assets.ingest.importing import holds_all
-from rara_assets.ingest.local_files import check_paths
-from rara_assets.ingest.probing import has_news
-from rara_assets.orchestration.results import Result
 from rara_assets.providers.port import Provider, Request
+from rara_assets.raw import raw_objects
+from rara_assets.runs import job_runs, marks
+from rara_assets.runs.run import Reporter, Result
+from rara_assets.tables import import_process, planning
+from rara_assets.tables.fetching import has_news
+from rara_assets.tables.imports import ImportRequest, holds_all
+from rara_assets.tables.local_files import check_paths
+from rara_assets.tables.planning import CatalogHoldings
 
 
 def _launch(home: Home, source: str, request: Request | ImportRequest | None, reporter: Reporter) -> Result:
@@ -41,7 +39,7 @@ def sync(
     if marks.is_provider_disabled(home, spec.name):
         return [Result(spec.name, message=disabled_message(spec.name))]
     with home.database.connect() as connection:
-        runs.reap(connection)
+        job_runs.reap(connection)
         holdings = CatalogHoldings(home.disk, connection, spec.name)
         whole = planning.whole_request(
             holdings, provider, first, last, refetch=refetch, allow_deletes=allow_deletes
@@ -68,7 +66,7 @@ def import_files(home: Home, source: str, request: ImportRequest, reporter: Repo
     provider.check_import_options(request.options)
     check_paths(request.paths)
     with home.database.connect() as connection:
-        runs.reap(connection)
+        job_runs.reap(connection)
         is_behind = planning.has_unfinished_work(home.disk, connection, provider.spec)
         if not is_behind and holds_all(home.disk, connection, provider, request):
             return Result(source, message="Every file is already loaded.")

@@ -5,15 +5,16 @@ from typing import Any
 
 import dagster as dg
 
-from rara_assets.catalog import document_sources, runs
-from rara_assets.catalog.database import Connection, lock, rows, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode, RunStatus
 from rara_assets.contracts.watchdog import STALLED
+from rara_assets.database.connections import Connection, lock, rows, value
+from rara_assets.datasets import document_sources
 from rara_assets.home import Home
 from rara_assets.orchestration.instance_storage import RunStorage, ScheduleStorage, is_alive
 from rara_assets.orchestration.names import ACTIVE, sources_of, step_config, step_name
 from rara_assets.orchestration.partitions import RANGE_TAGS
+from rara_assets.runs import job_runs
 
 _TIME_TO_START = timedelta(minutes=3)
 _FAILURES_LOOKED_AT = 50
@@ -23,7 +24,7 @@ def reap(home: Home, instance: dg.DagsterInstance, *, at_start_up: bool = False)
     """The ids of the Dagster runs that it failed. At start-up, no run can be on its way to a process."""
     reaped = []
     with home.database.connect() as connection:
-        runs.reap(connection)
+        job_runs.reap(connection)
         document_sources.reap(connection)
         for record in instance.get_run_records(dg.RunsFilter(statuses=ACTIVE)):
             run = record.dagster_run
@@ -35,7 +36,7 @@ def reap(home: Home, instance: dg.DagsterInstance, *, at_start_up: bool = False)
             if run.status == dg.DagsterRunStatus.CANCELING:
                 instance.report_run_canceled(run)
             else:
-                instance.report_run_failed(run, runs.DIED)
+                instance.report_run_failed(run, job_runs.DIED)
             if instance.event_log_storage.supports_global_concurrency_limits:
                 instance.event_log_storage.free_concurrency_slots_for_run(run.run_id)
             reaped.append(run.run_id)
@@ -62,7 +63,7 @@ def _is_dead(
         # A frozen process still holds Dagster's run.
         return not is_alive(connection, run.run_id) or bool(value(connection, query, [STALLED, run.run_id]))
     query = "SELECT true FROM job_runs WHERE dagster_run_id = %s AND error IN (%s, %s)"
-    return bool(value(connection, query, [run.run_id, runs.DIED, STALLED]))
+    return bool(value(connection, query, [run.run_id, job_runs.DIED, STALLED]))
 
 
 def follow_clock_back(home: Home, instance: dg.DagsterInstance) -> None:
@@ -103,9 +104,9 @@ def _record(connection: Connection, instance: dg.DagsterInstance, run: dg.Dagste
     mode = Mode.IMPORT if config.get("import_paths") else Mode.POLL if config.get("poll") else Mode.BACKFILL
     first, last = (run.tags.get(tag) or run.tags.get("dagster/partition") for tag in RANGE_TAGS)
     dates = (date.fromisoformat(first), date.fromisoformat(last)) if first and last else None
-    run_id, _ = runs.create(connection, source, f"{step_name(source)}_{mode}", mode, dates, run.run_id)
+    run_id, _ = job_runs.create(connection, source, f"{step_name(source)}_{mode}", mode, dates, run.run_id)
     if instance.all_logs(run.run_id, dg.DagsterEventType.STEP_FAILURE):
         cause = f"A step failed before this run began. Dagster's run {run.run_id} has the cause."
-        runs.finish(connection, run_id, RunStatus.FAILED_TERMINAL, cause, {})
+        job_runs.finish(connection, run_id, RunStatus.FAILED_TERMINAL, cause, {})
     else:
-        runs.finish(connection, run_id, RunStatus.FAILED_RETRIABLE, runs.DIED, {})
+        job_runs.finish(connection, run_id, RunStatus.FAILED_RETRIABLE, job_runs.DIED, {})

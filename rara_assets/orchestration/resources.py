@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from logging import Logger
 from typing import TYPE_CHECKING
 
-from rara_assets.core.reporter import Reporter
 from rara_assets.datasets.polling import Poll
 from rara_assets.home import Home
+from rara_assets.runs.run import Reporter
 
 if TYPE_CHECKING:  # a document run does without the market lane's libraries
-    from rara_assets.ingest.identifying import ImportRequest
+    from rara_assets.tables.imports import ImportRequest
 
 RESOURCE_KEY = "rara"
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import dagster as dg
 
 from rara_assets.contracts.errors import UsageError
-from rara_assets.core import marks
 from rara_assets.home import Home
 from rara_assets.orchestration import due_work
 from rara_assets.orchestration.names import ACTIVE, UNATTENDED_TAG, job_name
 from rara_assets.orchestration.run_requests import poll_runs
+from rara_assets.runs import marks
 
 
 def provider_schedule(home: Home, source: str) -> dg.ScheduleDefinition:

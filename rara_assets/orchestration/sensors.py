@@ -6,23 +6,22 @@ from datetime import UTC, date, datetime
 import dagster as dg
 import msgspec
 
-from rara_assets.catalog import document_sources, runs
-from rara_assets.catalog.database import Connection, Row, lock_number, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
 from rara_assets.contracts.watchdog import INTERRUPTED, stall_seconds
-from rara_assets.core import marks
-from rara_assets.datasets import permissions
+from rara_assets.database.connections import Connection, Row, lock_number, value
+from rara_assets.datasets import document_sources, permissions
 from rara_assets.datasets.held import problems_digest
 from rara_assets.datasets.polling import has_changes
 from rara_assets.home import Home
-from rara_assets.ingest.planning import has_unfinished_work
-from rara_assets.orchestration import back_off, due_work
+from rara_assets.orchestration import due_work
 from rara_assets.orchestration.names import ACTIVE, chain_keys, job_name, sources_of, stem, step_config
 from rara_assets.orchestration.privacy import public_cause
 from rara_assets.orchestration.run_requests import poll_runs, unattended_run
-from rara_assets.query.freshness import is_disabled
+from rara_assets.query.status import is_disabled
+from rara_assets.runs import back_off, job_runs, marks
+from rara_assets.tables.planning import has_unfinished_work
 
 RESUMES_TAG = "rara/resumes"
 _MOST_RUNS_REMEMBERED = 100
@@ -115,7 +114,7 @@ class _Tick:
             return found
 
     def _is_busy(self) -> bool:
-        runs.reap(self._connection)
+        job_runs.reap(self._connection)
         query = "SELECT true FROM job_runs WHERE source = %s AND finished_at IS NULL"
         active = self._instance.get_runs(dg.RunsFilter(statuses=ACTIVE))
         return any(self._source in sources_of(self._home, run) for run in active) or bool(

@@ -7,12 +7,12 @@ from datetime import date
 
 import dagster as dg
 
-from rara_assets.catalog import runs
-from rara_assets.catalog.database import lock_number, value
 from rara_assets.contracts.watchdog import note_progress
-from rara_assets.core.causes import explain
-from rara_assets.core.run import Run
+from rara_assets.database.connections import lock_number, value
 from rara_assets.orchestration.names import RUN_ID_TAG, UNATTENDED_TAG
+from rara_assets.runs import job_runs
+from rara_assets.runs.causes import explain
+from rara_assets.runs.run import Run
 
 _WAIT_SECONDS = 0.25
 
@@ -48,7 +48,7 @@ def in_turn(context: dg.AssetExecutionContext, run: Run) -> Iterator[None]:
             run.warn(f"Waiting for another run of {run.source} to end.")
             while not value(connection, query, [number]):
                 time.sleep(_WAIT_SECONDS)
-                runs.reap(connection)
+                job_runs.reap(connection)
                 note_progress()  # the other run has a watchdog of its own
         context.instance.add_run_tags(context.run.run_id, {RUN_ID_TAG: run.run_id})
         yield

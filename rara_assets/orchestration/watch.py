@@ -8,13 +8,13 @@ import dagster as dg
 import httpx
 import msgspec
 
-from rara_assets.catalog.database import Connection, rows, value
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
+from rara_assets.database.connections import Connection, rows, value
 from rara_assets.home import Home
 from rara_assets.orchestration import checks, reaper, webhook
 from rara_assets.orchestration.privacy import public_cause
-from rara_assets.query.freshness import is_disabled, staleness
+from rara_assets.query.status import is_disabled, staleness
 
 _CHECKED_EVERY = timedelta(minutes=15)
 _TICK_SECONDS = 20

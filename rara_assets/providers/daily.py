@@ -7,7 +7,6 @@ from functools import partial
 from typing import ClassVar
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import RetriableError
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
@@ -22,7 +21,8 @@ from rara_assets.providers.port import (
     SettingsT,
     Task,
 )
-from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.raw.checkpoints import Coverage
+from rara_assets.raw.drafts import Draft, Payload
 from rara_assets.transport.endpoint import judge_status
 
 _TYPE = "daily"

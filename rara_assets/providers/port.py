@@ -9,8 +9,6 @@ from typing import ClassVar, Generic, Protocol, TypeVar
 
 import polars as pl
 
-from rara_assets.catalog.raw_objects import RawObject
-from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import BadObjectError, RaraError, UsageError
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.settings import ProviderSettings
@@ -18,9 +16,11 @@ from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
 from rara_assets.contracts.tables import Table
 from rara_assets.providers.spec import ProviderSpec
+from rara_assets.raw.checkpoints import Coverage
+from rara_assets.raw.drafts import Draft, Payload
+from rara_assets.raw.raw_files import RawFile
+from rara_assets.raw.raw_objects import RawObject
 from rara_assets.storage.disk import Pieces, Spooled
-from rara_assets.storage.drafts import Draft, Payload
-from rara_assets.storage.raw_files import RawFile
 from rara_assets.transport.endpoint import Endpoint, Judge
 
 PART = "part"

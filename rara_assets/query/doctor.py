@@ -9,14 +9,14 @@ from typing import Literal
 
 import msgspec
 
-from rara_assets.catalog.database import value
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import TerminalError, UsageError
 from rara_assets.contracts.secrets import storable
-from rara_assets.core.causes import explain_all
+from rara_assets.database.connections import value
 from rara_assets.home import Home
 from rara_assets.home.settings import SECRETS_FILE, SETTINGS_FILE
 from rara_assets.providers.registry import is_plug_in, provider_names, provider_spec
+from rara_assets.runs.causes import explain_all
 
 _LEAST_FREE_BYTES = 100 * 10**6
 _LOW_FREE_BYTES = 5 * 10**9
@@ -123,8 +123,8 @@ def _provider_set_up(home: Home, name: str) -> str:
 
 
 def _provider(home: Home, name: str) -> str:
-    from rara_assets.ingest.parsing import summary
-    from rara_assets.ingest.probing import open_probe, parse_sample
+    from rara_assets.tables.fetching import open_probe, parse_sample
+    from rara_assets.tables.parsing import summary
 
     provider, concerns = home.hasty_provider(name, _SECONDS_TO_ANSWER), []
     with home.database.connect() as connection, open_probe(home.disk, connection, provider) as probe:

@@ -1,17 +1,17 @@
 """Failed runs and quarantined objects."""
 
-from rara_assets.catalog import runs
-from rara_assets.catalog.database import Row, rows
 from rara_assets.contracts.errors import UsageError, suggest
-from rara_assets.contracts.quarantine_causes import NOT_GIVEN, cause_of
 from rara_assets.contracts.states import QuarantineState
+from rara_assets.database.connections import Row, rows
 from rara_assets.home import Home
+from rara_assets.raw.quarantine import NOT_GIVEN, cause_of
+from rara_assets.runs import job_runs
 
 
 def failed_runs(home: Home, limit: int) -> list[Row]:
     """Newest first, each with its log."""
     with home.database.connect() as connection:
-        runs.reap(connection)
+        job_runs.reap(connection)
         return rows(
             connection,
             """SELECT run_id, source, status, first_date, last_date, finished_at, error, dagster_run_id,

@@ -1,21 +1,23 @@
 """From a row or a raw object to everything it came from and everything it fed."""
 
-from collections.abc import Sequence
+import pkgutil
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import psycopg
 from psycopg import sql
 
-from rara_assets.catalog import derived, raw_objects
-from rara_assets.catalog.database import Connection, Row, rows
 from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError, TerminalError, UsageError, suggest
 from rara_assets.contracts.tables import Table, names
+from rara_assets.database.connections import Connection, Row, rows
 from rara_assets.home import Home
 from rara_assets.providers.registry import record_tables, source_of
-from rara_assets.query import keys
-from rara_assets.storage import raw_files
+from rara_assets.raw import raw_files, raw_objects
+from rara_assets.storage.disk import Pieces, file_pieces
+from rara_assets.tables import derived
 
 MOST_ROWS = 20
 
@@ -30,7 +32,7 @@ def lineage(home: Home, words: Sequence[str]) -> Row:
             return _of_rows(home, connection, tables[key], _conditions(tables[key], conditions))
         if conditions:
             raise UsageError(f"There is no table {key!r}. {suggest(key, tables)}")
-        found: Row | None = keys.resolve(keys.TRACERS, home, connection, key)
+        found: Row | None = resolve(TRACERS, home, connection, key)
         return found or {"raw": [trace_raw(home, connection, as_raw_path(home, key))]}
 
 
@@ -126,7 +128,7 @@ def _of_rows(home: Home, connection: Connection, table: Table, conditions: dict[
         current = _select(connection, table.name, table, names(table.columns), conditions)
         history = _select(connection, table.history_name, table, names(table.history_columns), conditions)
     else:
-        from rara_assets.query.parquet_rows import find_rows
+        from rara_assets.tables.parquet_reads import find_rows
 
         current, history = (
             find_rows(home, connection, table, conditions, history=each, most=MOST_ROWS + 1).to_dicts()
@@ -162,3 +164,49 @@ def _select(
             f"A value does not fit its column: {error.diag.message_primary or error}. "
             "Correct it; a date is written as 2026-01-31."
         ) from None
+
+
+_ACCESSION = r"(?:sec:)?[0-9]{10}-?[0-9]{2}-?[0-9]{6}"
+_ARTIFACT = r"sec_artifact:[0-9-]{20}(?::[\w.-]*)*"
+_CHUNK = r"chunk:[\w-]+:[0-9a-f]+:[0-9a-f]+"
+_TEXT = r"artifact:[\w-]+:[0-9a-f]+"
+_DOCUMENT = r"document:[\w-]+:[^\0\ud800-\udfff]+"
+_MEMBER = r"data/raw/[\w./-]+\.pack#[0-9]{1,9}"
+
+# A tracer gives {"steps": [{"step": heading, field: value, ...}], "raw": [trace_raw(...), ...]}.
+TRACERS: dict[str, str] = {
+    _ACCESSION: "research.filing_lineage:trace_filing",
+    _ARTIFACT: "research.filing_lineage:trace_artifact",
+    _CHUNK: "datasets.lineage:trace_chunk",
+    _TEXT: "datasets.lineage:trace_artifact",
+    _DOCUMENT: "datasets.lineage:trace_document",
+    _MEMBER: "datasets.lineage:trace_member",
+}
+# A reader gives the pieces of the bytes, having checked them.
+READERS: dict[str, str] = {
+    _ACCESSION: "research.filing_lineage:read_filing",
+    _ARTIFACT: "research.filing_lineage:read_artifact",
+    _CHUNK: "datasets.lineage:read_chunk",
+    _TEXT: "datasets.lineage:read_artifact",
+    _DOCUMENT: "datasets.lineage:read_document",
+    _MEMBER: "datasets.lineage:read_member",
+}
+
+
+def resolve(kinds: Mapping[str, str], home: Home, connection: Connection, key: str) -> Any:
+    """None if the key is of none of these kinds."""
+    for pattern, function in kinds.items():
+        if re.fullmatch(pattern, key):
+            return pkgutil.resolve_name(f"rara_assets.{function}")(home, connection, key)
+    return None
+
+
+def checked_bytes(home: Home, key: str) -> Pieces:
+    """Raises before the first byte if the checksum does not match."""
+    with home.database.connect() as connection:
+        pieces: Pieces | None = resolve(READERS, home, connection, key)
+        if pieces is not None:
+            return pieces
+        sidecar = find_raw(connection, as_raw_path(home, key)).sidecar
+    raw_files.check_payload(home.disk, sidecar.raw_path, sidecar.sha256)
+    return file_pieces(home.root / sidecar.raw_path)

@@ -5,18 +5,16 @@ from collections.abc import Iterator
 import polars as pl
 from psycopg import sql
 
-from rara_assets.catalog import document_sources
-from rara_assets.catalog.database import Connection, Row, rows, value
 from rara_assets.contracts import paths
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.tables import Table
-from rara_assets.core import quarantine
-from rara_assets.datasets import manifests
+from rara_assets.database.connections import Connection, Row, rows, value
+from rara_assets.datasets import document_sources, manifests
 from rara_assets.home import Home
 from rara_assets.providers.registry import provider_spec
-from rara_assets.query.parquet_rows import scan_files
-from rara_assets.storage import raw_files
+from rara_assets.raw import quarantine, raw_files
+from rara_assets.tables.parquet_reads import scan_files
 
 PARTITIONS_CHECKED = 20  # of each table
 _RAW_OBJECTS_CHECKED = 50  # of each partition

@@ -2,13 +2,20 @@
 
 import os
 from contextlib import suppress
+from datetime import datetime, timedelta
 
-from rara_assets.catalog import raw_objects, runs
-from rara_assets.catalog.database import Connection, Row, rows, value
+from rara_assets.contracts import clock
+from rara_assets.contracts.documents import SourceState
+from rara_assets.contracts.states import Mode
+from rara_assets.database.connections import Connection, Row, rows, value
+from rara_assets.datasets import document_sources
+from rara_assets.datasets.summaries import source_states
 from rara_assets.home import Home
 from rara_assets.providers.registry import provider_names
-from rara_assets.query.dataset_catalog import source_states
-from rara_assets.query.freshness import is_disabled, level_at, staleness
+from rara_assets.raw import raw_objects
+from rara_assets.runs import job_runs, marks
+from rara_assets.tables.calendar import LONGEST_CLOSURE
+from rara_assets.tables.planning import CatalogHoldings
 
 _EITHER_LANE = """
     (SELECT status FROM job_runs WHERE source = %(s)s ORDER BY number DESC LIMIT 1) AS last_run,
@@ -20,7 +27,7 @@ _EITHER_LANE = """
 
 def source_status(home: Home) -> list[Row]:
     with home.database.connect() as connection:
-        runs.reap(connection)
+        job_runs.reap(connection)
         providers = [
             _provider_status(home, connection, name)
             for name in provider_names()
@@ -94,7 +101,7 @@ def _provider_status(home: Home, connection: Connection, source: str) -> Row:
 
 def _gaps(home: Home, connection: Connection, source: str) -> Row:
     """`gaps` are the days that a sync would ask for, and `days` tells why each empty day is so."""
-    from rara_assets.query.gaps import find_gaps
+    from rara_assets.tables.gaps import find_gaps
 
     days = find_gaps(home, connection, home.provider(source))
     return {"gaps": days.open_days, "days": days}
@@ -107,3 +114,47 @@ def _freshness(home: Home, connection: Connection, status: Row) -> Row:
         "level_at": level_at(home, connection, source),
         "behind": staleness(home, connection, source) if status["on"] else None,
     }
+
+
+_LONGEST_SILENCE = timedelta(days=1)
+
+
+def is_disabled(home: Home, connection: Connection, source: str) -> bool:
+    if source in provider_names():
+        return marks.is_provider_disabled(home, source)
+    state = document_sources.get(connection, source)
+    return state.state == SourceState.DISABLED or state.disable_requested
+
+
+def level_at(home: Home, connection: Connection, source: str) -> datetime | None:
+    """When the home was last known to hold all that the source had."""
+    polled_at = value(
+        connection,
+        """SELECT finished_at FROM job_runs
+           WHERE source = %s AND mode = 'poll' AND status IN ('completed', 'quarantined')
+           ORDER BY number DESC LIMIT 1""",
+        [source],
+    )
+    return max(filter(None, (polled_at, marks.checked_at(home, source))), default=None)
+
+
+def staleness(home: Home, connection: Connection, source: str) -> str | None:
+    """Why a source that is on is stale. None if it is fresh."""
+    if source in home.settings.documents:
+        poll_seconds = home.settings.documents[source].lane.poll_seconds
+    elif (provider := home.provider(source)).spec.trading_days_only:
+        from rara_assets.providers.port import Request
+
+        holdings, today = CatalogHoldings(home.disk, connection, source), clock.today()
+        days = holdings.trading_days(max(provider.start(holdings), today - LONGEST_CLOSURE), today)
+        for day in [day for day in days if provider.spec.publication.is_overdue(day)][-1:]:
+            if day in provider.gaps(holdings, Request(Mode.POLL, day, day)):
+                return f"It lacks the latest trading day, {day}."
+        return None
+    else:
+        poll_seconds = provider.poll_seconds
+    if (since := level_at(home, connection, source)) is None:
+        return "It has never been synced."
+    if clock.now() - since > max(_LONGEST_SILENCE, timedelta(seconds=2 * poll_seconds)):
+        return f"It was last up to date at {since:%Y-%m-%d %H:%M} UTC."
+    return None

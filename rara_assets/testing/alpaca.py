@@ -12,8 +12,7 @@ from typing import Any, Self
 
 import polars as pl
 
-from rara_assets.testing.rate_limit import RateLimit
-from rara_assets.testing.server import Reply, Request, StandIn
+from rara_assets.testing.server import RateLimit, Reply, Request, StandIn
 from rara_assets.testing.synthetic.alpaca import DAY_MINUTES, NEW_YORK, SyntheticMarket, midnight, sessions
 
 Record = dict[str, Any]

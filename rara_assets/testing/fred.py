@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 from zoneinfo import ZoneInfo
 
-from rara_assets.testing.rate_limit import RateLimit
-from rara_assets.testing.server import Reply, Request, StandIn
+from rara_assets.testing.server import RateLimit, Reply, Request, StandIn
 from rara_assets.testing.synthetic.fred import SyntheticSeries, daily_series, revised_series
 
 _CHICAGO = ZoneInfo("America/Chicago")

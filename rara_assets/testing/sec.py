@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from rara_assets.testing.rate_limit import RateLimit
-from rara_assets.testing.server import Reply, Request, StandIn
+from rara_assets.testing.server import RateLimit, Reply, Request, StandIn
 from rara_assets.testing.synthetic.sec import SyntheticCompany, synthetic_company
 
 Row = dict[str, Any]

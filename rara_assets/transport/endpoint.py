@@ -6,7 +6,7 @@ from email.utils import mktime_tz, parsedate_tz
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RetriableError, TerminalError, ThrottledError
-from rara_assets.storage.drafts import Payload
+from rara_assets.raw.drafts import Payload
 
 Judge = Callable[[Payload], None]
 """Returns if the caller should see this reply. A RetriableError has the request sent again."""

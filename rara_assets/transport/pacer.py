@@ -1,12 +1,62 @@
-"""Spaces a provider's requests, over every process that shares the database."""
+"""Spaces a provider's requests over every process that shares the database, through `rate_limits`."""
 
 import threading
 import time
 
-from rara_assets.catalog import rate_limits
-from rara_assets.catalog.database import Connection
 from rara_assets.contracts.errors import RaraError, UnavailableError
 from rara_assets.contracts.watchdog import bounded_wait
+from rara_assets.database.connections import Connection, value
+
+
+def reserve(connection: Connection, source: str, interval_seconds: float, longest_wait: float) -> float:
+    """The seconds until the caller's turn. A turn further off than `longest_wait` is not taken."""
+    while True:
+        wait: float | None = value(
+            connection,
+            """INSERT INTO rate_limits AS held
+               VALUES (%(source)s, clock_timestamp() + %(gap)s * interval '1 s')
+               ON CONFLICT (source) DO UPDATE SET updated_at = clock_timestamp(), next_request_at
+                   = greatest(held.next_request_at, clock_timestamp()) + %(gap)s * interval '1 s'
+               WHERE held.next_request_at <= clock_timestamp() + %(longest)s * interval '1 s'
+                   AND held.updated_at <= clock_timestamp()
+               RETURNING extract(epoch FROM next_request_at - clock_timestamp())::float8 - %(gap)s""",
+            {"source": source, "gap": interval_seconds, "longest": longest_wait},
+        )
+        if wait is not None:
+            return max(0.0, wait)
+        if (wait := seconds_to_wait(connection, source)) > longest_wait:
+            return wait
+
+
+def seconds_to_wait(connection: Connection, source: str) -> float:
+    _follow_clock_back(connection, source)
+    wait = value(
+        connection,
+        "SELECT extract(epoch FROM next_request_at - clock_timestamp()) FROM rate_limits WHERE source = %s",
+        [source],
+    )
+    return max(0.0, float(wait or 0))
+
+
+def pause(connection: Connection, source: str, seconds: float) -> None:
+    _follow_clock_back(connection, source)
+    connection.execute(
+        """INSERT INTO rate_limits AS held VALUES (%s, clock_timestamp() + %s * interval '1 s')
+           ON CONFLICT (source) DO UPDATE SET updated_at = clock_timestamp(),
+               next_request_at = greatest(held.next_request_at, excluded.next_request_at)""",
+        [source, seconds],
+    )
+
+
+def _follow_clock_back(connection: Connection, source: str) -> None:
+    """If the clock has been set back since the wait was written, start the same wait now."""
+    connection.execute(
+        """UPDATE rate_limits SET updated_at = clock_timestamp(),
+               next_request_at = clock_timestamp() + (next_request_at - updated_at)
+           WHERE source = %s AND updated_at > clock_timestamp()""",
+        [source],
+    )
+
 
 # Requests reach the provider a little unevenly, and must stay under its limit all the same.
 _HEADROOM = 1.05
@@ -31,9 +81,7 @@ class Pacer:
             for _ in range(_TRIES_TO_BE_ON_TIME):
                 self.sleep(0)
                 asked_at = time.monotonic()
-                wait = rate_limits.reserve(
-                    self._connection, self._source, self._interval, _LONGEST_WAIT_SECONDS
-                )
+                wait = reserve(self._connection, self._source, self._interval, _LONGEST_WAIT_SECONDS)
                 if wait > _LONGEST_WAIT_SECONDS:
                     raise UnavailableError(
                         f"{self._source} asked for a pause, which lasts another {wait / 60:.0f} minutes. "
@@ -45,7 +93,7 @@ class Pacer:
                     return
 
     def pause(self, seconds: float) -> None:
-        rate_limits.pause(self._connection, self._source, seconds)
+        pause(self._connection, self._source, seconds)
 
     def sleep(self, seconds: float) -> None:
         with bounded_wait():

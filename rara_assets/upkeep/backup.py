@@ -17,28 +17,26 @@ import msgspec
 import psycopg
 from psycopg.rows import dict_row
 
-from rara_assets.catalog import histories
-from rara_assets.catalog.cluster.watcher import locked
-from rara_assets.catalog.database import Connection, Row, value
-from rara_assets.catalog.migrations import VERSION_TABLE
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.errors import ContractError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.states import Mode
-from rara_assets.core import loose_checkpoints, recovery
-from rara_assets.core.raw_store import RawStore
-from rara_assets.core.reporter import Reporter
-from rara_assets.core.run import Run
+from rara_assets.database import dumps
+from rara_assets.database.cluster.watcher import locked
+from rara_assets.database.connections import Connection, Row, value
+from rara_assets.database.migrations import VERSION_TABLE
+from rara_assets.datasets import histories
 from rara_assets.home import Home, identity
 from rara_assets.home.identity import Mismatch
 from rara_assets.home.settings import SETTINGS_FILE, read_settings
-from rara_assets.orchestration.results import Result
 from rara_assets.providers.registry import is_provider
+from rara_assets.raw import checks, loose_checkpoints, recovery
+from rara_assets.raw.checks import in_threads
+from rara_assets.raw.store import RawStore
+from rara_assets.runs.run import Reporter, Result, Run
 from rara_assets.storage.disk import Disk, Pieces, Scratch, file_pieces
-from rara_assets.upkeep import dumps, raw_checks
 from rara_assets.upkeep.rebuild import rebuild
 from rara_assets.upkeep.sources import held_sources, require_home
-from rara_assets.upkeep.streams import in_threads
 
 MANIFEST = "backup.json"
 _LOCK = ".backup.lock"
@@ -266,7 +264,7 @@ def _schema_revision(connection: Connection) -> str | None:
 def _adopt_unknown(home: Home, connection: Connection, sources: list[str], reporter: Reporter | None) -> None:
     """Raw that the database lacks, after a crash or its loss, would otherwise be left out."""
     for source in sources:
-        if raw_checks.unknown_paths(home, connection, source):
+        if checks.unknown_paths(home, connection, source):
             with Run(home, source, f"{source}_recovery", Mode.BACKFILL, reporter=reporter) as run:
                 RawStore(run, connection).catch_up(everywhere=True)
 
@@ -334,7 +332,7 @@ def _pieces(disk: Disk, path: str) -> Pieces:
 def _beside(origin: Disk, target: Disk, row: Row) -> tuple[str, bytes] | None:
     """A payload's sidecar or a quarantined file's reason, if the target needs it."""
     if row["sidecar"]:
-        path, content = paths.sidecar(row["path"]), raw_checks.sidecar_bytes(row["sidecar"])
+        path, content = paths.sidecar(row["path"]), checks.sidecar_bytes(row["sidecar"])
         return None if target.sha256(path) == hashlib.sha256(content).hexdigest() else (path, content)
     path = paths.quarantine_reason(row["path"])
     is_wanted = (origin.root / path).is_file() and not (target.root / path).exists()

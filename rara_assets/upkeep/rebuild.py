@@ -6,25 +6,23 @@ from datetime import date
 
 from psycopg import sql
 
-from rara_assets.catalog import derived, document_sources, plug_in_tables, raw_objects
-from rara_assets.catalog.database import Connection, lock, raw_lock_group
 from rara_assets.contracts.errors import RaraError, TerminalError, UsageError
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.states import Mode, Stage
 from rara_assets.contracts.tables import Table
-from rara_assets.core import loose_checkpoints, raw_store, recovery
-from rara_assets.core.reporter import Reporter
-from rara_assets.core.run import Run
+from rara_assets.database import record_tables
+from rara_assets.database.connections import Connection, lock, raw_lock_group
+from rara_assets.datasets import document_sources
+from rara_assets.datasets.packs import DamagedPackError
 from rara_assets.home import Home
 from rara_assets.home.identity import Mismatch
-from rara_assets.orchestration.results import Result
 from rara_assets.providers.registry import is_plug_in, is_provider, provider_spec
-from rara_assets.storage import raw_files
-from rara_assets.storage.packs import DamagedPackError
-from rara_assets.upkeep import raw_checks
-from rara_assets.upkeep.faults import damage
+from rara_assets.raw import checks, loose_checkpoints, raw_files, raw_objects, recovery, store
+from rara_assets.runs.run import Reporter, Result, Run
+from rara_assets.runs.source import damage
+from rara_assets.tables import derived
+from rara_assets.tables.checks import recorded_partitions, stray_files
 from rara_assets.upkeep.sources import held_sources, require_home
-from rara_assets.upkeep.table_checks import recorded_partitions, stray_files
 
 
 def rebuild(
@@ -56,17 +54,17 @@ def rebuild(
 
 
 def _replay(run: Run, first: date, last: date) -> None:
-    from rara_assets.ingest.pipeline import ingest
     from rara_assets.providers.port import Request
+    from rara_assets.tables.pipeline import ingest
 
     home, spec = run.home, provider_spec(run.source)
     provider = spec.build(spec.settings_type(), home.root, Secrets({}))
     is_whole = (first, last) == (date.min, date.max)
     with home.database.connect() as connection:
         if is_plug_in(run.source):
-            plug_in_tables.ensure(connection, run.source, spec.tables)
+            record_tables.ensure(connection, run.source, spec.tables)
         _mend_raw(run, connection, first, last)
-        raw_store.RawStore(run, connection).catch_up(everywhere=True)
+        store.RawStore(run, connection).catch_up(everywhere=True)
         with connection.transaction():
             lock(connection, raw_lock_group(run.source))
             loose_checkpoints.mend(run, connection)
@@ -90,10 +88,10 @@ def _mend_raw(run: Run, connection: Connection, first: date, last: date) -> None
     while found := raw_objects.select(connection, where, [run.source, run.source, after, first, last]):
         for sidecar in (raw.sidecar for raw in found):
             problem = damage(disk.sha256(sidecar.raw_path), sidecar.sha256)
-            twin = raw_checks.sound_twin(disk, connection, sidecar) if problem else None
+            twin = checks.sound_twin(disk, connection, sidecar) if problem else None
             if problem and not twin:
                 run.fail(kind(sidecar.raw_path, problem))
-            raw_store.mend(run, sidecar, twin)
+            store.mend(run, sidecar, twin)
         after = found[-1].sidecar.sequence
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from rara_assets.catalog.database import Connection
 from rara_assets.contracts.errors import UsageError, suggest
+from rara_assets.database.connections import Connection
 from rara_assets.home import Home, identity
 from rara_assets.home.settings import SETTINGS_FILE
 from rara_assets.providers.registry import is_provider

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from rara_assets.contracts import paths
-from rara_assets.core.reporter import Reporter
 from rara_assets.home import Home
 from rara_assets.providers.registry import is_provider, provider_spec
-from rara_assets.upkeep import raw_checks
-from rara_assets.upkeep.faults import RESTORE, RESTORE_ELSEWHERE, Fault, FaultKind, rebuild_command
+from rara_assets.raw.checks import quarantine_faults, raw_faults, staging_faults, state_faults
+from rara_assets.runs.run import Reporter
+from rara_assets.runs.source import RESTORE, RESTORE_ELSEWHERE, Fault, FaultKind, rebuild_command
+from rara_assets.tables.checks import TableCheck
 from rara_assets.upkeep.sources import held_sources, require_home
-from rara_assets.upkeep.table_checks import TableCheck
 
 _CHECKS_AT_ONCE = 4  # some wait on PostgreSQL while the others hash
 MOST_FAULTS_LISTED = 10_000
@@ -57,17 +57,12 @@ def verify(
             checks += [partial(TableCheck(home, source, table).faults, checked) for table in tables]
         else:
             checks.append(partial(_dataset_faults, home, source))
-        of_files = (
-            raw_checks.raw_faults,
-            raw_checks.state_faults,
-            raw_checks.staging_faults,
-            raw_checks.quarantine_faults,
-        )
+        of_files = (raw_faults, state_faults, staging_faults, quarantine_faults)
         checks += [partial(check, home, source, checked) for check in of_files]
     with ThreadPoolExecutor(_CHECKS_AT_ONCE) as pool:
         list(pool.map(collect, checks))
     if every_row:
-        from rara_assets.upkeep.row_checks import row_faults
+        from rara_assets.tables.row_checks import row_faults
 
         reported = {fault.subject for fault in verdict.faults}
         for source in verdict.sources:
@@ -78,7 +73,7 @@ def verify(
 
 
 def _dataset_faults(home: Home, source: str) -> Iterator[Fault]:
-    from rara_assets.datasets.faults import faults
+    from rara_assets.datasets.checks import faults
 
     for fault in faults(home, source):
         if fault.subject.endswith(paths.SIDECAR_SUFFIX):

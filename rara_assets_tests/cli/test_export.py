@@ -6,7 +6,7 @@ from decimal import Decimal
 import pandas as pd
 import pyarrow.parquet as pq
 
-from rara_assets_tests.query.market.conftest import CIK, market  # noqa: F401
+from rara_assets_tests.research.conftest import CIK, market  # noqa: F401
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1", "-"]
 

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from rara_assets.connectors import git_repository, s3
+from rara_assets.connectors import git, s3
 from rara_assets.contracts.errors import UnavailableError
 from rara_assets_tests.connectors.harnesses import GitHarness
 from rara_assets_tests.connectors.test_s3 import S3Harness, store  # noqa: F401
@@ -60,7 +60,7 @@ def test_a_partial_clone_runs_none_of_its_own_commands(repository, lane):
 
 
 def test_blobs_are_read_in_batches(repository, lane, monkeypatch):
-    monkeypatch.setattr(git_repository, "_BATCH_BYTES", 5, raising=False)
+    monkeypatch.setattr(git, "_BATCH_BYTES", 5, raising=False)
     more = {"b.md": b"", "c.md": b"two\nlines\n", "d.md": b"d"}
     for name, content in more.items():
         repository.put(name, content)
@@ -70,7 +70,7 @@ def test_blobs_are_read_in_batches(repository, lane, monkeypatch):
 
 @pytest.mark.parametrize("scheme", ["git", "http"])
 def test_a_git_server_that_says_nothing_is_given_up(repository, lane, monkeypatch, scheme):
-    monkeypatch.setattr(git_repository, "SILENT_SECONDS", 0.3)
+    monkeypatch.setattr(git, "SILENT_SECONDS", 0.3)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with socket.create_server(("127.0.0.1", 0)) as server:
         repository.settings |= {"path": None, "url": f"{scheme}://127.0.0.1:{server.getsockname()[1]}/a"}

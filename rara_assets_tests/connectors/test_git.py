@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from rara_assets.connectors import NOBODY, Operation, parse_settings
-from rara_assets.connectors.git_repository import split_login
+from rara_assets.connectors.git import split_login
 from rara_assets.contracts.errors import RefusedError, UnavailableError, UsageError
 from rara_assets.testing.conformance import ConnectorConformance
 from rara_assets_tests.connectors.harnesses import GitHarness

@@ -19,8 +19,8 @@ from pathlib import Path
 
 import pytest
 
-from rara_assets.catalog.cluster.account import Account
-from rara_assets.catalog.cluster.binaries import find_binaries
+from rara_assets.database.cluster.account import Account
+from rara_assets.database.cluster.binaries import find_binaries
 
 ROOT = Path(__file__).resolve().parents[2]
 LOOPBACK = "127.0.0.1"

@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 from rara_assets.contracts.errors import UsageError
-from rara_assets.orchestration import workers
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import dagster_home, open_instance
+from rara_assets.orchestration.serve import workers
 from rara_assets_tests.deployment.compose import ROOT, resolved, run_config
 
 PASSWORD = "p@ss/word:with#signs"

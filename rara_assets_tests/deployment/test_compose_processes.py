@@ -10,10 +10,10 @@ import polars as pl
 import psycopg
 import pytest
 
-from rara_assets.catalog import calendar
-from rara_assets.catalog.database import rows
-from rara_assets.catalog.runs import DIED
 from rara_assets.contracts import clock
+from rara_assets.database.connections import rows
+from rara_assets.runs.job_runs import DIED
+from rara_assets.tables import calendar
 from rara_assets.testing.finra import FinraStandIn
 from rara_assets.testing.synthetic.finra import daily_file
 from rara_assets_tests.deployment.compose import LOOPBACK, Stack, resolved, wait_for

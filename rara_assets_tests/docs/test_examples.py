@@ -25,8 +25,8 @@ from rara_assets.cli import main
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets.testing.finra import FinraStandIn, file_name
 from rara_assets.testing.fred import FredStandIn
-from rara_assets.testing.rate_limit import RateLimit
 from rara_assets.testing.sec import SecStandIn
+from rara_assets.testing.server import RateLimit
 from rara_assets.testing.synthetic.finra import file_of
 from rara_assets.testing.synthetic.fred import daily_series, revised_series
 from rara_assets.testing.synthetic.sec import FiledDocument, full_submission, synthetic_company

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from rara_assets.cli import main
 from rara_assets.contracts.errors import UsageError, did_you_mean
 from rara_assets.home import Home
-from rara_assets_tests.query.market.conftest import market  # noqa: F401
+from rara_assets_tests.research.conftest import market  # noqa: F401
 
 FOLDER = '[documents.handbook]\nconnector = "folder"\npath = "docs"\n'
 

@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from rara_assets.catalog import rate_limits
 from rara_assets.testing.finra import SERVER_ERROR
+from rara_assets.transport import pacer
 from rara_assets_tests.orchestration.conftest import add_settings, small_file
 
 MON, TUE = date(2026, 3, 9), date(2026, 3, 10)
@@ -30,9 +30,9 @@ def test_a_sync_under_a_wrong_clock_pauses_no_later_one(home, finra):
 
 def test_a_pause_that_was_asked_for_still_holds_and_runs_down(home):
     with home.open().database.connect() as connection:
-        rate_limits.pause(connection, "finra", 600)
+        pacer.pause(connection, "finra", 600)
         write_rate_limits_in_the_future(home)
-        first, second = (rate_limits.reserve(connection, "finra", 1, 120) for _ in range(2))
+        first, second = (pacer.reserve(connection, "finra", 1, 120) for _ in range(2))
     assert 500 < second < first <= 600.1
 
 

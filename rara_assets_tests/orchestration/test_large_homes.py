@@ -4,8 +4,8 @@ import os
 
 import dagster as dg
 
-from rara_assets.catalog import checkpoints
 from rara_assets.orchestration.instance import open_instance
+from rara_assets.raw import checkpoints
 from rara_assets.testing.sec import SecStandIn
 from rara_assets_tests.providers.sec.scenario import poll, starts_no_run, turn_on
 

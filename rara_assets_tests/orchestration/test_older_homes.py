@@ -4,7 +4,7 @@ import json
 
 import psycopg
 
-from rara_assets.catalog import rate_limits
+from rara_assets.transport import pacer
 from rara_assets_tests.stored.test_stored_homes import unpack
 from rara_assets_tests.stored.write_home import HOMES
 
@@ -19,7 +19,7 @@ def test_it_heals_when_it_opens(make_home):
         connection.execute("INSERT INTO dagster.event_logs (id, event) VALUES (-1, %s)", [told])
         connection.execute("INSERT INTO dagster.runs (id, run_body) VALUES (-1, %s)", [asked])
     with home.open().database.connect() as connection:
-        assert rate_limits.seconds_to_wait(connection, "finra") == 0
+        assert pacer.seconds_to_wait(connection, "finra") == 0
     for query in ("event FROM dagster.event_logs", "run_body FROM dagster.runs"):
         healed = home.value(f"SELECT {query} WHERE id = -1")
         assert "layoffs" not in healed and json.loads(healed)["kept"] == 1

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import dagster as dg
 
-from rara_assets.orchestration import programs
 from rara_assets.orchestration.instance import open_instance
 from rara_assets.orchestration.instance_storage import RunStorage
-from rara_assets.orchestration.workers import redis_url
+from rara_assets.orchestration.serve import programs
+from rara_assets.orchestration.serve.workers import redis_url
 from rara_assets_tests.orchestration.conftest import small_file
 
 MON = date(2026, 3, 9)

@@ -8,21 +8,21 @@ import time
 import pytest
 
 from rara_assets.contracts.errors import TerminalError
-from rara_assets.orchestration import programs, services
+from rara_assets.orchestration.serve import programs, up
 from rara_assets_tests.orchestration.running import free_port
 
 LISTEN = (
     "import socket, sys, time; held = socket.create_server(('127.0.0.1', int(sys.argv[1]))); time.sleep(600)"
 )
 FAIL_ONCE_THERE_IS = 'until [ -e "$0" ]; do sleep 0.01; done; exit 1'
-PAUSE = services._RESTART_SECONDS / services._MOST_RESTARTS
+PAUSE = up._RESTART_SECONDS / up._MOST_RESTARTS
 
 
 @pytest.fixture
 def pauses(monkeypatch):
     """The waits that were asked for. Each is cut short."""
     asked, sleep = [], time.sleep
-    monkeypatch.setattr(services.time, "sleep", lambda seconds: (asked.append(seconds), sleep(0.02)))
+    monkeypatch.setattr(up.time, "sleep", lambda seconds: (asked.append(seconds), sleep(0.02)))
     monkeypatch.setattr(signal, "signal", lambda *_: None)  # pytest keeps its own handlers
     return asked
 
@@ -40,7 +40,7 @@ def test_a_service_that_once_ran_is_started_again_however_often_it_fails(home, m
             if len(said) == 8:
                 raise KeyboardInterrupt
 
-    services.serve(home.open(), free_port(), say, print)
+    up.serve(home.open(), free_port(), say, print)
     assert said == [0, 0, 0, 0, 1, 2, 3, 4]  # from the fifth failure on, it pauses before each start
 
 
@@ -48,23 +48,23 @@ def test_a_service_that_never_comes_up_ends_the_command(home, monkeypatch, pause
     monkeypatch.setattr(programs, "web_server", lambda *_: ["/bin/sh", "-c", "echo no such module; exit 1"])
     monkeypatch.setattr(programs, "daemon", lambda: ["sleep", "600"])
     with pytest.raises(TerminalError, match=r"web server keeps stopping\. Its reason is in .*up\.log"):
-        services.serve(home.open(), free_port(), print, print)
+        up.serve(home.open(), free_port(), print, print)
     assert (home.root / ".rara/dagster/up.log").read_text().count("no such module") == 5
 
 
 def test_a_disk_error_is_told_of_and_outlived(home, monkeypatch, pauses):
     monkeypatch.setattr(programs, "web_server", lambda _, port: [sys.executable, "-c", LISTEN, str(port)])
     monkeypatch.setattr(programs, "daemon", lambda: ["sleep", "600"])
-    said, changed_at = [], services.changed_at
+    said, changed_at = [], up.changed_at
 
     def failing(_):
         raise OSError(errno.EIO, "Input/output error")
 
     def say(text):
         said.append(text)
-        monkeypatch.setattr(services, "changed_at", failing if len(said) == 1 else changed_at)
+        monkeypatch.setattr(up, "changed_at", failing if len(said) == 1 else changed_at)
         if len(said) == 3:
             raise KeyboardInterrupt
 
-    services.serve(home.open(), free_port(), say, print)
+    up.serve(home.open(), free_port(), say, print)
     assert "Input/output error" in said[1] and said[2] == "All is well again."

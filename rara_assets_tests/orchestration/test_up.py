@@ -12,8 +12,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from rara_assets.catalog.migrations import bundled
 from rara_assets.contracts import clock
+from rara_assets.database.migrations import bundled
 from rara_assets.testing.finra import FinraStandIn
 from rara_assets.testing.fred import FredStandIn
 from rara_assets.testing.sec import SecStandIn

@@ -12,8 +12,8 @@ import dagster as dg
 import pytest
 
 from rara_assets.contracts.states import Mode
-from rara_assets.core.run import Run
 from rara_assets.orchestration import checks, reaper
+from rara_assets.runs.run import Run
 from rara_assets.testing.finra import SERVER_ERROR
 from rara_assets_tests.orchestration.conftest import add_settings, small_file
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from rara_assets.core.causes import explain
 from rara_assets.home import Home
+from rara_assets.runs.causes import explain
 from rara_assets.storage.disk import Disk
 from rara_assets_tests.promises.power import PowerModel
 from rara_assets_tests.promises.scenarios import run_sync

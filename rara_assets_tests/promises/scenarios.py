@@ -6,16 +6,16 @@ from datetime import date
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode
-from rara_assets.core.run import Run
 from rara_assets.datasets.sync import sync
 from rara_assets.home import Home
-from rara_assets.ingest.pipeline import ingest
 from rara_assets.providers.port import Request
+from rara_assets.runs.run import Run
+from rara_assets.tables.pipeline import ingest
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets.testing.finra import FinraStandIn
 from rara_assets.testing.fred import FredStandIn
-from rara_assets.testing.rate_limit import RateLimit
 from rara_assets.testing.sec import SecStandIn
+from rara_assets.testing.server import RateLimit
 from rara_assets.testing.synthetic.finra import file_of
 from rara_assets.testing.synthetic.fred import SyntheticSeries
 from rara_assets.testing.synthetic.sec import FiledDocument, full_submission, synthetic_company

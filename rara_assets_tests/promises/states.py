@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import polars as pl
 
-from rara_assets.catalog.database import rows
+from rara_assets.database.connections import rows
 from rara_assets.providers.registry import record_tables
 from rara_assets.upkeep.verify import verify
 

@@ -13,8 +13,9 @@ import zipfile
 import pytest
 from msgspec.structs import replace
 
-from rara_assets.catalog import binary_copy, raw_objects
-from rara_assets.ingest.parsing import parse
+from rara_assets.database import binary_copy
+from rara_assets.raw import raw_objects
+from rara_assets.tables.parsing import parse
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets.testing.finra import FinraStandIn
 from rara_assets.testing.server import Reply, StandIn

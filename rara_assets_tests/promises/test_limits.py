@@ -7,12 +7,13 @@ import pytest
 
 from rara_assets.connectors import folder_walk
 from rara_assets.contracts.errors import BadObjectError, UsageError
-from rara_assets.datasets.normalize import _csv, _html_source, _pdf
-from rara_assets.ingest import local_files
+from rara_assets.datasets.normalize import html_source, plain_text
+from rara_assets.datasets.normalize import pdf as pdf_reader
 from rara_assets.providers.alpaca import replies
 from rara_assets.providers.fred import download
 from rara_assets.providers.name_lists import read_names
 from rara_assets.providers.sec import splitter
+from rara_assets.tables import local_files
 from rara_assets.testing.server import Reply
 from rara_assets.testing.synthetic.finra import file_of
 from rara_assets.testing.synthetic.sec import FiledDocument, full_submission
@@ -123,10 +124,10 @@ def test_a_document_past_a_limit(content, name, cause):
 @pytest.mark.parametrize(
     ("module", "limit", "content", "name", "cause"),
     [
-        (_pdf, "MAX_PDF_PAGES", pdf("Text."), "a.pdf", "0 pages"),
-        (_pdf, "MAX_TEXT_CHARACTERS", pdf("Text."), "a.pdf", "0 characters"),
-        (_html_source, "MAX_HTML_TAGS", "<p>x" * 10_000, "a.html", "0 HTML tags"),
-        (_csv, "MAX_TABLE_CELLS", "a,b\n1,2\n", "a.csv", "0 table cells"),
+        (pdf_reader, "MAX_PDF_PAGES", pdf("Text."), "a.pdf", "0 pages"),
+        (pdf_reader, "MAX_TEXT_CHARACTERS", pdf("Text."), "a.pdf", "0 characters"),
+        (html_source, "MAX_HTML_TAGS", "<p>x" * 10_000, "a.html", "0 HTML tags"),
+        (plain_text, "MAX_TABLE_CELLS", "a,b\n1,2\n", "a.csv", "0 table cells"),
     ],
     ids=["pages", "text", "tags", "cells"],
 )

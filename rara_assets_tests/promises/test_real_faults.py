@@ -11,8 +11,8 @@ import pytest
 
 import rara_assets
 from rara_assets.contracts.states import Mode
+from rara_assets.datasets.reading import Dataset
 from rara_assets.providers.port import Request
-from rara_assets.query.dataset import Dataset
 from rara_assets.testing.synthetic.finra import daily_file
 from rara_assets_tests.homes import TrialHome
 from rara_assets_tests.promises.injection import Child

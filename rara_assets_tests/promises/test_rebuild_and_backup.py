@@ -10,8 +10,8 @@ import psycopg
 import pytest
 
 from rara_assets.contracts.states import Mode
-from rara_assets.ingest import batch
 from rara_assets.providers.finra.provider import Finra as FinraProvider
+from rara_assets.tables import parsing
 from rara_assets.testing.synthetic.finra import file_of
 from rara_assets_tests.promises.injection import Child
 from rara_assets_tests.promises.scenarios import DAYS, MARKET, Finra, Folder, Fred
@@ -73,9 +73,9 @@ def test_a_replay_parses_each_version_a_bounded_number_of_times(play, home, monk
     for volume in range(versions):
         scenario.server.publish(DAYS[0], file_of(DAYS[0], [f"AAPL|{volume}|0|99|Q"]))
         home.backfill("finra", DAYS[0], refetch=True)
-    before, parsed_again, parse = state(home, exact=True), [], batch.parse
+    before, parsed_again, parse = state(home, exact=True), [], parsing.parse
     monkeypatch.setattr(FinraProvider, "batch_bytes", 1)
-    monkeypatch.setattr(batch, "parse", lambda *given: parsed_again.extend(given[-1]) or parse(*given))
+    monkeypatch.setattr(parsing, "parse", lambda *given: parsed_again.extend(given[-1]) or parse(*given))
     home.rara("rebuild")
     assert state(home, exact=True) == before
     assert len(parsed_again) <= 2 * versions  # once for the table and once for staging, not once a batch

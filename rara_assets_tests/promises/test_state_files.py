@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from rara_assets.core import loose_checkpoints, recovery
+from rara_assets.raw import loose_checkpoints, recovery
 from rara_assets.upkeep.backup import backup
 from rara_assets_tests.promises.scenarios import Folder, Sec
 from rara_assets_tests.promises.states import faults, flip_a_byte, state

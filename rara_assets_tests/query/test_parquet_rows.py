@@ -4,9 +4,9 @@ import polars as pl
 
 from rara_assets.contracts import frames
 from rara_assets.home import Home
-from rara_assets.query.parquet_rows import FILE, read_files
-from rara_assets.storage.parquet import Partitioned
-from rara_assets_tests.catalog.test_records import TABLE, random_rows
+from rara_assets.tables.parquet_reads import FILE, read_files
+from rara_assets.tables.parquet_store import Partitioned
+from rara_assets_tests.database.test_records import TABLE, random_rows
 
 
 def test_every_kind_of_column_is_read_as_it_was_written(tmp_path):

@@ -7,7 +7,7 @@ import time_machine
 
 from rara_assets.contracts import clock
 from rara_assets.testing.alpaca import AlpacaStandIn
-from rara_assets_tests.query.market.conftest import market  # noqa: F401
+from rara_assets_tests.research.conftest import market  # noqa: F401
 
 
 def bar(day):

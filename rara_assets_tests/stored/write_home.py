@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing
 from importlib.metadata import version
 from pathlib import Path
 
-from rara_assets.catalog.cluster import PrivateCluster
+from rara_assets.database.cluster import PrivateCluster
 from rara_assets.orchestration.instance import open_instance
 from rara_assets.providers.registry import record_tables
 from rara_assets_tests.homes import TrialHome

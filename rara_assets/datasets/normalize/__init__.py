@@ -7,12 +7,16 @@ from functools import cache
 from importlib import import_module
 
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets.datasets.normalize._credentials import holds_key
-from rara_assets.datasets.normalize._formats import format_of
-from rara_assets.datasets.normalize._limits import MAX_BYTES, MAX_TEXT_CHARACTERS, check_limit
-from rara_assets.datasets.normalize._reader import Draft, Options
-from rara_assets.datasets.normalize._screen import skip_reason, skip_reason_unread
-from rara_assets.datasets.normalize._syntax import canonical, one_line
+from rara_assets.datasets.normalize.markdown import canonical, one_line
+from rara_assets.datasets.normalize.reader import (
+    MAX_BYTES,
+    MAX_TEXT_CHARACTERS,
+    Draft,
+    Options,
+    check_limit,
+    format_of,
+)
+from rara_assets.datasets.normalize.screen import holds_key, skip_reason, skip_reason_unread
 
 __all__ = [
     "MAX_BYTES",
@@ -29,6 +33,12 @@ __all__ = [
 # Stored artifacts are reused by it.
 NORMALIZER_VERSION = "2"
 
+_MODULES = {
+    **dict.fromkeys(("text", "markdown", "csv"), "plain_text"),
+    **dict.fromkeys(("docx", "pptx"), "office"),
+    "xlsx": "excel",
+    "eml": "mail",
+}
 _LIBRARIES = ("chardet", "office-oxide", "pypdfium2", "selectolax", "semantic-text-splitter")
 
 
@@ -86,8 +96,7 @@ def library_versions() -> dict[str, str]:
 
 @cache
 def _reader_of(format_name: str) -> Callable[[bytes, Options], Draft]:
-    module = "office" if format_name in ("docx", "pptx") else format_name
     reader: Callable[[bytes, Options], Draft] = getattr(
-        import_module(f"{__name__}._{module}"), f"read_{format_name}"
+        import_module(f"{__name__}.{_MODULES.get(format_name, format_name)}"), f"read_{format_name}"
     )
     return reader

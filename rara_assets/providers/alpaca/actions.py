@@ -11,7 +11,6 @@ import msgspec
 import polars as pl
 
 from rara_assets.contracts import clock, frames
-from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.contracts.tables import AVAILABLE_AT
@@ -28,8 +27,9 @@ from rara_assets.providers.alpaca.replies import decode, pages
 from rara_assets.providers.alpaca.spec import CORPORATE_ACTIONS, SPEC
 from rara_assets.providers.alpaca.symbols import Symbols, batch_size, batches, is_well_formed, subject
 from rara_assets.providers.port import PART, VOUCHED, OddRecord, Probe, Records
-from rara_assets.storage.drafts import Draft
-from rara_assets.storage.raw_files import RawFile
+from rara_assets.raw.checkpoints import Coverage
+from rara_assets.raw.drafts import Draft
+from rara_assets.raw.raw_files import RawFile
 
 ACTIONS = "actions"  # the days for which every type is loaded
 RENAMES = "renames"  # its entities read OLD>NEW

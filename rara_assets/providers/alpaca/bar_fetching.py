@@ -31,7 +31,7 @@ from rara_assets.providers.alpaca.replies import TooRecentError, pages
 from rara_assets.providers.alpaca.spec import bars_table
 from rara_assets.providers.alpaca.symbols import Symbols, without_refused
 from rara_assets.providers.port import Fetched, OddRecord, Probe
-from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.raw.drafts import Draft, Payload
 
 PINS = "asof"
 

@@ -1,9 +1,11 @@
 """A page of bars as columns."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import date, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -16,14 +18,12 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.frames import INSTANT
 from rara_assets.providers.alpaca.bar_query import SESSION_END, BarQuery
-from rara_assets.providers.alpaca.odd_bars import sift
-from rara_assets.providers.alpaca.replies import Paged, decode
-from rara_assets.providers.alpaca.spec import bars_table
+from rara_assets.providers.alpaca.replies import UNREADABLE, Paged, decode
+from rara_assets.providers.alpaca.spec import bars_table, minutes
 from rara_assets.providers.alpaca.symbols import Symbols
-from rara_assets.providers.alpaca.timeframes import minutes
 from rara_assets.providers.port import VOUCHED, OddRecord, Records
+from rara_assets.raw.raw_files import RawFile
 from rara_assets.storage.disk import Pieces, Spooled
-from rara_assets.storage.raw_files import RawFile
 
 _REQUIRED = {"t": "ts", "o": "open", "h": "high", "l": "low", "c": "close", "v": "volume"}
 _NAMES = {**_REQUIRED, "n": "trade_count", "vw": "vwap"}
@@ -231,3 +231,52 @@ def _small_gaps(whole: pl.DataFrame, bars: pl.DataFrame) -> pl.Series:
         .select((has_bar.mean().over("symbol") > 0.5) & (pl.len().over(gap) <= longest))
         .to_series()
     )
+
+
+class _Timed(msgspec.Struct, frozen=True):
+    t: Annotated[datetime, msgspec.Meta(tz=True)]
+
+
+class Bar(_Timed, frozen=True):
+    o: float
+    h: float
+    l: float  # noqa: E741
+    c: float
+    v: float
+    n: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] | None = None
+    vw: float | None = None
+
+
+def sift(symbol: str, listed: msgspec.Raw, query: BarQuery) -> tuple[msgspec.Raw, list[OddRecord]]:
+    """Splits one symbol's JSON list into a list of its sound bars, and the odd ones."""
+    by_time: dict[object, dict[Bar, msgspec.Raw]] = defaultdict(dict)
+    odd = []
+    for text in [] if bytes(listed) == b"null" else decode(bytes(listed), list[msgspec.Raw]):
+        try:
+            bar = msgspec.json.decode(text, type=Bar)
+            day = bar.t.astimezone(clock.NEW_YORK).date()
+        except (*UNREADABLE, OverflowError) as error:
+            odd.append(_odd(symbol, text, query, f"cannot be read: {str(error)[:200]}"))
+            continue
+        if query.start <= day <= query.end:
+            by_time[day if query.is_daily else bar.t][bar] = text
+        else:
+            odd.append(_odd(symbol, text, query, f"lies outside {query.start} to {query.end}"))
+    for bars in by_time.values():
+        if len(bars) > 1:
+            odd += [_odd(symbol, text, query, "differs from another of its time") for text in bars.values()]
+    sound = [bar for bars in by_time.values() if len(bars) == 1 for bar in bars]
+    return msgspec.Raw(msgspec.json.encode(sound)), odd
+
+
+def _odd(symbol: str, text: msgspec.Raw, query: BarQuery, fault: str) -> OddRecord:
+    known: dict[str, object] = {"symbol": symbol}
+    when = ""
+    with suppress(*UNREADABLE, OverflowError):
+        start = msgspec.json.decode(text, type=_Timed).t
+        day = start.astimezone(clock.NEW_YORK).date()
+        when = f" on {day}"
+        if query.start <= day <= query.end:
+            known |= {"trading_date": day} | ({} if query.is_daily else {"ts": start.astimezone(UTC)})
+    reason = f"A bar of {symbol}{when} {fault}."
+    return OddRecord(bars_table(query.timeframe), reason, bytes(text).decode(errors="replace"), known)

@@ -7,8 +7,8 @@ import msgspec
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.sidecar import Sidecar
+from rara_assets.providers.alpaca.spec import DAILY
 from rara_assets.providers.alpaca.symbols import Symbols, label, subject
-from rara_assets.providers.alpaca.timeframes import DAILY
 
 BAR_TYPES = ("alpaca_daily_bars", "alpaca_intraday_bars")
 SESSION_END = time(20)  # extended hours included

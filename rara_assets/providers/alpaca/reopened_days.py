@@ -10,10 +10,10 @@ from datetime import date, timedelta
 from functools import cache
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.tables import Table
 from rara_assets.providers.port import Holdings
+from rara_assets.raw.checkpoints import Coverage
 
 _REOPENED = "reopened"
 _EXAMINED = date(2016, 1, 1)  # no trading day; it shows that a table was examined, whatever was found

@@ -10,7 +10,7 @@ import msgspec
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError, RefusedError, TerminalError, ThrottledError
 from rara_assets.providers.port import Probe
-from rara_assets.storage.drafts import Payload
+from rara_assets.raw.drafts import Payload
 from rara_assets.transport.endpoint import judge_status
 
 KEY_ID, SECRET_KEY = "APCA_API_KEY_ID", "APCA_API_SECRET_KEY"

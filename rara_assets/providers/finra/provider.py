@@ -6,7 +6,6 @@ from functools import partial
 import polars as pl
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import BadObjectError, RefusedError, RetriableError, UsageError
 from rara_assets.contracts.frames import INSTANT
 from rara_assets.contracts.sidecar import Checkpoint
@@ -34,9 +33,10 @@ from rara_assets.providers.port import (
     Task,
     UnrelatedFileError,
 )
+from rara_assets.raw.checkpoints import Coverage
+from rara_assets.raw.drafts import Draft, Payload
+from rara_assets.raw.raw_files import RawFile
 from rara_assets.storage.disk import Pieces, Spooled
-from rara_assets.storage.drafts import Draft, Payload
-from rara_assets.storage.raw_files import RawFile
 from rara_assets.transport.endpoint import Endpoint, is_absent, judge_status
 
 STREAM = "short_volume"

@@ -14,7 +14,7 @@ from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.providers.fred import layout, replies
 from rara_assets.providers.fred.layout import FIRST_DAY, LAST_DAY, Layout, Window
 from rara_assets.providers.port import Fetched, Probe
-from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.raw.drafts import Draft, Payload
 from rara_assets.transport.endpoint import Judge
 
 STREAM = "series"

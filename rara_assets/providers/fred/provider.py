@@ -24,7 +24,7 @@ from rara_assets.providers.port import (
     Session,
     Task,
 )
-from rara_assets.storage.raw_files import RawFile
+from rara_assets.raw.raw_files import RawFile
 from rara_assets.transport.endpoint import Endpoint
 
 _SAMPLE_HISTORY = timedelta(days=3 * 365)

@@ -19,7 +19,7 @@ from rara_assets.providers.fred import replies
 from rara_assets.providers.fred.layout import LAST_DAY, Layout, Window, information_key
 from rara_assets.providers.fred.spec import OBSERVATIONS, SERIES, VINTAGES
 from rara_assets.providers.port import PART, OddRecord, Records
-from rara_assets.storage.raw_files import RawFile
+from rara_assets.raw.raw_files import RawFile
 
 _SHORTEST_LICENCE = timedelta(days=365)
 _DATES = ("observation_date", "realtime_start", "realtime_end")

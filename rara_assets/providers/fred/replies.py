@@ -8,7 +8,7 @@ import msgspec
 
 from rara_assets.contracts.errors import BadObjectError, RefusedError, RetriableError, TerminalError
 from rara_assets.contracts.secrets import mask
-from rara_assets.storage.drafts import Payload
+from rara_assets.raw.drafts import Payload
 from rara_assets.transport.endpoint import judge_status
 
 KEY_ADVICE = "A key is free at https://fredaccount.stlouisfed.org/apikeys."

@@ -14,11 +14,10 @@ from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.contracts.states import Mode, RawState
 from rara_assets.providers.port import Fetched, OddRecord, Probe, Records
 from rara_assets.providers.sec.facts import read_facts, read_owner
-from rara_assets.providers.sec.listings import DATA_HOST, ListedFiling
+from rara_assets.providers.sec.listings import DATA_HOST, ListedFiling, current, read_stored
 from rara_assets.providers.sec.spec import FACTS
-from rara_assets.providers.sec.stored import current, read_stored
-from rara_assets.storage.drafts import Draft, Payload
-from rara_assets.storage.raw_files import RawFile
+from rara_assets.raw.drafts import Draft, Payload
+from rara_assets.raw.raw_files import RawFile
 from rara_assets.transport.endpoint import is_absent
 
 COMPANY_FACTS = "sec_company_facts"

@@ -20,13 +20,14 @@ from rara_assets.providers.sec.listings import (
     ListedFiling,
     OlderPage,
     Submissions,
+    current,
     read_older_page,
+    read_stored,
     read_submissions,
 )
 from rara_assets.providers.sec.spec import FORMS
-from rara_assets.providers.sec.stored import current, read_stored
-from rara_assets.storage.drafts import Draft
-from rara_assets.storage.raw_files import RawFile
+from rara_assets.raw.drafts import Draft
+from rara_assets.raw.raw_files import RawFile
 from rara_assets.transport.endpoint import is_absent
 
 COMPANY_LIST = "sec_submissions"

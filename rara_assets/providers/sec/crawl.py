@@ -26,7 +26,7 @@ from rara_assets.providers.sec.filings import bare_filing, cut_filing, filing_fo
 from rara_assets.providers.sec.header import Header, Party
 from rara_assets.providers.sec.listings import ListedFiling, OlderPage, read_older_page, read_submissions
 from rara_assets.providers.sec.replies import judge_filing, provider_day
-from rara_assets.storage.drafts import Draft, Payload
+from rara_assets.raw.drafts import Draft, Payload
 from rara_assets.transport.endpoint import is_absent
 
 COMPLETE = "submissions"  # the stream of days on which all of a company's filings were fetched

@@ -11,7 +11,7 @@ import polars as pl
 
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.providers.port import OddRecord
-from rara_assets.providers.sec.json_files import AGAIN, decode_json, objects, padded_cik, unknown_fields
+from rara_assets.providers.sec.replies import AGAIN, decode_json, objects, padded_cik, unknown_fields
 from rara_assets.providers.sec.spec import FACTS
 
 MAX_VALUE_DIGITS = 1000

@@ -14,14 +14,13 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.providers.port import PART, Records, Row
-from rara_assets.providers.sec.artifacts import Artifact
 from rara_assets.providers.sec.header import LISTED, Header, listed_header
-from rara_assets.providers.sec.inventory import Digest, RecentInventories, digest_of, take_inventory
+from rara_assets.providers.sec.inventory import Artifact, Digest, RecentInventories, digest_of, take_inventory
 from rara_assets.providers.sec.spec import ARTIFACTS, DOCUMENTS, FORMS, PARTIES
 from rara_assets.providers.sec.splitter import open_submission, split_submission
+from rara_assets.raw.drafts import Draft, Payload
+from rara_assets.raw.raw_files import RawFile
 from rara_assets.storage.disk import Pieces, Spooled
-from rara_assets.storage.drafts import Draft, Payload
-from rara_assets.storage.raw_files import RawFile
 
 FILING = "sec_filing"
 SEEN = "accessions"  # the stream of loaded filings, which is the cursor

@@ -1,16 +1,86 @@
-"""What one pass over a filing finds, kept from its cutting for its parsing."""
+"""The documents inside a filing: their names, and which of them become files of their own."""
 
 import hashlib
+import re
 import threading
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
 
 from rara_assets.providers.port import Row
-from rara_assets.providers.sec.artifacts import Artifact, has_xbrl, list_artifacts
 from rara_assets.providers.sec.header import Header
 from rara_assets.providers.sec.media_types import UNDECODED
 from rara_assets.providers.sec.splitter import DamagedBinaryError, Document, Submission
+
+Role = Literal["primary", "exhibit", "other"]
+
+_LONGEST_SLUG = 60
+_EXHIBIT = re.compile(r"(?:exhibit|ex)(?:_|(?=\d))(.+)")
+_XBRL_PART = re.compile(r"EX-10[01]|EX-.*\.(?:INS|SCH|CAL|DEF|LAB|PRE|REF)")
+_NO_EXHIBITS = {"GRAPHIC", "XML", "JSON", "ZIP", "EXCEL", "EX-104"}  # images, and what XBRL adds
+_EXTENSIONS = {
+    "text/html": "html",
+    "text/plain": "txt",
+    "application/xml": "xml",
+    "application/json": "json",
+    "application/pdf": "pdf",
+    "image/jpeg": "jpg",
+    "image/png": "png",
+    "image/gif": "gif",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Artifact:
+    document: Document
+    id: str
+    type: str
+    role: Role
+    media_type: str
+    file_name: str  # safe in a path, and unique within the filing
+
+
+def list_artifacts(submission: Submission) -> list[Artifact]:
+    spellings = [_spellings(document.type) for document in submission.documents]
+    counts = Counter(short for short, _ in spellings)
+    artifacts: list[Artifact] = []
+    for document, (short, kind) in zip(submission.documents, spellings, strict=True):
+        role: Role = "primary" if not artifacts else "exhibit" if _is_exhibit(document.type) else "other"
+        stem = kind if kind.startswith("exhibit_") else f"attachment_{kind}"
+        if counts[short] > 1:
+            short, stem = f"{short}:{document.sequence}", f"{stem}-{document.sequence}"
+        media_type = document.media_type
+        file_name = f"{'primary' if role == 'primary' else stem}.{_EXTENSIONS.get(media_type, 'bin')}"
+        artifact_id = f"sec_artifact:{submission.header.accession}:{short}"
+        artifacts.append(Artifact(document, artifact_id, kind, role, media_type, file_name))
+    return artifacts
+
+
+def has_xbrl(submission: Submission) -> bool:
+    """Where inline XBRL has no parts of its own, the SEC still adds the data that it extracted."""
+    return any(
+        _XBRL_PART.fullmatch(document.type.upper())
+        or (document.type == "XML" and (document.filename or "").endswith("_htm.xml"))
+        for document in submission.documents
+    )
+
+
+def _is_exhibit(filed_type: str) -> bool:
+    upper = filed_type.upper()
+    return upper not in _NO_EXHIBITS and not _XBRL_PART.fullmatch(upper)
+
+
+@lru_cache(1024)
+def _spellings(filed_type: str) -> tuple[str, str]:
+    """EX-99.1 is ex99_1 in an id, and exhibit_99_1 as a type."""
+    slug = "_".join(re.findall(r"[a-z0-9]+", filed_type.lower()[:_LONGEST_SLUG])) or "untyped"
+    if exhibit := _EXHIBIT.fullmatch(slug):
+        number = exhibit[1]
+        return f"ex{number}" if number[0].isdecimal() else f"ex_{number}", f"exhibit_{number}"
+    return slug, slug
+
 
 _MOST_ROWS_KEPT = 50_000
 

@@ -1,15 +1,17 @@
 """EDGAR's lists: a company's filings with their older pages, and the ticker map."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from rara_assets.contracts.errors import BadObjectError
+from rara_assets.contracts.errors import BadObjectError, ContractError
 from rara_assets.contracts.tables import Table
-from rara_assets.providers.port import OddRecord
-from rara_assets.providers.sec.json_files import AGAIN, decode_json, unknown_fields
+from rara_assets.providers.port import Holdings, OddRecord
+from rara_assets.providers.sec.replies import AGAIN, decode_json, unknown_fields
 from rara_assets.providers.sec.spec import DOCUMENTS, TICKERS
+from rara_assets.raw.raw_objects import RawObject
 
 DATA_HOST = "https://data.sec.gov"
 _COMPANY_FIELDS = (
@@ -163,3 +165,18 @@ def _sound(rows: list[Any], shape: type[_T], table: Table, odd: list[OddRecord])
             text = msgspec.json.encode(fields.get("entry", row)).decode()
             odd.append(OddRecord(table, f"The row {text[:80]} cannot be read: {error}.", text, known))
     return sound
+
+
+T = TypeVar("T")
+
+
+def current(holdings: Holdings, key: str) -> RawObject | None:
+    return holdings.current([key]).get(key)
+
+
+def read_stored(holdings: Holdings, raw: RawObject | None, read: Callable[[bytes], T]) -> T | None:
+    """None also for a copy that is damaged or unreadable, so that it is fetched again."""
+    try:
+        return read(holdings.open(raw).read()) if raw else None
+    except (BadObjectError, ContractError):
+        return None

@@ -1,12 +1,12 @@
+"""One small object of each kind that a sync fetches, for `rara doctor`."""
+
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cached_property, partial
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.coverage import Coverage
-from rara_assets.contracts.errors import RetriableError, UnavailableError, UsageError
-from rara_assets.contracts.forms import form_spellings
+from rara_assets.contracts.errors import RetriableError, TerminalError, UnavailableError, UsageError
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
 from rara_assets.providers.name_lists import read_names
@@ -32,18 +32,18 @@ from rara_assets.providers.sec.company_lists import (
     Wanted,
     list_records,
 )
-from rara_assets.providers.sec.crawl import COMPLETE, Crawl, entity
+from rara_assets.providers.sec.crawl import COMPLETE, Crawl, entity, fetch_filing
+from rara_assets.providers.sec.facts import unknown_fact_fields
 from rara_assets.providers.sec.filings import FILING, SEEN, cut_filing, filing_records
 from rara_assets.providers.sec.header import listed_header
 from rara_assets.providers.sec.inventory import Inventory, RecentInventories
-from rara_assets.providers.sec.listings import read_submissions
-from rara_assets.providers.sec.names import as_cik
+from rara_assets.providers.sec.listings import read_submissions, unknown_list_fields, unknown_ticker_fields
 from rara_assets.providers.sec.replies import judge_json
-from rara_assets.providers.sec.samples import fetch_samples
-from rara_assets.providers.sec.spec import SecSettings
+from rara_assets.providers.sec.spec import SecSettings, as_cik, form_spellings
+from rara_assets.raw.checkpoints import Coverage
+from rara_assets.raw.drafts import Draft, Payload
+from rara_assets.raw.raw_files import RawFile
 from rara_assets.storage.disk import Pieces, Spooled
-from rara_assets.storage.drafts import Draft, Payload
-from rara_assets.storage.raw_files import RawFile
 from rara_assets.transport.endpoint import Endpoint
 
 _HEAD_BYTES = 4096
@@ -215,3 +215,27 @@ def _fetch_map(session: Session, *, is_needed: bool) -> Fetched:
             raise
         session.warn(f"There is no snapshot of the ticker map for today. {error}")
         return Fetched()
+
+
+def fetch_samples(probe: Probe, companies: Sequence[str], *, with_facts: bool) -> Iterator[Sample]:
+    """The ticker map, and of the first company its list, an older page, a small filing and its facts."""
+    draft = tickers.fetch_map(probe)
+    body = draft.payload.content.read()
+    yield Sample("ticker map", draft, unknown_ticker_fields(body))
+    ciks = tickers.resolve(companies, tickers.by_ticker(body), probe.cursors(tickers.FOLLOWED))
+    if unknown := [name[:40] for name in companies if name not in ciks]:
+        raise TerminalError(f"The SEC's ticker map has no {unknown[0]!r}. Correct companies under [sec].")
+    cik = ciks[companies[0]]
+
+    lists = CompanyList(probe, cik, Wanted(date.min, date.max, frozenset(), None))
+    draft = lists.fetch()
+    listed = read_submissions(body := draft.payload.content.read())
+    yield Sample(f"list of CIK {cik}", draft, unknown_list_fields(body))
+    if listed.older_pages:
+        draft = lists.fetch_page(min(listed.older_pages, key=lambda page: page.filing_count))
+        yield Sample("page of older filings", draft, unknown_list_fields(draft.payload.content.read()))
+    if listed.recent:
+        filing = min(listed.recent[:20], key=lambda each: each.size or float("inf"))
+        yield Sample(f"filing {filing.accession}", cut_filing(fetch_filing(probe, cik, filing), probe.spool))
+    for draft in FactsWatch(probe).fetch(cik, None).drafts if with_facts else ():
+        yield Sample("company facts file", draft, unknown_fact_fields(draft.payload.content.read()))

@@ -1,15 +1,43 @@
-"""What EDGAR's replies mean. A 403 has three meanings, and a 200 can be cut short."""
+"""What EDGAR's replies mean, and what its JSON files have in common."""
 
 import re
+from collections.abc import Collection, Iterable
 from datetime import date
+from typing import Any, TypeVar
 
 import msgspec
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import BadObjectError, RefusedError, RetriableError, ThrottledError
-from rara_assets.providers.sec.json_files import decode_json
-from rara_assets.storage.drafts import Payload
+from rara_assets.raw.drafts import Payload
 from rara_assets.transport.endpoint import is_absent, judge_status, retry_after
+
+AGAIN = "Download it again from EDGAR."
+
+_T = TypeVar("_T")
+
+
+def decode_json(decoder: msgspec.json.Decoder[_T], body: bytes, what: str) -> _T:
+    try:
+        return decoder.decode(body.removeprefix(b"\xef\xbb\xbf"))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadObjectError(f"The {what} cannot be read: {error}. {AGAIN}") from None
+
+
+def objects(value: object) -> list[dict[str, Any]]:
+    """The values of a JSON object that are objects themselves."""
+    return [each for each in value.values() if isinstance(each, dict)] if isinstance(value, dict) else []
+
+
+def unknown_fields(records: Iterable[object], known: Collection[str]) -> set[str]:
+    return {name for each in records if isinstance(each, dict) for name in each}.difference(known)
+
+
+def padded_cik(cik: int | str) -> str:
+    if not re.fullmatch(r"[0-9]{1,10}", str(cik)):
+        raise BadObjectError(f"The file's CIK is {str(cik)[:40]!r}, not a number of up to 10 digits. {AGAIN}")
+    return str(cik).zfill(10)
+
 
 _BLOCK_SECONDS = 600  # and each request meanwhile prolongs it
 _EDGE_BYTES = 8192

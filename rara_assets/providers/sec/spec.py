@@ -1,3 +1,7 @@
+"""The SEC source's settings and tables, and how people write a CIK or a form."""
+
+import re
+from collections.abc import Iterable
 from datetime import date, time
 
 from msgspec.structs import force_setattr
@@ -6,6 +10,26 @@ from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.tables import Column, Kind, Table
 from rara_assets.providers.publication import Publication
 from rara_assets.providers.spec import ProviderSpec
+
+_CIK = re.compile(r"(?:CIK[ _:-]*)?([0-9]{1,10})(?:\.0)?", re.IGNORECASE)
+
+
+def as_cik(name: str) -> str | None:
+    found = _CIK.fullmatch(name)
+    return found[1].zfill(10) if found else None
+
+
+_RENAMED = re.compile(r"(?:SC|SCHEDULE) ?(13[DG](?:/A)?)")  # on 2024-12-18
+
+
+def form_spellings(forms: Iterable[str]) -> list[str]:
+    """The forms in upper case, under every name that EDGAR has given them."""
+    spelled = set()
+    for form in (" ".join(each.upper().split()) for each in forms):
+        renamed = _RENAMED.fullmatch(form)
+        spelled |= {f"SC {renamed[1]}", f"SCHEDULE {renamed[1]}"} if renamed else {form}
+    return sorted(spelled)
+
 
 MOST_REQUESTS_PER_SECOND = 10
 

@@ -11,14 +11,12 @@ from rara_assets.contracts.frames import INSTANT
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import RawState
 from rara_assets.providers.port import Holdings, OddRecord, Probe, Records, Session
-from rara_assets.providers.sec.listings import Ticker, read_tickers
-from rara_assets.providers.sec.names import as_cik
+from rara_assets.providers.sec.listings import Ticker, current, read_stored, read_tickers
 from rara_assets.providers.sec.replies import provider_day
-from rara_assets.providers.sec.spec import TICKERS
-from rara_assets.providers.sec.stored import current, read_stored
+from rara_assets.providers.sec.spec import TICKERS, as_cik
 from rara_assets.providers.tickers import spellings
-from rara_assets.storage.drafts import Draft
-from rara_assets.storage.raw_files import RawFile
+from rara_assets.raw.drafts import Draft
+from rara_assets.raw.raw_files import RawFile
 from rara_assets.transport.endpoint import is_absent
 
 TICKER_MAP = "sec_tickers"

@@ -3,10 +3,10 @@
 import json
 
 from rara_assets.contracts.states import Mode
-from rara_assets.core.run import Run
-from rara_assets.datasets.faults import faults
+from rara_assets.datasets.checks import faults
+from rara_assets.datasets.reading import Dataset
 from rara_assets.datasets.sync import SyncOptions, sync
-from rara_assets.query.dataset import Dataset
+from rara_assets.runs.run import Run
 from rara_assets.testing.fake_connector import FakeSource
 
 

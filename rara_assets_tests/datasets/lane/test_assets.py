@@ -13,7 +13,8 @@ from rara_assets.contracts.errors import ContractError, UsageError
 from rara_assets.home.settings import read_settings
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.document_assets import DocumentIOManager
-from rara_assets.testing.demo import Tour, documents
+from rara_assets.testing import demo
+from rara_assets.testing.demo import Tour
 from rara_assets_tests.datasets.lane.lanes import Lane, flip
 
 
@@ -105,7 +106,7 @@ def test_wrong_settings_name_the_cause(tmp_path, toml, message):
 def test_the_demo_shows_a_deletion_and_an_acl_change(home):
     shown = []
     tour = Tour(home.root, shown.append, lambda *arguments: shown.append(home.rara(*arguments).stdout))
-    lineage, export = (home.rara(*arguments).stdout for arguments, _ in documents.chapter(tour))
+    lineage, export = (home.rara(*arguments).stdout for arguments, _ in demo._documents_chapter(tour))
     assert "deleted      old-office.txt" in "".join(shown) and "acl_changed  pay-bands.csv" in "".join(shown)
     assert "(matches)" in lineage
     assert "25 days" in export and "pay-bands" not in export and "old-office" not in export

@@ -292,7 +292,7 @@ def test_a_document_that_crashes_or_hangs_its_parser_is_quarantined(fake, tmp_pa
     (tmp_path / "path").mkdir()
     (tmp_path / "path" / "sitecustomize.py").write_text(
         "import os, sys, time, types\n"
-        "module = sys.modules['rara_assets.datasets.normalize._pdf'] = types.ModuleType('pdf')\n"
+        "module = sys.modules['rara_assets.datasets.normalize.pdf'] = types.ModuleType('pdf')\n"
         "module.read_pdf = lambda content, _: time.sleep(60) if b'hang' in content "
         "else os.kill(os.getpid(), 9)\n"
     )

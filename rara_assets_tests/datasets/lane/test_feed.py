@@ -9,7 +9,7 @@ import pytest
 import rara_assets
 from rara_assets import RaraWarning, UsageError
 from rara_assets.contracts.documents import DocumentStage
-from rara_assets.query import dataset_members
+from rara_assets.datasets import members
 from rara_assets_tests.datasets.lane.lanes import Lane
 
 KEPT = ("key", "text", "acl", "metadata")
@@ -254,9 +254,6 @@ def test_a_small_feed_and_a_read_by_key_fetch_few_rows(folder, has_statistics):
     page = folder.home.value("SELECT max(last_page) FROM dataset_versions WHERE version = 1")
     fetched = "SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_user_tables"
     with folder.home.open().database.connect() as connection, connection.transaction():
-        (touched,) = dataset_members.changed(connection, folder.name, 1, 2, page)
-        assert (
-            len(list(dataset_members.members(connection, folder.name, 2, [touched.states[0][0].document_id])))
-            == 1
-        )
+        (touched,) = members.changed(connection, folder.name, 1, 2, page)
+        assert len(list(members.members(connection, folder.name, 2, [touched.states[0][0].document_id]))) == 1
         assert 0 < connection.execute(fetched).fetchone()[0] < 100

@@ -6,12 +6,11 @@ import pyarrow.parquet as pq
 import pytest
 
 import rara_assets
-from rara_assets.catalog import dataset_versions
 from rara_assets.connectors import MassDeletionError, allows
 from rara_assets.connectors.folder import FolderConnector
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import UsageError
-from rara_assets.query import dataset_members
+from rara_assets.datasets import dataset_versions, members
 from rara_assets.testing.fake_connector import FakeConnector
 from rara_assets_tests.datasets.lane.lanes import Lane
 
@@ -190,6 +189,6 @@ def test_a_read_right_after_a_first_sync_fetches_each_change_a_few_times(folder)
     fetched = """SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables
                  WHERE relname = 'document_changes'"""
     with folder.home.open().database.connect() as connection, connection.transaction():
-        assert len(list(dataset_members.members(connection, folder.name, 1))) == documents
-        assert len(list(dataset_members.changed(connection, folder.name, 0, 1))) == documents
+        assert len(list(members.members(connection, folder.name, 1))) == documents
+        assert len(list(members.changed(connection, folder.name, 0, 1))) == documents
         assert documents <= connection.execute(fetched).fetchone()[0] <= 5 * documents

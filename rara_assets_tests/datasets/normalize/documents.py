@@ -2,7 +2,7 @@ import io
 import zipfile
 
 from rara_assets.datasets.normalize import normalize
-from rara_assets.datasets.outline import FENCE, landmarks
+from rara_assets.datasets.normalize.markdown import FENCE, landmarks
 
 
 def text_of(content, name, **options):

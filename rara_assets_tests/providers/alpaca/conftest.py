@@ -7,7 +7,7 @@ import pytest
 from rara_assets.contracts.states import Mode
 from rara_assets.providers.port import Request
 from rara_assets.testing.alpaca import AlpacaStandIn
-from rara_assets.testing.rate_limit import RateLimit
+from rara_assets.testing.server import RateLimit
 
 
 class Desk:

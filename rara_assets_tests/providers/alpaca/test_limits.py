@@ -3,8 +3,7 @@
 import pytest
 
 from rara_assets.testing import alpaca as faults
-from rara_assets.testing.rate_limit import RateLimit
-from rara_assets.testing.server import Reply
+from rara_assets.testing.server import RateLimit, Reply
 from rara_assets.testing.synthetic.alpaca import synthetic_symbols
 
 DAY = "2026-03-09"

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from rara_assets.ingest import merge
 from rara_assets.providers.alpaca.provider import Alpaca
 from rara_assets.storage.disk import Disk
+from rara_assets.tables import merge
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets_tests.providers.alpaca.test_bars import MON, TUE, WED, bar, reply
 

@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 import pytest
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.coverage import Coverage
 from rara_assets.contracts.errors import UsageError
 from rara_assets.contracts.settings import convert_settings
 from rara_assets.providers.alpaca.actions import plan_actions
-from rara_assets.providers.alpaca.bar_planning import plan_bars
+from rara_assets.providers.alpaca.plan import plan_bars
 from rara_assets.providers.alpaca.spec import AlpacaSettings
+from rara_assets.raw.checkpoints import Coverage
 from rara_assets.testing.synthetic.alpaca import synthetic_symbols
 
 DAYS = [day for day in clock.days_between(date(2016, 1, 4), date(2025, 8, 31)) if day.weekday() < 5]

@@ -8,10 +8,9 @@ import pandas as pd
 import time_machine
 
 from rara_assets.contracts import clock
-from rara_assets.ingest.holdings import CatalogHoldings
+from rara_assets.tables.planning import CatalogHoldings
 from rara_assets.testing import fred as faults
-from rara_assets.testing.rate_limit import RateLimit
-from rara_assets.testing.server import Reply
+from rara_assets.testing.server import RateLimit, Reply
 
 LINEAGE = ["source", "run_id", "raw_path", "raw_sha256", "ingested_at"]
 

@@ -6,7 +6,7 @@ from datetime import date
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode
 from rara_assets.providers.port import Request
-from rara_assets.testing.rate_limit import RateLimit
+from rara_assets.testing.server import RateLimit
 from rara_assets.testing.synthetic.sec import FiledDocument, full_submission
 
 CIK = 9_900_001

@@ -5,8 +5,7 @@ from datetime import date
 import pytest
 
 from rara_assets.testing import sec as replies
-from rara_assets.testing.rate_limit import RateLimit
-from rara_assets.testing.server import Reply
+from rara_assets.testing.server import RateLimit, Reply
 from rara_assets.testing.synthetic.sec import FiledDocument
 from rara_assets_tests.providers.sec.scenario import (
     CIK,

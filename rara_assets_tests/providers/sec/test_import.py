@@ -10,10 +10,10 @@ import pytest
 
 from rara_assets.contracts import clock
 from rara_assets.providers.sec import inventory
-from rara_assets.providers.sec.artifacts import list_artifacts
 from rara_assets.providers.sec.filings import released_at
+from rara_assets.providers.sec.inventory import list_artifacts
 from rara_assets.providers.sec.splitter import split_submission
-from rara_assets.storage.raw_files import RawFile
+from rara_assets.raw.raw_files import RawFile
 from rara_assets.testing.synthetic.sec import FiledDocument, synthetic_company
 from rara_assets_tests.providers.sec.scenario import accessions, filing, row_versions
 

@@ -8,10 +8,10 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 import time_machine
 
-from rara_assets.catalog import checkpoints
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode
 from rara_assets.providers.port import Request
+from rara_assets.raw import checkpoints
 from rara_assets.testing.sec import NO_SUCH_KEY, SecStandIn
 from rara_assets.testing.server import Reply
 from rara_assets.testing.synthetic.sec import synthetic_company

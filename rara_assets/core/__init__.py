@@ -1,1 +1,0 @@
-"""What both lanes share: runs, the raw store and quarantine."""

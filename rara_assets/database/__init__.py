@@ -1,0 +1,1 @@
+"""PostgreSQL: connections, migrations, the private cluster and bulk transfer."""

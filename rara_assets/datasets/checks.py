@@ -1,0 +1,282 @@
+"""Every fault in a document source's packs, artifacts and versions. It changes nothing."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rara_assets.contracts import paths
+from rara_assets.contracts.documents import KINDS, document_id
+from rara_assets.contracts.errors import ContractError
+from rara_assets.database import struct_rows
+from rara_assets.database.connections import Connection, rows
+from rara_assets.datasets import dataset_artifacts, dataset_versions, document_pages, document_sources, packs
+from rara_assets.datasets.chunk_list import ListedChunk
+from rara_assets.datasets.dataset_artifacts import Artifact, Pack
+from rara_assets.datasets.dataset_versions import VersionEntry
+from rara_assets.datasets.document_pages import Change, Document
+from rara_assets.datasets.page_records import Header, fold
+from rara_assets.datasets.parsers import Parsers
+from rara_assets.datasets.recipe import recipe_of
+from rara_assets.datasets.tally import Tally
+from rara_assets.datasets.worker import Job, Parsed
+from rara_assets.home import Home
+from rara_assets.raw import raw_files, raw_objects
+
+_RESTORE = "Restore it from a backup."
+_RESTORE_DATABASE = "Restore the database from a backup."
+
+
+@dataclass(frozen=True)
+class Fault:
+    subject: str  # a path, or NAME@N
+    problem: str
+    remedy: str
+
+
+def faults(home: Home, source: str) -> Iterator[Fault]:
+    """It reads each pack once, and is safe while a sync runs."""
+    with home.database.connect() as connection:
+        yield from _of_pages(home, connection, source)
+        for pack in dataset_artifacts.packs(connection, source).values():
+            if problem := _damage(home, pack.path, pack.sha256):
+                yield Fault(pack.path, problem, f"Run `rara dataset rebuild {source}`.")
+        yield from _of_versions(connection, source)
+        yield from _of_links(connection, source)
+    for folder in (paths.raw_folder(source), paths.artifact_folder(source), paths.quarantine_folder(source)):
+        if (home.root / folder).exists() and (home.root / folder).stat().st_mode & 0o077:
+            yield Fault(folder, "can be opened by other users", f"Run `chmod 700 {folder}`.")
+
+
+def _damage(home: Home, path: str, sha256: str) -> str | None:
+    found = home.disk.sha256(path)
+    return None if found == sha256 else "does not match its checksum" if found else "is missing"
+
+
+def _of_pages(home: Home, connection: Connection, source: str) -> Iterator[Fault]:
+    query = "SELECT raw_path, sha256, run_id FROM document_pages WHERE source = %s ORDER BY page"
+    for path, checksum, run_id in connection.execute(query, [source]).fetchall():
+        if problem := _damage(home, path, checksum):
+            yield Fault(path, problem, _RESTORE)
+        try:
+            sidecar = raw_files.read_sidecar(home.disk, path)
+        except ContractError:
+            yield Fault(paths.sidecar(path), "is missing or not valid", _RESTORE)
+            continue
+        if (sidecar.raw_path, sidecar.sha256, sidecar.run_id) != (path, checksum, run_id):
+            yield Fault(paths.sidecar(path), "was changed", _RESTORE)
+
+
+def _of_versions(connection: Connection, source: str) -> Iterator[Fault]:
+    """Works each version out again from its entries."""
+    previous: dict[str, dataset_versions.Version] = {}
+    query = "SELECT DISTINCT version FROM dataset_versions WHERE source = %s ORDER BY version"
+    for (number,) in connection.execute(query, [source]).fetchall():
+        stored = dataset_versions.get(connection, source, number)
+        if set(stored) != set(KINDS):
+            yield Fault(f"{source}@{number}", "lacks one of its three versions", _RESTORE_DATABASE)
+            return
+        tally = Tally(previous)
+        for new, old in dataset_versions.with_predecessors(connection, source, number):
+            tally.replace(old, new)
+        for kind, figures in tally.figures().items():
+            if wrong := [name for name, value in figures.items() if getattr(stored[kind], name) != value]:
+                problem = f"has a {kind} version that its entries do not give: {', '.join(wrong)}"
+                yield Fault(f"{source}@{number}", problem, _RESTORE_DATABASE)
+        previous = stored
+
+
+def _of_links(connection: Connection, source: str) -> Iterator[Fault]:
+    broken = rows(
+        connection,
+        """SELECT entry.version, entry.key FROM dataset_entries entry
+           LEFT JOIN document_changes change USING (source, page, position)
+           LEFT JOIN document_pages page ON (page.source, page.page) = (entry.source, entry.page)
+           LEFT JOIN document_changes granted ON (granted.source, granted.page, granted.position)
+               = (entry.source, entry.acl_page, entry.acl_position)
+           LEFT JOIN dataset_artifacts artifact
+               ON (artifact.source, artifact.artifact_key) = (entry.source, entry.artifact_key)
+           LEFT JOIN dataset_packs pack ON pack.pack = artifact.pack
+           WHERE entry.source = %s AND (
+               page.page ISNULL OR change.key IS DISTINCT FROM entry.key
+               OR NOT entry.removed AND (
+                   change.raw_sha256 <> entry.raw_sha256
+                   OR granted.acl ISNULL OR NOT entry.stale AND granted.acl::text <> entry.acl::text)
+               OR entry.artifact_key NOTNULL AND (pack.pack ISNULL
+                   OR (artifact.text_sha256, artifact.chunks_sha256)
+                       <> (entry.text_sha256, entry.chunks_sha256)))
+           ORDER BY 1, 2""",
+        [source],
+    )
+    for each in broken:
+        yield Fault(
+            f"{source}@{each['version']}", f"has broken lineage for {each['key']!r}", _RESTORE_DATABASE
+        )
+
+
+RowT = TypeVar("RowT", bound=Struct)
+Difference = tuple[str, str]  # a table, and the row in it
+
+_OF_DOCUMENT = ("key", "born_page", "page", "position", "raw_sha256", "raw_bytes", "acl_page", "acl_position")
+# Each finds the rows that the other tables do not account for.
+_UNACCOUNTED = {
+    "document_changes": """SELECT 'page ' || page FROM document_changes WHERE source = %(s)s
+        EXCEPT SELECT 'page ' || page FROM document_pages WHERE source = %(s)s""",
+    "dataset_artifacts": """SELECT 'pack ' || pack FROM dataset_artifacts WHERE source = %(s)s
+        EXCEPT SELECT 'pack ' || pack FROM dataset_packs WHERE source = %(s)s""",
+    "dataset_versions": """SELECT 'version ' || version FROM dataset_entries WHERE source = %(s)s
+        EXCEPT SELECT 'version ' || version FROM dataset_versions WHERE source = %(s)s""",
+    "dataset_entries": """SELECT entry.key FROM dataset_entries entry
+        LEFT JOIN dataset_artifacts made USING (source, artifact_key)
+        LEFT JOIN document_changes text
+            ON (text.source, text.page, text.position) = (entry.source, text_page, text_position)
+        WHERE entry.source = %(s)s AND artifact_key NOTNULL
+            AND ((entry.text_bytes, entry.chunks, entry.chunk_bytes, entry.key)
+                    IS DISTINCT FROM (made.text_bytes, made.chunks, made.chunk_bytes, text.key)
+                OR NOT stale AND input_key <> artifact_key)""",
+    "dataset_acls": """SELECT acl
+        FROM (SELECT DISTINCT acl::text FROM dataset_entries WHERE source = %(s)s) used
+        FULL JOIN (SELECT acl::text, true AS listed FROM dataset_acls WHERE source = %(s)s) own USING (acl)
+        WHERE used.acl ISNULL OR listed ISNULL""",
+}
+
+
+def changed_rows(home: Home, source: str) -> Iterator[Difference]:
+    """Each row that differs from what raw gives. It reads one snapshot, so a sync may run meanwhile."""
+    with home.database.connect() as connection, connection.transaction():
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        connection.execute("SET LOCAL enable_nestloop = off")  # a new table's statistics would choose it
+        connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        yield from _page_rows(home, connection, source)
+        for number, pack in dataset_artifacts.packs(connection, source).items():
+            if home.disk.sha256(pack.path) == pack.sha256:  # or else it is reported as damaged
+                yield from _of_pack(home, connection, source, number, pack)
+        for table, query in _UNACCOUNTED.items():
+            yield from ((table, row) for (row,) in connection.execute(query, {"s": source}).fetchall())
+
+
+def _select(connection: Connection, kind: type[RowT], table: str, source: str, **equal: int) -> list[RowT]:
+    conditions = "".join(f" AND {column} = %s" for column in equal)
+    return struct_rows.select(
+        connection, kind, f"{table} WHERE source = %s{conditions}", [source, *equal.values()]
+    )
+
+
+def _differing(found: Mapping[Any, object], wanted: Mapping[Any, object]) -> list[Any]:
+    return sorted(key for key in found.keys() | wanted.keys() if found.get(key) != wanted.get(key))
+
+
+def _page_rows(home: Home, connection: Connection, source: str) -> Iterator[Difference]:
+    query = "SELECT last_page, array_agg(DISTINCT version) FROM dataset_versions WHERE source = %s GROUP BY 1"
+    versions: dict[int, list[int]] = dict(connection.execute(query, [source]).fetchall())
+    documents: dict[str, Document] = {}
+    pages = {}
+    for raw in raw_objects.select(connection, "source = %s AND state = 'loaded'", [source]):
+        sidecar = raw.sidecar
+        if home.disk.sha256(sidecar.raw_path) != sidecar.sha256:
+            return  # it is reported as damaged, and all later rows depend on it
+        line = packs.read_header(home.root / sidecar.raw_path)
+        header = msgspec.json.decode(line, type=Header)
+        ids = [document_id(member.record.key) for member in header.records]
+        changes = fold(documents, header, ids, packs.offsets(line, [each.size for each in header.records]))
+        pages[header.page] = [
+            *(sidecar.raw_path, sidecar.sha256, sidecar.payload_bytes, len(ids)),
+            *(sidecar.logical_date, sidecar.fetched_at, sidecar.run_id),
+        ]
+        stored = _select(connection, Change, "document_changes", source, page=header.page)
+        for position in _differing(*({each.position: each for each in side} for side in (stored, changes))):
+            yield "document_changes", f"page {header.page}, position {position}"
+        for number in versions.pop(header.page, ()):
+            yield from _of_version(connection, source, number, documents)
+
+    query = """SELECT page, raw_path, sha256, bytes, records, logical_date, ingested_at, run_id
+               FROM document_pages WHERE source = %s"""
+    for page in _differing({page: rest for page, *rest in connection.execute(query, [source])}, pages):
+        yield "document_pages", f"page {page}"
+    if document_sources.get(connection, source).last_page != max(pages, default=0):
+        yield "document_sources", "last_page"
+    yield from (("dataset_versions", f"version {n}") for numbers in versions.values() for n in numbers)
+    for held in _select(connection, Document, "source_documents", source):
+        right = documents.pop(held.document_id, None)
+        if right and held.revision == "":  # forgotten on purpose, so that it is read again
+            right = replace(right, revision="", fingerprint=held.fingerprint)
+        if held != right:
+            yield "source_documents", held.key
+    yield from (("source_documents", each.key) for each in documents.values())
+
+
+def _of_version(
+    connection: Connection, source: str, number: int, documents: Mapping[str, Document]
+) -> Iterator[Difference]:
+    """Compare the entries that a version added with the documents as they were at its last page."""
+    for entry in _select(connection, VersionEntry, "dataset_entries", source, version=number):
+        document = documents.get(entry.document_id)
+        if document is None or document.revision is None:
+            is_right = entry.removed
+        else:
+            names = _OF_DOCUMENT if entry.stale else (*_OF_DOCUMENT, "acl")
+            is_right = not entry.removed and all(getattr(entry, n) == getattr(document, n) for n in names)
+        if not is_right:
+            yield "dataset_entries", entry.key
+
+
+def _of_pack(
+    home: Home, connection: Connection, source: str, number: int, pack: Pack
+) -> Iterator[Difference]:
+    stored = {each.artifact_key: each for each in dataset_artifacts.in_pack(connection, source, number)}
+    content = home.disk.read(pack.path)
+    line = content[: content.index(b"\n")]
+    header = msgspec.json.decode(line)
+    raw_paths = document_pages.page_paths(connection, source, pack.pages)
+    changes = {
+        (page, change.position): change
+        for page in {each.page for each in stored.values()}
+        for change in _select(connection, Change, "document_changes", source, page=page)
+    }
+    right: dict[str, Artifact | None] = {}
+    jobs, start = [], len(line) + 1
+    for key, raw_sha256, text_bytes, list_bytes in header["artifacts"]:
+        offset, middle, start = start, start + text_bytes, start + text_bytes + list_bytes
+        own, text, listed = stored.get(key), content[offset:middle], content[middle:start]
+        change = own and changes.get((own.page, own.position))
+        if not own or not change or change.raw_sha256 != raw_sha256 or own.page not in raw_paths:
+            right[key] = None
+            yield "dataset_artifacts", key
+            stored.pop(key, None)
+            continue
+        chunks, decoded = msgspec.json.decode(listed, type=list[ListedChunk]), text.decode()
+        right[key] = replace(
+            own,
+            text_offset=offset,
+            text_sha256=sha256(text).hexdigest(),
+            text_bytes=text_bytes,
+            chunks_sha256=sha256(listed).hexdigest(),
+            list_bytes=list_bytes,
+            chunks=len(chunks),
+            chunk_bytes=sum(len(decoded[each.start : each.end].encode()) for each in chunks),
+        )
+        place = (change.page, change.position, raw_paths[change.page], change.raw_offset, change.raw_bytes)
+        jobs.append(Job(key, *place, raw_sha256, change.media_type, change.key))
+
+    # A pack does not hold formats, charsets and titles, and only the recipe that made them gives them again.
+    configured = home.settings.documents.get(source)
+    if configured and (recipe := recipe_of(configured)).digest == pack.recipe:
+        with Parsers(home.root, recipe, configured.lane) as parsers:
+            parsers.submit(jobs)
+            for job, made in (each for done in parsers.finished(wait=True) for each in done):
+                if isinstance(made, Parsed) and (own := right[job.artifact_key]):
+                    described = {"format": made.format, "charset": made.charset, "title": made.title}
+                    right[job.artifact_key] = replace(own, **described)
+    yield from (("dataset_artifacts", key) for key in _differing(stored, right))
+
+    chunk_count = sum(each.chunks for each in right.values() if each)
+    if (pack.bytes, pack.documents) != (len(content), len(right)) or (
+        all(right.values()) and (pack.chunks, pack.pages) != (chunk_count, sorted({j.page for j in jobs}))
+    ):
+        yield "dataset_packs", pack.path
+    if msgspec.json.decode(dataset_artifacts.recipe_description(connection, pack.recipe)) != header["recipe"]:
+        yield "dataset_recipes", pack.recipe

@@ -1,0 +1,129 @@
+"""Published versions. Each adds an entry for the documents that it changed, and nothing is ever rewritten."""
+
+import builtins
+from collections.abc import Collection, Iterable, Iterator
+from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from rara_assets.database import struct_rows
+from rara_assets.database.connections import Connection, value
+
+
+class VersionEntry(Struct, frozen=True, gc=False):
+    """A document as it is from this version on. Each page and position lead to a change."""
+
+    document_id: str
+    version: int
+    key: str
+    removed: bool
+    born_page: int
+    page: int  # the upsert, or the tombstone
+    position: int
+    raw_sha256: str
+    raw_bytes: int
+    acl: str
+    acl_page: int
+    acl_position: int
+    input_key: str  # the artifact that its bytes call for
+    stale: bool = False
+    artifact_key: str | None = None  # the one that it has: an older one, or none, if they cannot be parsed
+    text_page: int = 0
+    text_position: int = 0
+    text_sha256: str = ""
+    text_bytes: int = 0
+    chunks_sha256: str = ""
+    chunks: int = 0
+    chunk_bytes: int = 0
+
+
+class Version(Struct, frozen=True, kw_only=True):
+    version: int
+    kind: str
+    content_digest: str
+    version_digest: str
+    documents: int
+    chunks: int
+    bytes: int
+    additions: int
+    updates: int
+    deletions: int
+    acl_changes: int
+    stale: int
+    quarantined: int
+    last_page: int
+    recipe: str
+    content_sum: builtins.bytes
+    access_sum: builtins.bytes
+    logical_date: date
+    run_id: str
+
+
+def newest_number(connection: Connection, source: str) -> int:
+    """0 before the first."""
+    query = "SELECT max(version) FROM dataset_versions WHERE source = %s"
+    return int(value(connection, query, [source]) or 0)
+
+
+def get(connection: Connection, source: str, number: int) -> dict[str, Version]:
+    """By kind."""
+    found = connection.execute(
+        f"SELECT {struct_rows.columns(Version)} FROM dataset_versions WHERE source = %s AND version = %s",
+        [source, number],
+    )
+    versions = (Version(**dict(zip(Version.__struct_fields__, row, strict=True))) for row in found)
+    return {version.kind: version for version in versions}
+
+
+def latest_entries(connection: Connection, source: str, ids: Collection[str]) -> dict[str, VersionEntry]:
+    return struct_rows.look_up(
+        connection, "dataset_entries", source, VersionEntry, ids, "ORDER BY version DESC"
+    )
+
+
+def entries_of(connection: Connection, source: str, document_id: str) -> list[VersionEntry]:
+    found = connection.execute(
+        f"""SELECT {struct_rows.columns(VersionEntry)} FROM dataset_entries
+            WHERE source = %s AND document_id = %s ORDER BY version""",
+        [source, document_id],
+    )
+    return [VersionEntry(*row) for row in found]
+
+
+def with_predecessors(
+    connection: Connection, source: str, number: int
+) -> Iterator[tuple[VersionEntry, VersionEntry | None]]:
+    """The entries that a version added, each with the one that it replaced."""
+    width = len(VersionEntry.__struct_fields__)
+    with connection.transaction(), connection.cursor("entries") as cursor:
+        cursor.itersize = 5000
+        cursor.execute(
+            f"""SELECT {struct_rows.columns(VersionEntry, "new")}, {struct_rows.columns(VersionEntry, "old")}
+                FROM dataset_entries new LEFT JOIN LATERAL (
+                    SELECT * FROM dataset_entries
+                    WHERE source = new.source AND document_id = new.document_id AND version < new.version
+                    ORDER BY version DESC LIMIT 1) old ON true
+                WHERE new.source = %s AND new.version = %s""",
+            [source, number],
+        )
+        for row in cursor:
+            yield VersionEntry(*row[:width]), VersionEntry(*row[width:]) if row[width] else None
+
+
+def begin_draft(connection: Connection) -> None:
+    """Entries wait in a table of this connection's own, so that the publishing transaction is short."""
+    connection.execute("CREATE TEMPORARY TABLE draft_entries (LIKE dataset_entries)")
+
+
+def draft(connection: Connection, source: str, entries: Iterable[VersionEntry]) -> None:
+    struct_rows.copy(connection, "draft_entries", source, VersionEntry, entries)
+
+
+def publish_draft(connection: Connection, source: str, versions: Iterable[Version]) -> None:
+    connection.execute("INSERT INTO dataset_entries SELECT * FROM draft_entries")
+    connection.cursor().executemany(
+        f"""INSERT INTO dataset_versions (source, {struct_rows.columns(Version)})
+            VALUES (%s{", %s" * len(Version.__struct_fields__)})""",
+        [(source, *astuple(version)) for version in versions],
+    )

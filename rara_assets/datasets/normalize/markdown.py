@@ -1,0 +1,120 @@
+"""The canonical form, and the escapes that keep outside text from becoming Markdown."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from rara_assets.datasets.normalize.reader import MAX_COMBINING_MARKS, check_limit
+
+_CONTROL_BYTES = bytes([*range(9), *range(11, 32), 127])
+_LINE_BREAKS = re.compile("\r\n|[\r\v\f]")
+# Terminal colour codes, and every other control character.
+_UNWANTED = re.compile("\x1b\\[[0-9;]*+m|[\0-\x08\x0e-\x1f\x7f]")
+_SYMBOL_RUN = re.compile(r"[^\w\s\0-\u02ff]{2,}+")
+_SURROGATES = re.compile("[\ud800-\udfff]")
+_BLOCK_MARK = r"#{1,6}(?=[ \t\n]|\Z)|```|~~~|\|"
+_STRUCTURE = re.compile(rf"\n[ \t]*+(?:{_BLOCK_MARK})")
+_LINE_MARKUP = re.compile(
+    rf"(\n[ \t]*+(?:(?:[-*+]|\d+[.)]) ++(?=```|~~~))?)({_BLOCK_MARK}|>|[-=]++[ \t]*+(?=\n|\Z))"
+)
+_TAG = re.compile(r"<(?=/?[A-Za-z][A-Za-z0-9-]*+[\s/>]|[!?])")
+_BACKSLASHES = re.compile(r"\\(?=[\\|<(])")
+_BACKTICKS = re.compile("```+")
+
+
+def canonical(text: str) -> str:
+    """NFC and LF, no control characters, no blank lines at either end, one final newline."""
+    text = without_controls(text)
+    if not unicodedata.is_normalized("NFC", text):
+        # Sorting a run of combining marks takes the square of its length.
+        for run in _SYMBOL_RUN.findall(text):
+            if len(run) > MAX_COMBINING_MARKS:
+                marks = sum(unicodedata.category(character) == "Mn" for character in run)
+                check_limit(marks, MAX_COMBINING_MARKS, "accents on one letter")
+        text = unicodedata.normalize("NFC", text)
+    text = text.rstrip()
+    if text[:1].isspace():
+        text = text[text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1 :]
+    return text + "\n" if text else ""
+
+
+def without_controls(text: str) -> str:
+    # NFC would turn U+1FEF into a backtick after the escapes were made.
+    text = text.replace("\ufeff", "").replace("\u1fef", "`")
+    # Looking at bytes is several times faster than a regular expression, and nearly all text is clean.
+    try:
+        encoded = text.encode()
+    except UnicodeEncodeError:
+        return without_controls(_SURROGATES.sub("\ufffd", text))
+    if len(encoded.translate(None, _CONTROL_BYTES)) == len(encoded):
+        return text
+    return _UNWANTED.sub("", _LINE_BREAKS.sub("\n", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def escape_inline(text: str) -> str:
+    """Disarm HTML tags and links."""
+    if "\\" in text:
+        text = _BACKSLASHES.sub(r"\\\\", text)
+    if "<" in text:
+        text = _TAG.sub(r"\\<", text)
+    return text.replace("](", "]\\(") if "]" in text else text
+
+
+def escape(text: str) -> str:
+    """Text that can open no heading, fence, table, quote, tag or link."""
+    if text[:1].isalpha() and "\n" not in text:
+        return escape_inline(text)
+    return _LINE_MARKUP.sub(r"\1\\\2", "\n" + escape_inline(text))[1:]
+
+
+def heading(level: int, text: str) -> str:
+    return f"{'#' * level} {escape_inline(one_line(text))}"
+
+
+def fenced(text: str, language: str = "") -> str:
+    text = without_controls(text)
+    fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=2) + 1)
+    body = text.rstrip().lstrip("\n")
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def verbatim(text: str) -> str:
+    """Plain text unchanged: fenced if any of it looks like Markdown, since escapes would spoil code."""
+    text = without_controls(text)
+    # One character is found many times faster than several, so each search is guarded by one.
+    inline = any(mark[0] in text and mark in text for mark in ("```", "~~~", "]("))
+    if inline or ("<" in text and _TAG.search(text)) or _STRUCTURE.search("\n" + text):
+        return fenced(text)
+    return text
+
+
+# Each pattern starts at a newline: that is far faster to search for than `^`.
+_HEADING_OR_FENCE = re.compile(
+    r"\n(?=[#`~ \t*+\d-])(?: {0,3}(#{1,6})(?:[ \t]([^\n]*+))?(?![^\n])"
+    r"|[ \t]*+(?:(?:[-*+]|\d+[.)]) ++)?(`{3,}+(?![^\n`]*+`)|~{3,}+))"
+)
+_FENCE_END = re.compile(r"\n[ \t]*+(`{3,}+|~{3,}+)[ \t]*+(?![^\n])")
+
+FENCE = 0
+
+
+def landmarks(text: str) -> Iterator[tuple[int, int, int, str]]:
+    """Start, end, level and title of each heading; a fenced block comes with the level `FENCE`."""
+    padded = "\n" + text
+    position = 0
+    while match := _HEADING_OR_FENCE.search(padded, position):
+        hashes, title, fence = match.groups()
+        position = match.end()
+        if hashes:
+            title = title.strip() if title else ""
+            if title.endswith("#") and (bare := title.rstrip("#"))[-1:] in ("", " "):
+                title = bare.rstrip()
+            yield match.start(), position - 1, len(hashes), title
+            continue
+        closers = (end.end() for end in _FENCE_END.finditer(padded, position) if end[1].startswith(fence))
+        position = next(closers, len(padded))
+        yield match.start(), position - 1, FENCE, ""

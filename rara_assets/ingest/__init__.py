@@ -1,1 +1,0 @@
-"""The market data lane's steps, written once for all providers."""

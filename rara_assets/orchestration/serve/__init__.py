@@ -1,0 +1,1 @@
+"""Keeps Dagster's programs running: under `rara up`, under a supervisor, or on Celery workers."""

@@ -1,0 +1,87 @@
+"""How Dagster's programs are started for a home."""
+
+import os
+import socket
+import sys
+import sysconfig
+from pathlib import Path
+from typing import NoReturn
+
+import httpx
+
+from rara_assets.contracts.errors import UnavailableError
+from rara_assets.database.migrations import bundled
+from rara_assets.home import Home
+from rara_assets.orchestration import reaper
+from rara_assets.orchestration.definitions import build_definitions
+from rara_assets.orchestration.instance import dagster_home, dagster_home_variable, open_instance
+from rara_assets.orchestration.serve.workers import redis_url
+
+_DAEMON = "rara_assets.orchestration.daemon"
+
+
+def command(program: str, *arguments: str) -> list[str]:
+    """The program of this very installation, whatever is on PATH."""
+    return [str(Path(sysconfig.get_path("scripts")) / program), *arguments]
+
+
+def web_server(host: str, port: int) -> list[str]:
+    address = ["--host", host, "--port", str(port)]
+    return command("dagster-webserver", *address, "--dagster-log-level", "warning", *_workspace())
+
+
+def daemon() -> list[str]:
+    return [sys.executable, "-m", _DAEMON, "run", "--log-level", "warning", *_workspace()]
+
+
+def environment(home: Home) -> dict[str, str]:
+    own = {"RARA_HOME": str(home.root), "DAGSTER_HOME": dagster_home_variable(home)}
+    return os.environ | own | {"DAGSTER_DISABLE_TELEMETRY": "1"}
+
+
+def _workspace() -> list[str]:
+    return ["--workspace", str(bundled("workspace.yaml")), "--code-server-log-level", "warning"]
+
+
+_CELERY = command("celery", "--app", "rara_assets.orchestration.serve.celery_worker")
+_SECONDS_TO_ANSWER = 10
+
+
+def become(home: Home, service: str, host: str, port: int, name: str) -> NoReturn:
+    """The service replaces this process, and so gets its signals."""
+    if service == "worker":
+        redis_url(home)
+    build_definitions(home)  # wrong settings are told here, and not in a server's log
+    with open_instance(home) as instance:
+        if service == "daemon":
+            reaper.follow_clock_back(home, instance)
+    commands = {
+        "webserver": web_server(host, port),
+        "daemon": daemon(),
+        "worker": [*_CELERY, "worker", "--hostname", _node(name), "--without-mingle", "--without-gossip"],
+    }
+    _execute(home, commands[service])
+
+
+def check(home: Home, service: str, host: str, port: int, name: str) -> None:
+    """Fails unless the service is alive."""
+    if service == "daemon":
+        _execute(home, command("dagster-daemon", "liveness-check"))
+    if service == "worker":
+        redis_url(home)
+        timeout = ["--timeout", str(_SECONDS_TO_ANSWER)]
+        _execute(home, [*_CELERY, "inspect", "ping", "--destination", _node(name), *timeout])
+    url = httpx.URL(scheme="http", host=host, port=port, path="/server_info")
+    try:
+        httpx.get(url, timeout=_SECONDS_TO_ANSWER, trust_env=False).raise_for_status()
+    except httpx.HTTPError as error:
+        raise UnavailableError(f"The web server does not answer at {url}: {error}. Read its log.") from None
+
+
+def _node(name: str) -> str:
+    return f"{name}@{socket.gethostname()}"
+
+
+def _execute(home: Home, command: list[str]) -> NoReturn:
+    os.chdir(dagster_home(home))
+    os.execve(command[0], command, environment(home))

@@ -1,1 +1,0 @@
-"""Market data as it was known: by the public at one time, and by this home at another."""

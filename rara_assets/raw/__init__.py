@@ -1,0 +1,1 @@
+"""The raw store: objects, sidecars, recovery, quarantine and checkpoints."""

@@ -1,0 +1,115 @@
+"""Brings the catalog level with the raw store. Callers hold the source's raw lock."""
+
+from datetime import date
+from itertools import islice
+
+import msgspec
+import psycopg
+
+from rara_assets.contracts import paths
+from rara_assets.contracts.errors import ContractError
+from rara_assets.contracts.sidecar import Sidecar
+from rara_assets.contracts.states import QuarantineState
+from rara_assets.database.connections import Connection
+from rara_assets.raw import loose_checkpoints, quarantine, raw_files, raw_objects
+from rara_assets.runs.run import Run
+from rara_assets.storage.disk import Disk
+
+_PATHS_PER_QUERY = 5000
+
+
+def mark_disagrees(disk: Disk, connection: Connection, source: str) -> bool:
+    """True after a crash between disk and catalog, and when either was restored alone."""
+    mark, last = raw_files.read_sequence_mark(disk, source), raw_objects.last_sequence(connection, source)
+    if mark is None and not last:
+        return next(raw_files.list_raw_paths(disk, source), None) is not None
+    return mark != last
+
+
+def mark_problem(disk: Disk, connection: Connection, source: str) -> str | None:
+    """What is wrong with the mark, where raw that the catalog lacks does not explain it."""
+    last = raw_objects.last_sequence(connection, source)
+    if disk.exists(paths.sequence_mark(source)):
+        is_level = raw_files.read_sequence_mark(disk, source) == last
+        problem = None if is_level else "does not agree with the database"
+    else:
+        problem = "is missing" if last else None
+    return None if problem and unknown_paths(disk, connection, source, everywhere=True) else problem
+
+
+def mend_mark(run: Run, connection: Connection) -> None:
+    if mark_problem(run.home.disk, connection, run.source):
+        _level_mark(run, connection)
+        run.count(state_restored=1)
+
+
+def _level_mark(run: Run, connection: Connection) -> None:
+    raw_files.write_sequence_mark(run.scratch, run.source, raw_objects.last_sequence(connection, run.source))
+
+
+def unknown_paths(disk: Disk, connection: Connection, source: str, *, everywhere: bool = False) -> list[str]:
+    """Raw paths that the catalog lacks. While the mark agrees, only the latest folders can hold one."""
+    newest, since = raw_objects.newest(connection, source), date.min
+    if newest and not everywhere and raw_files.read_sequence_mark(disk, source) == newest[0]:
+        since = paths.parse_raw(newest[1]).ingestion_date
+    listing, unknown = raw_files.list_raw_paths(disk, source, since), []
+    while found := list(islice(listing, _PATHS_PER_QUERY)):
+        known = raw_objects.known_paths(connection, found)
+        unknown += [path for path in found if path not in known]
+    return unknown
+
+
+def catch_up(run: Run, connection: Connection, *, everywhere: bool = False) -> None:
+    """Adopt each whole pair that the catalog lacks, and set aside whatever never committed."""
+    disk = run.home.disk
+    unknown = iter(unknown_paths(disk, connection, run.source, everywhere=everywhere))
+    adopted = 0
+    while batch := list(islice(unknown, _PATHS_PER_QUERY)):
+        whole = [sidecar for path in batch if (sidecar := _committed(run, connection, path))]
+        disk.flush_folders_of(sidecar.raw_path for sidecar in whole)
+        try:
+            raw_objects.insert(connection, whole)
+        except psycopg.errors.UniqueViolation as error:
+            raise ContractError(
+                f"{paths.raw_folder(run.source)} and the database hold different objects under one number "
+                f"({error.diag.message_detail}) Each home needs a database and a raw folder of its own."
+            ) from None
+        adopted += len(whole)
+    if adopted:
+        loose_checkpoints.restore(run, connection)
+        run.warn(f"Adopted {adopted} raw objects that the database did not know.")
+    if mark_disagrees(disk, connection, run.source):
+        _level_mark(run, connection)
+
+
+def _committed(run: Run, connection: Connection, raw_path: str) -> Sidecar | None:
+    disk = run.home.disk
+    if not disk.exists(paths.sidecar(raw_path)):
+        set_aside_leftover(
+            run, connection, raw_path, "The payload has no sidecar, so it was never committed."
+        )
+        return None
+    try:
+        sidecar = raw_files.read_sidecar(disk, raw_path)
+    except ContractError as error:
+        set_aside_leftover(run, connection, raw_path, str(error), QuarantineState.OPEN)
+        return None
+    if sidecar.parent and not disk.exists(paths.sidecar(sidecar.parent.raw_path)):
+        set_aside_leftover(run, connection, raw_path, "The object that it was cut from was never committed.")
+        return None
+    return msgspec.structs.replace(sidecar, raw_path=raw_path)
+
+
+def set_aside_leftover(
+    run: Run,
+    connection: Connection,
+    raw_path: str,
+    reason: str,
+    state: QuarantineState = QuarantineState.LEFTOVER,
+) -> None:
+    disk = run.home.disk
+    for path in (paths.sidecar(raw_path), raw_path):
+        if disk.exists(path):
+            quarantine.set_aside(run, connection, disk.root / path, origin=path, reason=reason, state=state)
+            disk.remove(path)
+    run.warn(f"Moved {raw_path} to quarantine. {reason}")

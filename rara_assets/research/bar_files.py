@@ -1,0 +1,218 @@
+"""The point-in-time rule for bars, which are in Parquet only. The rule for all other tables is in SQL."""
+
+import os
+from collections.abc import Collection
+from datetime import date
+
+import polars as pl
+
+from rara_assets.contracts import clock, paths
+from rara_assets.contracts.tables import Column, Table, names
+from rara_assets.providers.alpaca.spec import DAILY_BARS, bars_table
+from rara_assets.providers.tickers import Security
+from rara_assets.tables.clocks import Days
+from rara_assets.tables.parquet_reads import FILE, checked_files, read_files
+from rara_assets.tables.reading import Reading
+
+SECURITY = "security"  # the column of `security_id`s
+ANY_INTRADAY = ""
+_LARGEST_CORRECTION = 0.1  # of a close. A larger change that comes with a new `asof` is another company.
+
+
+def security_id(security: Security) -> str:
+    """Name a security within one read. Most were never renamed, and go by their ticker."""
+    ticker, since, _ = security[0]
+    return ticker if since == date.min else f"{ticker}@{since}"
+
+
+def security_with_id(reading: Reading, key: str) -> Security:
+    ticker, _, since = key.partition("@")
+    return reading.renames.security(ticker, date.fromisoformat(since) if since else date.min)
+
+
+def with_security(reading: Reading, bars: pl.DataFrame) -> pl.DataFrame:
+    """Add each bar's security: the one that had its symbol on `symbol_asof`.
+
+    Where none had it then, or renames were not followed, Alpaca gave the bars of that ticker on each day.
+    """
+    renames, owners = reading.renames, bars["symbol"].alias(SECURITY)
+    rows = bars.select("symbol", "symbol_asof", "trading_date").with_row_index()
+    rows = rows.filter(pl.col("symbol").is_in(renames.tickers))
+    if rows.is_empty():
+        return bars.with_columns(owners)
+    spans = []
+    for symbol, asof in rows["symbol", "symbol_asof"].unique().rows():
+        pinned = asof and renames.security(symbol, asof)
+        for era in renames.eras(symbol):
+            is_pinned = pinned and (len(pinned) > 1 or era.since >= pinned[0].since)
+            owner = pinned if is_pinned else renames.security(symbol, era.since)
+            spans.append((symbol, asof, era.since, era.until, security_id(owner)))
+    schema = {
+        "symbol": pl.String,
+        "symbol_asof": pl.Date,
+        "since": pl.Date,
+        "until": pl.Date,
+        "id": pl.String,
+    }
+    owned = rows.join(
+        pl.DataFrame(spans, schema, orient="row"), on=["symbol", "symbol_asof"], nulls_equal=True
+    )
+    owned = owned.filter(pl.col("trading_date").is_between("since", "until", closed="left")).sort("index")
+    return bars.with_columns(owners.scatter(owned["index"], owned["id"]))
+
+
+def bars_of_securities(
+    reading: Reading,
+    securities: Collection[Security],
+    days: Days,
+    timeframe: str,
+    feed: str,
+    *,
+    only: Collection[date] | None = None,
+) -> pl.DataFrame:
+    """Read these securities' bars, without lineage, under whichever symbols they are stored."""
+    tickers = {era.ticker for security in securities for era in security}
+    bars = with_security(
+        reading, known_bars(reading, tickers, days, timeframe, feed, lineage=False, only=only)
+    )
+    return each_once(bars.filter(pl.col(SECURITY).is_in([*map(security_id, securities)])))
+
+
+def each_once(bars: pl.DataFrame) -> pl.DataFrame:
+    """Keep one bar of a security that is stored under two symbols: the one that was looked up last."""
+    pairs = bars.select(SECURITY, "symbol").unique()
+    if pairs[SECURITY].is_unique().all():
+        return bars
+    ranked = bars.with_row_index().sort("symbol_asof", "symbol", descending=True, nulls_last=True)
+    return ranked.unique([SECURITY, "timeframe", "ts"], keep="first").sort("index").drop("index")
+
+
+def known_bars(
+    reading: Reading,
+    symbols: Collection[str] | None,
+    days: Days,
+    timeframe: str,
+    feed: str,
+    *,
+    lineage: bool,
+    only: Collection[date] | None = None,
+) -> pl.DataFrame:
+    """Read bars by stored symbol, in the order of time and symbol, each with its file.
+
+    Lineage is a quarter of the work. `only` picks some of the days.
+    """
+    table, as_of, ingested_by = bars_table(timeframe), reading.clocks.as_of, reading.clocks.ingested_by
+    wanted = []
+    if table is not DAILY_BARS:
+        wanted += [] if timeframe == ANY_INTRADAY else [pl.col("timeframe") == timeframe]
+    elif symbols is not None:
+        symbol = pl.col("symbol")
+        wanted.append(symbol == min(symbols) if len(symbols) == 1 else symbol.is_in(list(symbols)))
+    ended = []
+    if as_of:
+        days = Days(days.first, min(days.last, as_of.astimezone(clock.NEW_YORK).date()))
+        ended.append(pl.col("available_until") <= as_of)
+    if ingested_by:
+        wanted.append(pl.col("ingested_at") <= ingested_by)
+        ended.append(pl.col("superseded_at") <= ingested_by)
+
+    def read(dataset: str, columns: tuple[Column, ...]) -> pl.DataFrame:
+        files = _files(reading, table, dataset, symbols, days, only)
+        return _kept(read_files(reading.home, table, columns, files, wanted), pl.col("feed") == feed)
+
+    bars = read(str(table.parquet_dataset), table.columns if lineage or ended else table.fields)
+    # A sync replaces history first and this reads it last, so a bar can be met twice but never missed.
+    if ended and (history := read(table.history_dataset, table.history_columns)).height:
+        bars = bars.join(history, on=[*table.key, "ingested_at", "raw_path"], how="anti")
+        newest = bars.join(history, on=table.key, how="semi")
+        versions = _of_latest_company(reading, table, pl.concat([history, newest], how="diagonal"))
+        holding = versions.filter(~pl.all_horizontal(ended).fill_null(False)).select(
+            *names(table.columns), FILE
+        )
+        bars = pl.concat([bars.join(history, on=table.key, how="anti"), holding])
+    if as_of:
+        bars = _kept(bars, pl.col("available_at") <= as_of)
+    return in_order(bars)
+
+
+def in_order(bars: pl.DataFrame) -> pl.DataFrame:
+    ts, symbol = pl.col("ts"), pl.col("symbol")
+    is_out_of_order = (ts < ts.shift()) | ((ts == ts.shift()) & (symbol < symbol.shift()))
+    return bars.sort("ts", "symbol") if bars.select(is_out_of_order.any()).item() else bars
+
+
+def _kept(rows: pl.DataFrame, test: pl.Expr) -> pl.DataFrame:
+    """Filter rows. Mostly all pass, and a filter that keeps every row still copies it."""
+    return rows if (passes := rows.select(test).to_series()).all() else rows.filter(passes)
+
+
+def _of_latest_company(reading: Reading, table: Table, versions: pl.DataFrame) -> pl.DataFrame:
+    """Drop the versions of a bar from before a new `asof` made its symbol another company.
+
+    That was our own setting and no public correction, so the new company's bar was public all along.
+    """
+    key, close = list(table.key), pl.col("close")
+    ordered = with_security(reading, versions).sort(*key, "ingested_at", maintain_order=True)
+
+    def differs(*columns: str) -> pl.Expr:
+        return pl.any_horizontal(pl.col(columns).ne_missing(pl.col(columns).shift()))
+
+    is_other = differs(SECURITY) | ((close / close.shift() - 1).abs() > _LARGEST_CORRECTION)
+    begins = differs(*key) | (differs("symbol_asof") & is_other)
+    return ordered.with_columns(
+        run=begins.cum_sum(),
+        available_at=pl.when(begins).then(pl.col("available_at").min().over(key)).otherwise("available_at"),
+    ).filter(pl.col("run") == pl.col("run").max().over(key))
+
+
+def latest_symbols(reading: Reading, timeframe: str) -> list[str]:
+    """Those of the last day that is held."""
+    table = bars_table(timeframe)
+    folder = f"{reading.home.root}/{paths.parquet_folder(str(table.parquet_dataset))}"
+    days = [f"{folder}/{name}" for name in _listing(folder) if name.startswith("trading_date=")][-1:]
+    if table is DAILY_BARS:
+        return read_files(reading.home, table, (table.column("symbol"),), _files_in(days))["symbol"].to_list()
+    return [paths.unescape(name.removeprefix("symbol=")) for day in days for name in _listing(day)]
+
+
+def _files(
+    reading: Reading,
+    table: Table,
+    dataset: str,
+    symbols: Collection[str] | None,
+    days: Days,
+    only: Collection[date] | None,
+) -> list[str]:
+    """By folder name alone, as text: a Path for each of thousands of folders costs more than the read."""
+    if days.first > days.last or (symbols is not None and not symbols):
+        return []
+    folder = f"{reading.home.root}/{paths.parquet_folder(dataset)}"
+    first, last = (f"trading_date={date.isoformat(day)}" for day in (days.first, days.last))
+    chosen = {f"trading_date={day}" for day in only or ()}
+
+    def on_disk() -> list[str]:
+        held = (name for name in _listing(folder) if first <= name <= last)
+        folders = [f"{folder}/{name}" for name in held if only is None or name in chosen]
+        if "symbol" in table.partition_by:
+            wanted = {f"symbol={paths.escape(symbol)}" for symbol in symbols or ()}
+            folders = [
+                f"{day}/{name}"
+                for day in folders
+                for name in _listing(day)
+                if (name.startswith("symbol=") if symbols is None else name in wanted)
+            ]
+        return _files_in(folders)
+
+    values = {"trading_date": None if only is None else list(map(str, only)), "symbol": symbols}
+    return checked_files(reading.home, reading.connection, table, dataset, on_disk, values, (first, last))
+
+
+def _files_in(folders: list[str]) -> list[str]:
+    return list(filter(os.path.isfile, (f"{each}/{paths.PARQUET_FILE}" for each in folders)))
+
+
+def _listing(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))  # noqa: PTH208
+    except (FileNotFoundError, NotADirectoryError):
+        return []

@@ -1,0 +1,249 @@
+"""XBRL facts: for each period, the value in the latest financial statements that were known."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+import polars as pl
+
+from rara_assets.contracts.errors import suggest
+from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, LINEAGE_FIELDS, Column, Kind
+from rara_assets.providers.sec.spec import FACTS
+from rara_assets.research.securities import Names, chosen, ciks_of, labelled, listed
+from rara_assets.tables.clocks import Days
+from rara_assets.tables.reading import AS_OF, Reading, some_of
+
+PERIODS = ("instant", "quarter", "year_to_date", "year", "other")
+PERIOD = Column("period", Kind.TEXT, "One of PERIODS, by the dates.")
+_COLUMNS = (*FACTS.fields, PERIOD, AVAILABLE_AT, *LINEAGE)
+_ORDER = ("cik", "taxonomy", "concept", "unit", "period_end", "period_start")
+_OF_FILING = (
+    *("cik", "taxonomy", "accession", "fy", "fp", "form", "filed"),
+    *("available_at", "available_until", "released_at", "is_statement", *LINEAGE_FIELDS),
+)
+_COMPANIES_AT_ONCE = 10
+_CONCEPTS_AT_ONCE = 250  # counting each company's apart
+# The index goes by company, taxonomy and concept. This hops through it for the first two, and with those
+# named, a concept is probed for. A second index would slow every load.
+_GROUPS = """
+    WITH RECURSIVE held (cik, taxonomy) AS (
+        SELECT cik COLLATE "C", '' COLLATE "C" FROM unnest(coalesce(%(ciks)s::text[], '{{""}}')) cik
+        UNION ALL
+        SELECT next.* FROM held, LATERAL (
+            SELECT cik, taxonomy FROM {0} f WHERE (f.cik, f.taxonomy) > (held.cik, held.taxonomy)
+            ORDER BY 1, 2 LIMIT 1
+        ) next WHERE %(ciks)s::text[] IS NULL OR next.cik = held.cik
+    ) SELECT * FROM held WHERE taxonomy <> ''
+"""
+
+
+def read_facts(
+    reading: Reading,
+    names: Names | None,
+    concepts: Names | None,
+    days: Days,
+    period: str | None = None,
+    unit: str | None = None,
+) -> pl.DataFrame:
+    reading.check_settled("sec")
+    ciks = None if names is None else ciks_of(reading, listed(names))
+    wanted = None if concepts is None else listed(concepts)
+    found = select_facts(
+        reading,
+        _COLUMNS,
+        f"facts_as_of{AS_OF}",
+        None if ciks is None else list(ciks.values()),
+        wanted,
+        """period_end BETWEEN %(first)s AND %(last)s
+           AND (%(period)s::text IS NULL OR period_kind(period_start, period_end) = %(period)s)
+           AND (%(unit)s::text IS NULL OR lower(unit) = lower(%(unit)s))""",
+        period=period and chosen(period, PERIODS, "period"),
+        unit=unit,
+        **vars(days),
+    )
+    if ciks is None:
+        return found
+    lacking = (
+        f"This home has no such facts of {{}}{days}{reading.limits}. If there are any, "
+        "add the company to [sec] companies and run `rara sync sec`."
+    )
+    return labelled(reading, found, ciks, "cik", lacking)
+
+
+def is_concept(spelling: str) -> pl.Expr:
+    """`Revenues` in any taxonomy, or `us-gaap:Revenues`."""
+    taxonomy, _, concept = spelling.rpartition(":")
+    return (pl.col("concept") == concept) & (pl.col("taxonomy") == taxonomy.lower() if taxonomy else True)
+
+
+def select_facts(
+    reading: Reading,
+    columns: Sequence[Column],
+    relation: str,
+    ciks: list[str] | None,
+    concepts: Sequence[str] | None,
+    condition: str,
+    **parameters: object,
+) -> pl.DataFrame:
+    """By company, concept and period. Concepts that find nothing are reported."""
+    tests = "cik = ANY(%(ciks)s)"
+    taxonomies = _taxonomies(reading, ciks) if ciks is None or concepts is not None else {}
+    companies, step = sorted(set(taxonomies or ciks or ())), _COMPANIES_AT_ONCE
+    if concepts is not None:
+        tests += " AND taxonomy = ANY(%(taxonomies)s) AND concept = ANY(%(concepts)s)"
+        parameters["taxonomies"] = sorted(set().union(*taxonomies.values()))
+        parameters["concepts"] = [each.rpartition(":")[2] for each in concepts]
+        step = max(step, _CONCEPTS_AT_ONCE // max(len(concepts), 1))
+    found = reading.select_in_parts(
+        columns,
+        f"{relation} WHERE {tests} AND {condition}",
+        [parameters | {"ciks": companies[first : first + step]} for first in range(0, len(companies), step)],
+        shared=_OF_FILING,
+        order=_ORDER,
+    )
+    if not concepts:
+        return found
+    held = found.select("taxonomy", "concept").unique()
+    if ciks != [] and (lacking := [each for each in concepts if held.filter(is_concept(each)).is_empty()]):
+        offer = _nearest(reading, lacking[0].rpartition(":")[2], companies)
+        reading.report(lacking, f"No fact that was asked for has the concept {{}}{reading.limits}.{offer}")
+    return found.filter(pl.any_horizontal(map(is_concept, concepts)))
+
+
+def _taxonomies(reading: Reading, ciks: list[str] | None) -> dict[str, set[str]]:
+    """Those in which each company has, or had, facts."""
+    found = defaultdict(set)
+    for table in (FACTS.name, FACTS.history_name):
+        for cik, taxonomy in reading.connection.execute(_GROUPS.format(table), {"ciks": ciks}):
+            found[cik].add(taxonomy)
+    return found
+
+
+def _nearest(reading: Reading, concept: str, ciks: list[str]) -> str:
+    """Among the concepts of the first company, which is quick to ask."""
+    query = "SELECT DISTINCT concept FROM xbrl_facts WHERE cik = ANY(%s)"
+    known = [name for (name,) in reading.connection.execute(query, [ciks[:1]])]
+    offer = "" if concept in known else suggest(concept, known)
+    return f" {offer}" if offer.endswith("?") else ""
+
+
+# By the first word of FRED's frequency, in days: the period, how long after its end a value can come out,
+# and how much later than its predecessor's pace the next one may be.
+_SERIES_DAYS = {
+    "Daily": (1, 35, 14),
+    "Weekly": (7, 35, 21),
+    "Biweekly": (14, 35, 21),
+    "Monthly": (31, 120, 45),
+    "Quarterly": (92, 200, 60),
+    "Semiannual": (184, 365, 90),
+    "Annual": (366, 730, 180),
+    "5": (1827, 1095, 365),
+}
+# Periods at their longest, and the SEC's last deadlines with their extensions.
+_QUARTER, _HALF, _THREE_QUARTERS, _YEAR = 119, 189, 280, 371
+_10Q_DUE, _10K_DUE, _20F_DUE = 50, 105, 135
+
+
+def series_expiry() -> pl.Expr:
+    """For the versions of FRED observations, in any number of series."""
+    word = pl.col("frequency").str.extract(r"^(\w+)")
+    period, longest_lag, grace = (
+        pl.duration(days=word.replace_strict(list(_SERIES_DAYS), days, default=annual))
+        for *days, annual in zip(*_SERIES_DAYS.values(), _SERIES_DAYS["Annual"], strict=True)
+    )
+    observed = pl.col("observation_date")
+    # A first vintage or a first fetch can be years after the release.
+    first_known = pl.col("available_at").min().over("series_id", "observation_date").dt.date()
+    return first_known.clip(observed, observed + period + longest_lag) + period + grace
+
+
+def with_fact_expiry(spans: pl.DataFrame, period: str | None) -> pl.DataFrame:
+    """Adds `expires_on`, by the filing that first reported each period and the pace of the concept then."""
+    concept = ("cik", "concept")
+    end, form, filed = pl.col("period_end"), pl.col("form").fill_null(""), pl.col("filed")
+    is_interim = (
+        ((end - end.shift() <= pl.duration(days=_HALF)) & (filed.shift() <= filed))
+        .over(concept)
+        .fill_null(False)
+    )
+    is_yearly = (pl.col("period") == "year") | form.str.contains("^10-K")
+    may_be_third = ~pl.col("fp").is_in(["Q1", "Q2", "FY"]).fill_null(False)
+    life = (
+        pl.when(pl.col("concept") == "EntityPublicFloat")  # measured half a year before the year's end
+        .then(_HALF + _YEAR + _10K_DUE)
+        .when(
+            (is_yearly & ~is_interim) | form.str.contains("^(20|40)-F")
+        )  # no interim report need follow those
+        .then(_YEAR + _20F_DUE)
+        .when(form.str.starts_with("6-K"))  # a foreign company may report by half years
+        .then((_YEAR if period else _HALF) + _20F_DUE)
+        .when(pl.col("period") == "year_to_date", may_be_third, period is not None)
+        .then(_THREE_QUARTERS + _10Q_DUE)
+        .when(pl.col("period") == "quarter", may_be_third, period is not None)
+        .then(_HALF + _10Q_DUE)  # a fourth quarter is seldom reported
+        .when(may_be_third)
+        .then(_QUARTER + _10K_DUE)
+        .otherwise(_QUARTER + _10Q_DUE)
+    )
+    firsts = (
+        spans.sort(*concept, "period_end", "filed", "period_start")
+        .unique([*concept, "period_end"], keep="first", maintain_order=True)
+        .select(*concept, "period_end", expires_on=end + pl.duration(days=life))
+    )
+    return spans.join(firsts, on=[*concept, "period_end"])
+
+
+# A split of the common stock need not change these.
+_UNSPLIT = "Preferred|ParOrStated|ParValue|Authori[sz]ed"
+_IS_COUNT, _IS_PER_SHARE = pl.col("unit") == "shares", pl.col("unit").str.ends_with("/shares")
+
+# A filing restates for every split before it, but its cover counts the shares of one day.
+BASIS_DAY = (
+    pl.when(_IS_COUNT | _IS_PER_SHARE, ~pl.col("concept").str.contains(_UNSPLIT))
+    .then(pl.when(taxonomy="dei").then("period_end").otherwise("filed"))
+    .alias("basis_day")
+)
+
+
+def rebased(
+    reading: Reading, concept: str, facts: pl.DataFrame, rows: pl.DataFrame, splits: pl.DataFrame
+) -> pl.DataFrame:
+    """Apply the splits between each value's `basis_day` and its row's day, or all later ones if adjusted.
+
+    Adds `split_factor`, by which the filed value was multiplied. An unknown split makes both null.
+    """
+    steps = splits.sort("ex_date").select(
+        "symbol",
+        "ex_date",
+        shares=pl.col("shares").fill_null(1).cum_prod().over("symbol"),
+        unknown=pl.col("shares").is_null().cum_sum().over("symbol"),
+    )
+
+    def reached(days: pl.Series | pl.Expr) -> pl.DataFrame:
+        asked = rows.select("symbol", ex_date=days).with_row_index().sort("ex_date")
+        found = asked.join_asof(steps, on="ex_date", by="symbol", check_sortedness=False).sort("index")
+        return found.select(pl.col("shares").fill_null(1), pl.col("unknown").fill_null(0))
+
+    target = pl.lit(date.max) if reading.adjustment in ("split", "all") else pl.col("trading_date")
+    filed, shown = reached(facts["basis_day"]), reached(target)
+    ratio = pl.when(filed["unknown"] == shown["unknown"]).then(shown["shares"] / filed["shares"])
+    factor = pl.col("split_factor")
+    facts = facts.with_columns(
+        split_factor=pl.when(pl.col("basis_day").is_not_null())
+        .then(pl.when(_IS_COUNT).then(ratio).otherwise(1 / ratio))
+        .when(pl.col("value").is_not_null())
+        .then(1.0)
+    )
+    if lost := sorted(
+        set(rows["symbol"].filter(facts["split_factor"].is_null() & facts["value"].is_not_null()))
+    ):
+        reading.warn(
+            f"{concept} of {some_of(lost)} is null where the splits since its filing are not known. Run "
+            "`rara sync alpaca`, or read the value as filed with `facts`."
+        )
+    product = facts.select(pl.when(factor != 1).then(pl.col("value").cast(pl.Float64) * factor)).to_series()
+    numbers = product.drop_nulls().unique()
+    texts = [np.format_float_positional(each, 14, fractional=False, trim="-") for each in numbers]
+    spelled = product.replace_strict(numbers, texts, default=None, return_dtype=pl.String)
+    return facts.with_columns(value=pl.when(factor == 1).then("value").otherwise(spelled))

@@ -1,0 +1,255 @@
+"""One row for each trading day and symbol, with everything but the bar as it was known at the close."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import cast
+
+import numpy as np
+import polars as pl
+
+from rara_assets.contracts import frames
+from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE_FIELDS, Column, Kind
+from rara_assets.providers.alpaca.spec import DAILY
+from rara_assets.providers.finra.spec import SHORT_VOLUME
+from rara_assets.providers.fred.spec import OBSERVATIONS
+from rara_assets.providers.sec.spec import FACTS
+from rara_assets.providers.tickers import Era, spellings
+from rara_assets.research.adjustments import believed_splits
+from rara_assets.research.bars import feed_of, named_bars
+from rara_assets.research.facts import (
+    BASIS_DAY,
+    PERIOD,
+    is_concept,
+    rebased,
+    select_facts,
+    series_expiry,
+    with_fact_expiry,
+)
+from rara_assets.research.securities import Named, Names, chosen, ciks_of_securities, eras_of, listed
+from rara_assets.research.series import held_series
+from rara_assets.research.short_volume import select_short_volume
+from rara_assets.tables import calendar
+from rara_assets.tables.clocks import Days
+from rara_assets.tables.reading import SPANS, Reading, some_of
+
+
+def closed_sessions(reading: Reading, days: Days) -> pl.DataFrame:
+    """A day that has not closed has no row."""
+    with reading.home.database.connect() as connection:  # the calendar may have to be written
+        sessions = calendar.trading_days(connection, days.first, days.last)
+    present = reading.clocks.present
+    closed = [(each.trading_date, each.closes_at) for each in sessions if each.closes_at <= present]
+    return pl.DataFrame(closed, {"trading_date": pl.Date, "closes_at": frames.INSTANT}, orient="row")
+
+
+class Grid:
+    def __init__(self, sessions: pl.DataFrame, symbols: Sequence[str]) -> None:
+        self.sessions = sessions
+        self.symbols = pl.Series("symbol", symbols, pl.String).to_frame()
+        dates = sessions["trading_date"]
+        self.days = Days(dates[0], dates[-1]) if sessions.height else Days(date.max, date.min)
+
+    def rows(self) -> pl.DataFrame:
+        rows = self.sessions.join(self.symbols, how="cross", maintain_order="left_right")
+        return rows.select("trading_date", "symbol", "closes_at")
+
+    def at_each_close(self, spans: pl.DataFrame, *columns: pl.Expr) -> pl.DataFrame:
+        """For each row, the last of `spans` that holds at its close. Spans without a symbol are for all."""
+        closes, is_shared = self.sessions["closes_at"], "symbol" not in spans.columns
+        lanes = (
+            np.zeros(spans.height, int)
+            if is_shared
+            else self.symbols["symbol"].search_sorted(spans["symbol"]).to_numpy()
+        )
+        first = closes.search_sorted(spans["available_at"], "left").to_numpy()
+        stop = closes.search_sorted(spans["available_until"], "left").to_numpy()
+        is_open = spans["available_until"].is_null().to_numpy() | (stop == len(closes))
+
+        # Most spans never end, and for those a running maximum does.
+        best = np.full((len(closes) + 1, 1 if is_shared else self.symbols.height), -1, np.int32)
+        np.maximum.at(best, (first[is_open], lanes[is_open]), np.flatnonzero(is_open).astype(np.int32))
+        np.maximum.accumulate(best, axis=0, out=best)
+        for span in np.flatnonzero(~is_open & (first < stop)):
+            held = best[first[span] : stop[span], lanes[span]]
+            held[held < span] = span
+        picks = pl.Series(np.broadcast_to(best[:-1], (len(closes), self.symbols.height)).ravel())
+        return spans.select(columns).select(pl.all().gather(picks.replace(-1, None)))
+
+
+_SPAN = (AVAILABLE_AT, Column("available_until", Kind.INSTANT, "Null while it holds.", nullable=True))
+_BAR = ("open", "high", "low", "close", "volume", "trade_count", "vwap")
+_RELEASED_AT = Column("released_at", Kind.INSTANT, "The filing's release, if it is held.", nullable=True)
+_IS_STATEMENT = Column("is_statement", Kind.BOOLEAN, "Whether its form holds the financial statements.")
+_OLDEST_SHORT_RATIO = timedelta(days=10)
+
+
+def read_panel(
+    reading: Reading,
+    names: Names,
+    days: Days,
+    series: Names = (),
+    facts: Names = (),
+    period: str | None = None,
+    adjust: str | None = None,
+    feed: str | None = None,
+) -> pl.DataFrame:
+    period = period and chosen(period, ("quarter", "year_to_date", "year"), "period")
+    sessions = closed_sessions(reading, days)  # first, so that its connection is never a second one
+    bars, named = named_bars(reading, names, days, DAILY, adjust, feed)
+    # A company that has no ticker, as after a delisting, still has its facts.
+    unlisted = set(listed(names)).difference(each.name for each in named)
+    named = [*named, *(Named(name, name.upper(), (Era(name.upper()),)) for name in sorted(unlisted))]
+    first = days.first if days.first > date.min else cast(date, bars["trading_date"].min() or date.max)
+    grid = Grid(sessions.filter(pl.col("trading_date") >= first), sorted({each.symbol for each in named}))
+
+    own = bars.select("trading_date", "symbol", *_BAR, pl.col("^.*_factor$"), "adjustment", *LINEAGE_FIELDS)
+    rows = grid.rows().join(own, on=["trading_date", "symbol"], how="left", maintain_order="left")
+    parts = [
+        rows.drop(LINEAGE_FIELDS).with_columns(pl.col("adjustment").fill_null(reading.adjustment)),
+        _short_ratios(reading, grid, named),
+        *_series(reading, grid, listed(series)),
+        *_facts(reading, grid, named, listed(facts), period, set(bars["symbol"].unique()), feed),
+        rows.select(LINEAGE_FIELDS),
+    ]
+    columns = [column for part in parts for column in part]
+    titles = [column.name for column in columns]
+    if twice := sorted({title for title in titles if titles.count(title) > 1}):
+        raise UsageError(f"Two columns would be named {twice[0]}. Write the concept as us-gaap:{twice[0]}.")
+    return pl.DataFrame(columns)
+
+
+def _short_ratios(reading: Reading, grid: Grid, named: list[Named]) -> pl.DataFrame:
+    reading.check_settled("finra")
+    eras = eras_of(named)
+    in_finra = [spellings(ticker).finra[0] for ticker in eras["ticker"]]
+    spans = select_short_volume(
+        reading,
+        [*map(SHORT_VOLUME.column, ("trade_date", "symbol", "short_volume_ratio")), *_SPAN],
+        f"short_sale_volume_daily_spans{SPANS}",
+        in_finra,
+        Days(grid.days.first - _OLDEST_SHORT_RATIO, grid.days.last),
+    )
+    own = (
+        eras.with_columns(ticker=pl.Series(in_finra, dtype=pl.String))
+        .join(spans.rename({"symbol": "ticker"}), on="ticker")
+        .filter(pl.col("trade_date").is_between("since", "until", closed="left"))
+        .sort("trade_date")
+    )
+    day = pl.col("trade_date").alias("short_trade_date")
+    latest = grid.at_each_close(own, pl.col("short_volume_ratio"), day)
+    is_recent = grid.rows()["trading_date"] - latest["short_trade_date"] <= _OLDEST_SHORT_RATIO
+    return latest.select(pl.when(is_recent).then(pl.all()).name.keep())
+
+
+def _series(reading: Reading, grid: Grid, ids: list[str]) -> list[pl.DataFrame]:
+    if not ids:
+        return []
+    ids = held_series(reading, ids)
+    spans = reading.select(
+        [*map(OBSERVATIONS.column, ("series_id", "observation_date", "value", "frequency")), *_SPAN],
+        f"series_spans{SPANS} WHERE series_id = ANY(%(ids)s) AND value IS NOT NULL",
+        ids=ids,
+    ).sort("observation_date", "available_at")
+    # A projection is known early, but is not the current value before its period begins.
+    begins_at = pl.col("observation_date").cast(frames.INSTANT)
+    spans = spans.with_columns(
+        expires_on=series_expiry(), available_at=pl.max_horizontal("available_at", begins_at)
+    )
+    reading.numbers.update(ids)
+    parts = []
+    for name in ids:
+        latest = grid.at_each_close(
+            spans.filter(series_id=name), pl.col("value", "observation_date", "expires_on")
+        )
+        current = _unexpired(reading, grid, latest, pl.lit(name), "observation_date")
+        parts.append(current.rename({"value": name, "observation_date": f"{name}_date"}))
+    return parts
+
+
+def _unexpired(
+    reading: Reading, grid: Grid, latest: pl.DataFrame, label: pl.Expr, dated: str
+) -> pl.DataFrame:
+    """`latest`, with nulls in the rows whose day is past `expires_on`."""
+    is_current, rows = pl.col("trading_date") <= pl.col("expires_on"), latest.hstack(grid.rows())
+    expired = rows.with_columns(label=label).filter(~is_current).group_by("label").agg(pl.max(dated))
+    if expired.height:
+        reading.warn(
+            f"{some_of([f'{name} (last for {day})' for name, day in sorted(expired.rows())])} is null on "
+            "the days when its next value was overdue. Sync, or see whether it now has another name."
+        )
+    return rows.select(pl.when(is_current).then(pl.col(latest.drop("expires_on").columns)).name.keep())
+
+
+def _facts(
+    reading: Reading,
+    grid: Grid,
+    named: list[Named],
+    concepts: list[str],
+    period: str | None,
+    priced: set[str],
+    feed: str | None,
+) -> list[pl.DataFrame]:
+    if not concepts:
+        return []
+    reading.check_settled("sec")
+    ciks = ciks_of_securities(reading, named, next(iter(grid.sessions["closes_at"]), None))
+    fields = ("cik", "taxonomy", "concept", "unit", "period_start", "period_end", "accession", "value")
+    spans = select_facts(
+        reading,
+        [*map(FACTS.column, (*fields, "filed", "form", "fp")), *_SPAN, PERIOD, _RELEASED_AT, _IS_STATEMENT],
+        f"(SELECT *, is_statement(form) FROM facts_spans{SPANS}) spans",
+        list(ciks.values()),
+        concepts,
+        """(%(period)s::text IS NULL OR period IN ('instant', %(period)s))
+           AND NOT is_proxy_copy(taxonomy, form)""",
+        period=period,
+    )
+    held = set(spans["cik"].unique())
+    reading.report(
+        dict.fromkeys(each.name for each in named if each.symbol in ciks and ciks[each.symbol] not in held),
+        "This home has none of those facts of {}.",
+    )
+    is_ahead = pl.col("period_end") > pl.col("filed")
+    ahead = spans.filter(is_ahead, pl.col("period_end") >= grid.days.first, pl.col("filed") <= grid.days.last)
+    if ahead.height:
+        early = sorted({f"{concept} in {filing}" for concept, filing in ahead["concept", "accession"].rows()})
+        reading.warn(f"{some_of(early)} is left out of the panel: its period ends after its filing.")
+    spans = with_fact_expiry(spans.filter(~is_ahead), period)
+    owners = grid.symbols.with_columns(
+        cik=pl.Series([ciks.get(symbol) for symbol in grid.symbols["symbol"]], dtype=pl.String)
+    )
+    # The newest period, the shortest of those, in dollars if there is a choice, from the latest statements.
+    ranked = owners.join(spans.with_columns(BASIS_DAY), on="cik").sort(
+        *("period_end", "period_start", pl.col("unit").str.starts_with("USD"), "unit", "taxonomy"),
+        *("is_statement", "filed", "released_at", "accession"),
+        nulls_last=True,
+    )
+    reading.numbers.update(concepts)
+    details = ("unit", "period", "period_end", "accession")
+    splits = None
+    if since := cast(date | None, ranked["basis_day"].min()):
+        # Without prices there is no basis to miss, so unknown splits leave a value as it was filed.
+        splits = believed_splits(reading, named, since, feed_of(reading, feed)).filter(
+            pl.col("shares").is_not_null() | pl.col("symbol").is_in(priced)
+        )
+    parts = []
+    for name in concepts:
+        own = ranked.filter(is_concept(name))
+        latest = grid.at_each_close(own, pl.col("value", *details, "basis_day", "expires_on"))
+        current = _unexpired(reading, grid, latest, f"{name} of " + pl.col("symbol"), "period_end")
+        if splits is not None and own["basis_day"].count():
+            current = rebased(reading, name, current, grid.rows(), splits)
+        current = current.drop("basis_day")
+        parts.append(
+            current.rename({"value": name} | {each: f"{name}_{each}" for each in current.columns[1:]})
+        )
+    kinds = (
+        part[f"{name}_period"].drop_nulls().n_unique() for name, part in zip(concepts, parts, strict=True)
+    )
+    if mixed := [name for name, count in zip(concepts, kinds, strict=True) if count > 1]:
+        reading.warn(
+            f"{some_of(mixed)} mixes periods of different lengths, as its _period column shows. "
+            "To compare rows, set period to quarter or year."
+        )
+    return parts

@@ -1,0 +1,75 @@
+"""FINRA's short volume, under the symbols of each trade date."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+
+import polars as pl
+
+from rara_assets.contracts.tables import LINEAGE_FIELDS, Column
+from rara_assets.providers.finra.spec import CONSOLIDATED, FACILITIES, SHORT_VOLUME
+from rara_assets.providers.tickers import spellings
+from rara_assets.research.securities import Names, chosen, listed, securities_of
+from rara_assets.tables.clocks import Days
+from rara_assets.tables.reading import AS_OF, Reading
+
+_OF_FILE = ("trade_date", "facility", "available_at", "available_until", *LINEAGE_FIELDS)
+_ROWS_AT_ONCE, _ROWS_OF_A_DAY = 100_000, 12_000
+# The index begins with the date. Given the dates as a list, it is probed for a few symbols, not scanned.
+_HELD_DAYS = """SELECT partition[1]::date FROM table_partitions
+                WHERE table_name = 'short_sale_volume_daily' AND logical_date BETWEEN %s AND %s ORDER BY 1"""
+_LATEST_SYMBOLS = """SELECT symbol FROM short_sale_volume_daily
+                     WHERE trade_date = (SELECT max(trade_date) FROM short_sale_volume_daily)"""
+
+
+def select_short_volume(
+    reading: Reading,
+    columns: Sequence[Column],
+    relation: str,
+    symbols: Collection[str] | None,
+    days: Days,
+    facility: str = CONSOLIDATED,
+) -> pl.DataFrame:
+    """By date and symbol."""
+    held = [day for (day,) in reading.connection.execute(_HELD_DAYS, [days.first, days.last])]
+    step = max(_ROWS_AT_ONCE // (_ROWS_OF_A_DAY if symbols is None else len(symbols) or 1), 1)
+    asked = {"facility": facility, "all": symbols is None, "symbols": list(symbols or ())}
+    return reading.select_in_parts(
+        columns,
+        f"""{relation} WHERE trade_date = ANY(%(days)s) AND facility = %(facility)s
+            AND (%(all)s OR symbol = ANY(%(symbols)s))""",
+        [asked | {"days": held[first : first + step]} for first in range(0, len(held), step)],
+        shared=_OF_FILE,
+        order=("trade_date", "symbol"),
+    )
+
+
+def read_short_volume(
+    reading: Reading, names: Names | None, days: Days, facility: str = CONSOLIDATED
+) -> pl.DataFrame:
+    facility = chosen(facility, FACILITIES, "facility")
+    reading.check_settled("finra")
+    relation = f"short_sale_volume_daily_as_of{AS_OF}"
+    if names is None:
+        return select_short_volume(reading, SHORT_VOLUME.columns, relation, None, days, facility)
+    named = securities_of(reading, listed(names))
+    eras = pl.DataFrame(
+        [
+            (each.name, symbol, max(since, each.days.first), min(until - date.resolution, each.days.last))
+            for each in named
+            for ticker, since, until in each.security
+            for symbol in spellings(ticker).finra
+        ],
+        {"name": pl.String, "symbol": pl.String, "first": pl.Date, "last": pl.Date},
+        orient="row",
+    )
+    rows = select_short_volume(reading, SHORT_VOLUME.columns, relation, set(eras["symbol"]), days, facility)
+    own = rows.select("symbol", "trade_date").with_row_index().join(eras, on="symbol")
+    own = own.filter(pl.col("trade_date").is_between("first", "last"))
+    found = set(own["name"].unique())
+    reading.report(
+        dict.fromkeys(each.name for each in named if each.name not in found),
+        f"This home has no {facility} short volume of {{}}{days}{reading.limits}. "
+        "`rara status` shows the days that are held.",
+        lambda: (symbol for (symbol,) in reading.connection.execute(_LATEST_SYMBOLS)),
+    )
+    return rows if len(kept := own["index"].unique()) == rows.height else rows[kept.sort()]

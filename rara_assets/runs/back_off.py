@@ -1,0 +1,86 @@
+"""How long a source rests after a failure, and which failed ranges are taken up again."""
+
+import math
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from itertools import takewhile
+
+from rara_assets.contracts.states import RunStatus
+from rara_assets.contracts.watchdog import INTERRUPTED, STALLED
+from rara_assets.database.connections import Connection, Row, rows
+from rara_assets.home import Home
+from rara_assets.home.settings import changed_at
+from rara_assets.runs.job_runs import DIED
+
+# The first wait, and the longest. Each is three times the one before.
+_RETRIABLE = (timedelta(seconds=10), timedelta(hours=1))
+_TERMINAL = (timedelta(minutes=15), timedelta(hours=6))
+_FRUITLESS = (timedelta(minutes=1), timedelta(hours=1))
+_UNREAD = (timedelta(minutes=1), timedelta(hours=6))
+_MOST_TRIES = 30  # about a day
+
+
+def _wait(limits: tuple[timedelta, timedelta], tries: int) -> timedelta:
+    return min(limits[0] * math.pow(3, min(tries - 1, 10)), limits[1])
+
+
+def after_fruitless(tries: int) -> timedelta:
+    """After runs that left the work they were started for, as when a day is not published yet."""
+    return _wait(_FRUITLESS, tries - 1) if tries > 1 else timedelta(0)
+
+
+def after_unread(tries: int) -> timedelta:
+    """After so many tries at documents that the source would not give."""
+    return _wait(_UNREAD, tries)
+
+
+def latest_polls(connection: Connection, source: str) -> list[Row]:
+    """Newest first."""
+    return rows(
+        connection,
+        """SELECT run_id, status, error, finished_at, counts ?| '{rows_written,version}' AS is_fruitful
+           FROM job_runs WHERE source = %s AND mode = 'poll' AND finished_at NOTNULL
+           ORDER BY number DESC LIMIT 10""",
+        [source],
+    )
+
+
+def retry_poll_at(home: Home, source: str, polls: Sequence[Row]) -> datetime | None:
+    """None if the last poll did not fail, or the settings have changed since."""
+    sound = {RunStatus.COMPLETED}
+    if source in home.settings.documents:
+        sound.add(RunStatus.QUARANTINED)  # the other documents were published, and it is not met again
+    failures = list(takewhile(lambda poll: poll["status"] not in sound, polls))
+    if not failures or any(each > failures[0]["finished_at"] for each in changed_at(home.root)):
+        return None
+    tries = len(list(takewhile(lambda poll: not poll["is_fruitful"], failures))) or 1
+    limits = _RETRIABLE if failures[0]["status"] == RunStatus.FAILED_RETRIABLE else _TERMINAL
+    retry_at: datetime = failures[0]["finished_at"] + _wait(limits, tries)
+    return retry_at
+
+
+def unfinished_ranges(connection: Connection, source: str, ended_at: Callable[[Row], datetime]) -> list[Row]:
+    """The runs to start again, each with its `retry_at`, unless a later one has covered their dates.
+
+    They are backfills that may yet succeed, and polls that were cut short before they told Dagster of the
+    days that they had loaded.
+    """
+    found = rows(
+        connection,
+        """SELECT *, (SELECT count(*) FROM job_runs
+                      WHERE (source, mode, status, first_date, last_date)
+                          = (run.source, run.mode, run.status, run.first_date, run.last_date)) AS tries
+           FROM job_runs run
+           WHERE source = %s AND status = 'failed_retriable' AND (mode = 'backfill' OR error IN (%s, %s, %s))
+               AND first_date NOTNULL AND dagster_run_id NOTNULL AND NOT EXISTS (
+                   SELECT FROM job_runs later
+                   WHERE (later.source, later.mode) = (run.source, run.mode) AND later.number > run.number
+                       AND later.first_date <= run.first_date AND later.last_date >= run.last_date)
+           ORDER BY number""",
+        [source, DIED, INTERRUPTED, STALLED],
+    )
+    return [
+        run | {"retry_at": ended_at(run) + _wait(_RETRIABLE, run["tries"])}
+        for run in found
+        if run["tries"] < _MOST_TRIES
+    ]

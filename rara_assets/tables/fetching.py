@@ -1,0 +1,150 @@
+"""Asks a provider: in a probe, which stores nothing, or in a run's session, which saves in order."""
+
+import tempfile
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from rara_assets.contracts.errors import (
+    RaraError,
+    RefusedError,
+    RetriableError,
+    TerminalError,
+    UnavailableError,
+)
+from rara_assets.contracts.sidecar import Link
+from rara_assets.contracts.states import Mode
+from rara_assets.database.connections import Connection
+from rara_assets.providers.port import Fetched, Provider, Task
+from rara_assets.raw.drafts import Draft, Payload
+from rara_assets.raw.store import describe
+from rara_assets.runs.run import Run
+from rara_assets.storage.disk import Disk, Pieces, Scratch, Spooled
+from rara_assets.tables.loader import Intake
+from rara_assets.tables.parsing import Parsed, parse
+from rara_assets.tables.planning import CatalogHoldings
+from rara_assets.transport.client import HttpClient
+from rara_assets.transport.pacer import Pacer
+
+
+class ProviderProbe(CatalogHoldings):
+    def __init__(self, disk: Disk, connection: Connection, provider: Provider[Any], scratch: Scratch) -> None:
+        """Threads share `connection`, so nobody else may open a transaction on it."""
+        super().__init__(disk, connection, provider.spec.name)
+        endpoint = provider.endpoint()
+        rate = provider.settings.requests_per_second or endpoint.requests_per_second
+        self._pacer = Pacer(connection, provider.spec.name, rate)
+        self._client = HttpClient(endpoint, provider.settings, self._pacer, scratch)
+        self.get = self._client.get
+        self.scratch = scratch
+
+    def spool(self, pieces: Pieces) -> Spooled:
+        return self.scratch.spool("raw", pieces)
+
+    def close(self) -> None:
+        self._client.close()
+
+
+@contextmanager
+def open_probe(disk: Disk, connection: Connection, provider: Provider[Any]) -> Iterator[ProviderProbe]:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Scratch(Disk(Path(folder)), "probe")
+        with closing(ProviderProbe(disk, connection, provider, scratch)) as probe:
+            yield probe
+
+
+def parse_sample(provider: Provider[Any], probe: ProviderProbe, draft: Draft) -> Parsed:
+    """Parse a draft from its temporary files, as a sync would parse it from raw."""
+
+    def link(payload: Payload) -> Link:
+        return Link(payload.content.path, payload.content.sha256, "probe", payload.fetched_at)
+
+    sidecars = [
+        describe(
+            each,
+            run_id="probe",
+            job_name="probe",
+            source=provider.spec.name,
+            mode=Mode.POLL,
+            raw_path=each.payload.content.path,
+            version=1,
+            previous_sha256=None,
+            sequence=sequence,
+            parts={part.key: link(part.payload) for part in each.parts},
+        )
+        for sequence, each in enumerate(draft.flattened(), 1)
+    ]
+    return parse(provider, probe.scratch.disk, sidecars)
+
+
+def has_news(disk: Disk, connection: Connection, provider: Provider[Any]) -> bool:
+    """True unless the provider can tell that nothing changed."""
+    try:
+        with open_probe(disk, connection, provider) as probe:
+            checks = provider.news_checks(probe)
+            return checks is None or any(check() for check in checks)
+    except RaraError:
+        return True  # the run meets the same failure, and records it
+
+
+_REQUESTS_AT_ONCE = 8
+_TASKS_AHEAD = 64  # of the one whose result is saved next
+
+
+class FetchSession(ProviderProbe):
+    def __init__(self, run: Run, provider: Provider[Any], connection: Connection, intake: Intake) -> None:
+        super().__init__(run.home.disk, connection, provider, run.scratch)
+        self._run = run
+        self._intake = intake
+        self.open_dates: list[tuple[date, date]] = []
+
+    def warn(self, message: str) -> None:
+        self._run.warn(message)
+
+    def fail(self, error: RaraError, dates: tuple[date, date] | None = None) -> None:
+        self._run.fail(error, dates)
+
+    def run(self, description: str, tasks: Sequence[Task]) -> None:
+        if not tasks:
+            return
+        advance = self._run.reporter.progress(f"{self._run.source}: {description}", len(tasks))
+        waiting, started = deque(tasks), deque[tuple[Task, Future[Fetched]]]()
+        pool = ThreadPoolExecutor(_REQUESTS_AT_ONCE, "fetch")
+        try:
+            while waiting or started:
+                while waiting and len(started) < _TASKS_AHEAD:
+                    task = waiting.popleft()
+                    started.append((task, pool.submit(self._attempt, task)))
+                self._take(*started.popleft())
+                advance(1)
+        except BaseException:
+            self._pacer.stop()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+        self._intake.commit()
+
+    def _attempt(self, task: Task) -> Fetched:
+        try:
+            return task.fetch()
+        except (RefusedError, UnavailableError) as error:
+            self._pacer.stop(error)  # the tasks behind it need not ask
+            raise
+
+    def _take(self, task: Task, future: Future[Fetched]) -> None:
+        try:
+            fetched = future.result()
+        except (RefusedError, UnavailableError):
+            raise
+        except RaraError as error:
+            kind = RetriableError if isinstance(error, RetriableError) else TerminalError
+            self._run.fail(kind(f"{task.label}: {error}"), (task.first, task.last))
+            return
+        if fetched.not_yet:
+            self._run.warn(f"{task.label}: {fetched.not_yet}")
+            self.open_dates.append((task.first, task.last))
+        self._intake.add(fetched.drafts, fetched.checkpoints)

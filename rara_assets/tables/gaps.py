@@ -1,0 +1,194 @@
+"""Why a market data source has no rows for a day: closed, not listed, not yet published or missing."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+import polars as pl
+
+from rara_assets.contracts import clock, paths
+from rara_assets.contracts.states import Mode
+from rara_assets.contracts.tables import Table
+from rara_assets.database.connections import Connection
+from rara_assets.home import Home
+from rara_assets.providers.port import Entity, Provider, Request
+from rara_assets.raw.checkpoints import Coverage
+from rara_assets.tables.planning import CatalogHoldings
+
+_SHOWN = 5
+
+Span = tuple[date, date]
+_Seen = dict[str, tuple[date, date, int]]  # by entity: its first and last day with rows, and how many
+
+
+@dataclass(frozen=True)
+class EntityGaps:
+    """Of one symbol or facility. Only `missing` are holes: the other days were asked for, and are empty."""
+
+    name: str
+    stream: str
+    missing: list[Span]
+    missing_days: int
+    not_listed_days: int  # before its first row or after its last
+    no_trade_days: int  # between them
+
+
+@dataclass(frozen=True)
+class Gaps:
+    open_days: list[date]  # what a sync would ask for now
+    closed_days: int  # since the source's start
+    not_yet_published: list[date]
+    missing: list[date]
+    entities: list[EntityGaps]  # those that lack any trading day
+
+
+def _open_days(home: Home, connection: Connection, provider: Provider[Any]) -> list[date]:
+    holdings = CatalogHoldings(home.disk, connection, provider.spec.name)
+    return sorted(set(provider.gaps(holdings, Request(Mode.POLL, provider.start(holdings), clock.today()))))
+
+
+def find_gaps(
+    home: Home, connection: Connection, provider: Provider[Any], *, count_rows: bool = True
+) -> Gaps:
+    """Without `count_rows` it reads no data, and so finds only the missing days."""
+    spec, today = provider.spec, clock.today()
+    lacking = _open_days(home, connection, provider)
+    if not spec.trading_days_only:
+        return Gaps(lacking, 0, [], lacking, [])
+    holdings = CatalogHoldings(home.disk, connection, spec.name)
+    start = provider.start(holdings)
+    days = holdings.trading_days(start, today)
+    overdue = [day for day in days if spec.publication.is_overdue(day)]
+    entities = provider.entities(holdings)
+    if not count_rows:
+        entities = [replace(each, table=None) for each in entities]
+    recent = days[len(overdue) :]
+    return Gaps(
+        open_days=lacking,
+        closed_days=max((today - start).days + 1, 0) - len(days),
+        not_yet_published=[
+            day for day in recent if day in lacking or any(day not in each.complete for each in entities)
+        ],
+        missing=[day for day in lacking if day not in recent],
+        entities=_entity_gaps(home, connection, entities, overdue) if overdue else [],
+    )
+
+
+def describe_missing(gaps: Gaps) -> list[str]:
+    """A sentence for each set of entities that lack the same days."""
+    sharing: dict[tuple[str, tuple[Span, ...], int], list[str]] = {}
+    for each in gaps.entities:
+        if each.missing:
+            sharing.setdefault((each.stream, tuple(each.missing), each.missing_days), []).append(each.name)
+    sentences = [
+        f"Missing: {stream} of {_listing(names)} for {_spans(spans, days)}."
+        for (stream, spans, days), names in sharing.items()
+    ]
+    if gaps.missing and not sentences:
+        return [f"Missing: {_spans([(gaps.missing[0], gaps.missing[-1])], len(gaps.missing))}."]
+    return sentences
+
+
+def describe_empty(gaps: Gaps) -> list[str]:
+    """The days without rows that are no holes."""
+    kinds = {
+        "Not listed": [(each, each.not_listed_days) for each in gaps.entities],
+        "Listed, with no trades": [(each, each.no_trade_days) for each in gaps.entities],
+    }
+    found = {
+        "Closed": _days(gaps.closed_days) if gaps.closed_days else "",
+        "Not yet published": _listing([*map(str, gaps.not_yet_published)]),
+        **{
+            kind: _listing([f"{each.name} ({each.stream}) {_days(days)}" for each, days in counts if days])
+            for kind, counts in kinds.items()
+        },
+    }
+    return [f"{kind}: {text}." for kind, text in found.items() if text]
+
+
+def _days(count: int) -> str:
+    return "1 day" if count == 1 else f"{count:,} days"
+
+
+def _listing(names: Sequence[str]) -> str:
+    return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else "")
+
+
+def _spans(spans: Sequence[Span], days: int) -> str:
+    shown = _listing([str(first) if first == last else f"{first} to {last}" for first, last in spans])
+    return shown if days == len(spans) else f"{days:,} days in {shown}"
+
+
+def _entity_gaps(
+    home: Home, connection: Connection, entities: Sequence[Entity], days: list[date]
+) -> list[EntityGaps]:
+    @cache
+    def split(complete: Coverage, since: date) -> tuple[list[date], list[Span], int]:
+        """Most entities share their coverage, so a large universe costs little more than one symbol."""
+        held, holes, own = [], [], days[bisect_left(days, since) :]
+        for is_held, group in groupby(own, complete.__contains__):
+            stretch = list(group)
+            held += stretch if is_held else []
+            holes += [] if is_held else [(stretch[0], stretch[-1])]
+        return held, holes, len(own) - len(held)
+
+    seen = {
+        table: _days_with_rows(home, connection, table, {each.name for each in entities}, days[0], days[-1])
+        for table in {each.table for each in entities if each.table}
+    }
+    found = []
+    for entity in entities:
+        held, holes, missing = split(entity.complete, entity.since)
+        listed = traded = len(held)
+        if entity.table and (with_rows := seen[entity.table]) is not None:
+            first, last, traded = with_rows.get(entity.name, (date.max, date.max, 0))
+            listed = bisect_right(held, last) - bisect_left(held, first)
+        gaps = EntityGaps(
+            entity.name, entity.stream, holes, missing, len(held) - listed, max(listed - traded, 0)
+        )
+        if gaps.missing or gaps.not_listed_days or gaps.no_trade_days:
+            found.append(gaps)
+    return found
+
+
+def _days_with_rows(
+    home: Home, connection: Connection, table: Table, names: set[str], first: date, last: date
+) -> _Seen | None:
+    """The table is partitioned by day, and its key begins with the entity."""
+    entity, day = table.key[0], table.partition_by[0]
+    where = "table_name = %s AND partition[1] BETWEEN %s AND %s AND rows > 0"
+    parameters = [table.name, str(first), str(last)]
+    if entity in table.partition_by:
+        found = connection.execute(
+            f"""SELECT partition[2], min(partition[1])::date, max(partition[1])::date, count(*)
+                FROM table_partitions WHERE {where} AND partition[2] = ANY(%s) GROUP BY 1""",
+            [*parameters, list(names)],
+        )
+        return {name: (since, until, count) for name, since, until, count in found}
+    folder = f"{paths.parquet_folder(str(table.parquet_dataset))}/"
+    found = connection.execute(
+        f"SELECT path FROM parquet_manifest WHERE {where} AND starts_with(path, %s)", [*parameters, folder]
+    )
+    if not (files := [home.root / path for (path,) in found]):
+        return {}
+    try:
+        summary = (
+            pl.scan_parquet(
+                files,
+                schema={entity: pl.String},  # as in scan_files, since a sync may be replacing them
+                extra_columns="ignore",
+                glob=False,
+                hive_partitioning=True,
+                hive_schema={day: pl.Date},
+            )
+            .group_by(entity)
+            .agg(since=pl.col(day).min(), until=pl.col(day).max(), count=pl.col(day).n_unique())
+            .collect(engine="streaming")
+        )
+    except (pl.exceptions.PolarsError, FileNotFoundError):
+        return None  # `rara verify` and the asset checks tell of that
+    return {name: (since, until, count) for name, since, until, count in summary.iter_rows()}

@@ -1,0 +1,170 @@
+"""What assets pass to one another: the files and rows of some dates, and the checks of their contracts."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+
+import polars as pl
+
+from rara_assets.contracts.errors import ContractError
+from rara_assets.contracts.frames import require_lineage
+from rara_assets.contracts.sidecar import Sidecar
+from rara_assets.contracts.states import Stage
+from rara_assets.database.connections import Connection, lock, staging_lock_group
+from rara_assets.raw import raw_files
+from rara_assets.storage.disk import Disk
+from rara_assets.tables import derived, staging
+from rara_assets.tables.parquet_store import PendingFiles
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A raw object, a staging file or a table's partition."""
+
+    logical_date: date
+    path: str | None  # relative to the home; None for a partition that is only in PostgreSQL
+    table_name: str | None = None
+    sha256: str | None = None
+    bytes: int = 0
+    rows: int | None = None
+    modified_ns: int | None = None
+    xxh3: str | None = None
+    pending_path: str | None = None  # where the file waits until its batch is accepted
+
+
+@dataclass(frozen=True)
+class Manifest:
+    source: str
+    stage: Stage
+    entries: tuple[Entry, ...]
+
+
+Accept = Callable[[Manifest], None]
+"""Checks one stage of a batch before any of it can be read. It refuses the batch by raising."""
+
+
+def raw_entry(sidecar: Sidecar) -> Entry:
+    return Entry(
+        logical_date=sidecar.logical_date,
+        path=sidecar.raw_path,
+        sha256=sidecar.sha256,
+        bytes=sidecar.payload_bytes,
+    )
+
+
+def staging_entry(file: derived.StagingWrite) -> Entry:
+    return Entry(
+        logical_date=file.logical_date,
+        path=file.path,
+        table_name=file.table_name,
+        bytes=file.bytes,
+        rows=file.rows,
+        modified_ns=file.modified_ns,
+        xxh3=file.xxh3,
+    )
+
+
+def pending_entries(partitions: Iterable[derived.TablePartition], pending: PendingFiles) -> Iterator[Entry]:
+    """One entry for each partition that a batch changes, with its current file if that is written anew."""
+    waiting = {path: temporary for temporary, path in pending.moves.items()}
+    by_length = sorted(pending.files, key=lambda file: -len(file.path))  # a history file's path is longer
+    files = {(file.table_name, file.partition): file for file in by_length}
+    for held in partitions:
+        entry = Entry(logical_date=held.logical_date, path=None, table_name=held.table_name, rows=held.rows)
+        if file := files.get((held.table_name, held.partition)):
+            entry = replace(
+                entry,
+                path=file.path,
+                sha256=file.sha256,
+                bytes=file.bytes,
+                pending_path=waiting.get(file.path),
+            )
+        yield entry
+
+
+def read_manifest(connection: Connection, source: str, stage: Stage, dates: Collection[date]) -> Manifest:
+    where, parameters = "source = %s AND logical_date = ANY(%s::date[])", [source, list(dates)]
+    if stage is Stage.RAW:
+        found = connection.execute(
+            f"""SELECT DISTINCT ON (object_key) logical_date, raw_path, sha256, payload_bytes FROM raw_objects
+                WHERE {where} AND state <> 'quarantined' ORDER BY object_key, version DESC""",
+            parameters,
+        )
+        entries = [
+            Entry(logical_date=day, path=path, sha256=sha256, bytes=size) for day, path, sha256, size in found
+        ]
+    elif stage is Stage.STAGING:
+        entries = [*map(staging_entry, derived.staging_files(connection, where, parameters))]
+    else:
+        found = connection.execute(
+            f"""SELECT logical_date, path, table_name, sha256, coalesce(bytes, 0), held.rows
+                FROM table_partitions held LEFT JOIN LATERAL (
+                    SELECT path, sha256, bytes FROM parquet_manifest file
+                    WHERE (file.table_name, file.partition) = (held.table_name, held.partition)
+                    ORDER BY length(path) LIMIT 1) file ON true
+                WHERE {where} ORDER BY table_name, partition""",
+            parameters,
+        )
+        entries = [
+            Entry(logical_date=day, path=path, table_name=table_name, sha256=sha256, bytes=size, rows=rows)
+            for day, path, table_name, sha256, size, rows in found
+        ]
+    return Manifest(source, stage, tuple(entries))
+
+
+def check_manifest(disk: Disk, connection: Connection | None, manifest: Manifest, *, thorough: bool) -> None:
+    """Raise ContractError for a file that breaks its contract.
+
+    A file that is still as its writer left it is only read if `thorough`. A batch that has not committed
+    holds its own locks, and is checked without a connection.
+    """
+    check = {Stage.RAW: _check_raw, Stage.STAGING: _check_staging, Stage.STRUCTURED: _check_parquet}
+    for entry in manifest.entries:
+        if entry.path is None:
+            continue
+        try:
+            check[manifest.stage](disk, entry, entry.pending_path or entry.path, thorough)
+        except ContractError:
+            if manifest.stage is Stage.RAW or connection is None:
+                raise
+            # Another run may be replacing the file. Wait for it, and judge by its record.
+            with connection.transaction():
+                is_staging = manifest.stage is Stage.STAGING
+                lock(connection, staging_lock_group(manifest.source) if is_staging else str(entry.table_name))
+                fresh = read_manifest(connection, manifest.source, manifest.stage, [entry.logical_date])
+                for current in (each for each in fresh.entries if each.path == entry.path):
+                    check[manifest.stage](disk, current, entry.path, thorough)
+
+
+def _size(disk: Disk, path: str) -> int | None:
+    return found.st_size if (found := disk.stat(path)) else None
+
+
+def _check_raw(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
+    sidecar = raw_files.read_sidecar(disk, path)
+    if sidecar.sha256 != entry.sha256:
+        raise raw_files.DamagedRawError(path, "has a sidecar with another checksum")
+    if thorough or _size(disk, path) != sidecar.payload_bytes:
+        raw_files.check_payload(disk, path, sidecar.sha256)
+
+
+def _check_staging(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
+    if (found := disk.stat(path)) is None:
+        return  # staging may be deleted at any time
+    if found.st_size and (thorough or (found.st_size, found.st_mtime_ns) != (entry.bytes, entry.modified_ns)):
+        staging.check_file(disk.root / path, path)
+    if thorough and disk.xxh3(path) not in (None, entry.xxh3):
+        raise ContractError(f"{path} is torn, or was changed. Run `rara rebuild`.")
+
+
+def _check_parquet(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
+    if not thorough and entry.sha256 and _size(disk, path) == entry.bytes:
+        return
+    try:
+        content = disk.read(path)  # once, since a sync may replace the file
+        require_lineage(pl.read_parquet(content), path)
+    except (FileNotFoundError, pl.exceptions.PolarsError) as error:
+        raise ContractError(f"{path} cannot be read: {error}. Run `rara rebuild`.") from None
+    if hashlib.sha256(content).hexdigest() != entry.sha256:
+        raise ContractError(f"{path} does not match the Parquet manifest. Run `rara rebuild`.")

@@ -1,0 +1,232 @@
+"""A table's partitions as Parquet files, with their manifest. An unchanged file is left alone."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple, Self
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rara_assets.contracts import paths
+from rara_assets.contracts.frames import (
+    PARQUET_NUMBER,
+    in_order,
+    partition_frame,
+    partition_texts,
+    plain_number,
+    repeated,
+)
+from rara_assets.contracts.tables import LINEAGE, Column, Kind, Partition, Table, names
+from rara_assets.tables import derived
+from rara_assets.tables.fold import Contents
+from rara_assets.tables.parsing import Batch, bounded
+
+
+def _numbers(table: Table) -> list[str]:
+    stored = (column for column in table.fields if column.name not in table.partition_by)
+    return [column.name for column in stored if column.kind is Kind.NUMBER]
+
+
+class _Slice(NamedTuple):
+    offset: int
+    length: int
+    inputs: list[str]
+
+
+class Partitioned:
+    """Records grouped by partition. Most files are small, so whatever can be is done once for all."""
+
+    def __init__(self, table: Table, records: pl.DataFrame) -> None:
+        self._table = table
+        self._records = in_order(records, table.partition_by)
+        self._slices: dict[Partition, _Slice] = {}
+        groups = self._records.group_by(table.partition_by, maintain_order=True)
+        offset = 0
+        counted = groups.agg(_rows=pl.len(), _inputs=pl.col("raw_path").unique())
+        for *values, length, inputs in counted.with_columns(partition_texts(table)).rows():
+            self._slices[tuple(values)] = _Slice(offset, length, sorted(inputs))
+            offset += length
+
+    def __contains__(self, partition: Partition) -> bool:
+        return partition in self._slices
+
+    def _slice(self, partition: Partition) -> _Slice:
+        return self._slices.get(partition) or _Slice(0, 0, [])
+
+    def height(self, partition: Partition) -> int:
+        return self._slice(partition).length
+
+    def inputs(self, partition: Partition) -> list[str]:
+        """The raw paths of its rows."""
+        return self._slice(partition).inputs
+
+    def rows(self, partition: Partition) -> pl.DataFrame:
+        return self._records.slice(*self._slice(partition)[:2])
+
+    @cached_property
+    def _arrow(self) -> pa.Table:
+        """Its text is not copied. Columns that admit no null say so, which is also quicker to write."""
+        table = self._table
+        stored = self._records.drop(table.partition_by).cast(dict.fromkeys(_numbers(table), PARQUET_NUMBER))
+        arrow = stored.rechunk().to_arrow(compat_level=pl.CompatLevel.newest())
+        fields = [each.with_nullable(table.column(each.name).nullable) for each in arrow.schema]
+        return pa.Table.from_arrays(arrow.columns, schema=pa.schema(fields))
+
+    @cached_property
+    def _repetitive(self) -> list[str]:
+        """Not the column that the rows are ordered by, which is mostly another in each."""
+        table = self._table
+        ordering = [name for name in table.key if name not in table.partition_by][:1]
+        return [
+            column.name
+            for column in table.history_columns
+            if (column.kind in (Kind.TEXT, Kind.DATE) or column in LINEAGE) and column.name not in ordering
+        ]
+
+    def encode(self, partition: Partition) -> bytes:
+        """The same rows give the same bytes, whatever else is in the batch."""
+        content = pa.BufferOutputStream()
+        pq.write_table(
+            self._arrow.slice(*self._slice(partition)[:2]),
+            content,
+            compression="snappy",
+            use_dictionary=self._repetitive,
+            write_statistics=[*self._table.key, "available_at", "ingested_at"],
+            store_schema=False,
+        )
+        return bytes(content.getvalue())
+
+
+def decode(table: Table, columns: tuple[Column, ...], files: dict[Partition, bytes]) -> pl.DataFrame:
+    parts = [pl.read_parquet(content) for content in files.values()]
+    heights = pl.Series([part.height for part in parts])
+    records = pl.concat(parts).hstack(repeated(partition_frame(table, files), heights))
+    numbers = [plain_number(pl.col(name).cast(pl.String)).alias(name) for name in _numbers(table)]
+    return records.with_columns(numbers).select(names(columns))
+
+
+# Batches that share a partition write one after another, so each must be able to fill the processor.
+_ENCODERS = 2
+_ROWS_PER_TURN, _FILES_PER_TURN = 10_000, 32
+
+
+class _Wanted(NamedTuple):
+    path: str
+    partition: Partition
+    records: Partitioned
+
+
+def _encode(files: Iterable[_Wanted]) -> list[bytes]:
+    return [file.records.encode(file.partition) for file in files]
+
+
+@dataclass
+class PendingFiles:
+    """Changes to Parquet files that no reader sees yet."""
+
+    files: list[derived.ParquetFile] = field(default_factory=list)
+    moves: dict[str, str] = field(default_factory=dict)  # temporary files, each with its path
+    gone: list[str] = field(default_factory=list)
+
+    def __iadd__(self, other: "PendingFiles") -> Self:
+        self.files += other.files
+        self.moves |= other.moves
+        self.gone += other.gone
+        return self
+
+    def place(self, batch: Batch) -> None:
+        if not (self.files or self.gone):
+            return
+        disk = batch.run.home.disk
+        disk.flush_all(self.moves.keys())
+        disk.place(self.moves)
+        removed = [path for path in self.gone if disk.exists(path)]
+        for path in removed:
+            disk.remove(path)
+        disk.flush_folders_of([*(file.path for file in self.files), *removed])
+        derived.save_parquet_files(batch.connection, self.files)
+        derived.forget_parquet_files(batch.connection, self.gone)
+        batch.run.count(parquet_files_written=len(self.moves))
+
+
+class ParquetPartitions:
+    """Some partitions of one table, which the batch has locked."""
+
+    def __init__(self, batch: Batch, table: Table, partitions: Collection[Partition]) -> None:
+        self._batch = batch
+        self._table = table
+        self._partitions = partitions
+        # A table that is also in PostgreSQL keeps its history there.
+        self._datasets = [str(table.parquet_dataset), *([] if table.in_postgres else [table.history_dataset])]
+        self._paths = {
+            (dataset, partition): paths.parquet(dataset, table.partition_by, partition)
+            for dataset in self._datasets
+            for partition in partitions
+        }
+        listed = derived.parquet_files(batch.connection, "path = ANY(%s)", [list(self._paths.values())])
+        self._manifest = {file.path: file.sha256 for file in listed}
+        self._on_disk = {path: batch.run.home.disk.sha256(path) for path in self._paths.values()}
+        # A crash before the commit, or damage, leaves a file that the manifest does not vouch for.
+        self.unvouched = {
+            partition
+            for (_, partition), path in self._paths.items()
+            if self._on_disk[path] != self._manifest.get(path)
+        }
+
+    def read(self) -> Contents:
+        table, root, empty = self._table, self._batch.run.home.root, Contents.empty(self._table)
+        current, history = (
+            {
+                partition: (root / path).read_bytes()
+                for partition in self._partitions
+                if partition not in self.unvouched and self._on_disk[path := self._paths[dataset, partition]]
+            }
+            for dataset in self._datasets
+        )
+        return Contents(
+            decode(table, table.columns, current) if current else empty.current,
+            decode(table, table.history_columns, history) if history else empty.history,
+        )
+
+    def write(self, before: Contents, after: Contents) -> PendingFiles:
+        table = self._table
+        sides = [(before.current, after.current), (before.history, after.history)]
+        wanted: list[_Wanted] = []
+        gone, with_history = [], Partitioned(table, after.history)
+        for dataset, (old_rows, new_rows) in zip(self._datasets, sides, strict=False):
+            old = Partitioned(table, old_rows)
+            new = with_history if new_rows is after.history else Partitioned(table, new_rows)
+            for partition in self._partitions:
+                path = self._paths[dataset, partition]
+                # A file that loses its last row stays, empty: a reader may have listed it already.
+                if partition not in new and partition not in with_history:
+                    gone += [path] if self._on_disk[path] or path in self._manifest else []
+                    continue
+                is_sound = self._on_disk[path] and partition not in self.unvouched
+                if not (is_sound and new.rows(partition).equals(old.rows(partition))):
+                    wanted.append(_Wanted(path, partition, new))
+        # History goes first, so that a reader never finds an old row in neither place.
+        moves, files = self._write_aside(wanted[::-1])
+        return PendingFiles(files, moves, gone)
+
+    def _write_aside(self, wanted: Sequence[_Wanted]) -> tuple[dict[str, str], list[derived.ParquetFile]]:
+        """The temporary files of those that differ, each with its path, and all their manifest entries."""
+        run, moves, files = self._batch.run, {}, []
+        sized = [(file, file.records.height(file.partition)) for file in wanted]
+        with ThreadPoolExecutor(_ENCODERS, "encode") as pool:
+            contents = chain.from_iterable(pool.map(_encode, bounded(sized, _ROWS_PER_TURN, _FILES_PER_TURN)))
+            for ((path, partition, records), rows), content in zip(sized, contents, strict=True):
+                sha256, inputs = hashlib.sha256(content).hexdigest(), records.inputs(partition)
+                if sha256 != self._on_disk[path]:
+                    moves[run.scratch.write("parquet", [content])] = path
+                files.append(
+                    derived.ParquetFile(
+                        self._table.name, partition, path, sha256, len(content), rows, inputs, run.run_id
+                    )
+                )
+        return moves, files

@@ -1,0 +1,177 @@
+"""One read: its clocks, its view of the database, and what it has to tell besides its rows."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import ExitStack, closing
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import polars as pl
+from psycopg import sql
+
+from rara_assets.contracts import clock, frames
+from rara_assets.contracts.errors import UsageError, did_you_mean
+from rara_assets.contracts.tables import Column, Kind
+from rara_assets.database import records, snapshots
+from rara_assets.database.connections import Connection, value
+from rara_assets.home import Home
+from rara_assets.providers.alpaca.spec import AlpacaSettings
+from rara_assets.providers.tickers import Renames
+from rara_assets.tables.clocks import Clocks
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+AS_OF = "(%(as_of)s::timestamptz, %(ingested_by)s::timestamptz)"
+SPANS = "(%(ingested_by)s::timestamptz)"
+# A unit that falls into two securities ends, and is not renamed.
+CHANGES_TICKER = """action_type IN ('name_change', 'reverse_split', 'unit_split')
+                    AND new_symbol NOT IN ('', symbol) AND alternate_symbol IS NULL"""
+_NAMES_SHOWN = 20
+
+
+class Reading:
+    def __init__(self, home: Home, clocks: Clocks) -> None:
+        self.home = home
+        self.clocks = clocks
+        self.warnings: list[str] = []
+        self.unmatched: list[str] = []
+        self.adjustment: str | None = None
+        self.numbers: set[str] = set()  # the columns that hold exact decimals as text
+        self._open = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    @cached_property
+    def connection(self) -> Connection:
+        """All its queries see one state of the database, whatever a sync commits meanwhile."""
+        return self._open.enter_context(closing(snapshots.begin(self.home.database)))
+
+    @cached_property
+    def renames(self) -> Renames:
+        """The renames that the home holds. Those after `as_of` count too: they tell whose rows are whose."""
+        query = f"""SELECT ex_date, symbol, new_symbol FROM corporate_actions_as_of(NULL, %s::timestamptz)
+                    WHERE {CHANGES_TICKER}"""
+        return Renames(self.connection.execute(query, [self.clocks.ingested_by]))
+
+    @cached_property
+    def today(self) -> date:
+        """The New York day that it is for the reader."""
+        return self.clocks.present.astimezone(clock.NEW_YORK).date()
+
+    @cached_property
+    def alpaca(self) -> AlpacaSettings:
+        settings = self.home.settings.providers.get("alpaca")
+        return settings if isinstance(settings, AlpacaSettings) else AlpacaSettings()
+
+    def select(self, columns: Sequence[Column], relation: str, **parameters: Any) -> pl.DataFrame:
+        """`relation` is all that follows FROM, and may use AS_OF and SPANS."""
+        self._note_numbers(columns)
+        return records.read(self.connection, columns, sql.SQL(relation), vars(self.clocks) | parameters)
+
+    def select_in_parts(
+        self,
+        columns: Sequence[Column],
+        relation: str,
+        parts: Sequence[dict[str, Any]],
+        *,
+        shared: Collection[str],
+        order: Sequence[str],
+    ) -> pl.DataFrame:
+        """`select` in bulk: once for each part's parameters, and each part sorted by `order`.
+
+        Many rows agree on the `shared` columns.
+        """
+
+        def read(connection: Connection, parameters: dict[str, Any]) -> pl.DataFrame:
+            rows = records.read_packed(connection, columns, shared, relation, vars(self.clocks) | parameters)
+            return rows.sort(order)
+
+        self._note_numbers(columns)
+        found = snapshots.read_in_parallel(self.home.database, self.connection, read, parts)
+        return pl.concat([pl.DataFrame(schema=frames.schema(columns)), *found])
+
+    def _note_numbers(self, columns: Sequence[Column]) -> None:
+        self.numbers |= {column.name for column in columns if column.kind is Kind.NUMBER}
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """What goes with the rows, in JSON's types."""
+        times = {name: time and time.isoformat() for name, time in vars(self.clocks).items()}
+        return times | {"adjustment": self.adjustment, "unmatched": self.unmatched, "warnings": self.warnings}
+
+    @property
+    def limits(self) -> str:
+        """The clocks, as the end of a sentence."""
+        return " for that time" if self.clocks != Clocks() else ""
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def report(
+        self, names: Collection[str], message: str, known: Callable[[], Iterable[str]] = tuple
+    ) -> None:
+        """Tell of names that found nothing, where `message` has {}. Offers the first one's nearest known."""
+        if names:
+            self.unmatched = list(dict.fromkeys([*self.unmatched, *names]))
+            self.warn(
+                message.replace("{}", some_of(names), 1) + did_you_mean(next(iter(names)).upper(), known())
+            )
+
+    def check_settled(self, source: str) -> None:
+        """A row counts from its fetch but shows from its commit, so a recent answer can still grow."""
+        if (by := self.clocks.ingested_by) is None:
+            return
+        if by > clock.now():
+            self.warn(f"ingested_by, {by:%F %T} UTC, is still ahead, so this answer can change until then.")
+        elif value(
+            self.connection,
+            """SELECT EXISTS (SELECT FROM raw_objects
+                              WHERE source = %(source)s AND state = 'saved' AND fetched_at <= %(by)s)
+                   OR EXISTS (SELECT FROM job_runs
+                              WHERE source = %(source)s AND finished_at IS NULL AND created_at <= %(by)s)""",
+            {"source": source, "by": by},
+        ):
+            self.warn(
+                f"A {source} sync from before ingested_by has not finished loading, so this answer can still "
+                f"change. Let it end, or run `rara sync {source}`."
+            )
+
+
+def some_of(names: Collection[str]) -> str:
+    shown = ", ".join(name[:60] for name in list(names)[:_NAMES_SHOWN])
+    return shown + f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
+
+
+_MOST_DIGITS = {128: 38, 256: 76}
+
+
+def with_floats(frame: pl.DataFrame, numbers: Collection[str]) -> pl.DataFrame:
+    """`numbers` are the columns that hold decimals as text."""
+    # By way of text, which rounds correctly.
+    exact = [name for name, dtype in frame.schema.items() if name in numbers or dtype.is_decimal()]
+    return frame.with_columns(frame[name].cast(pl.String).cast(pl.Float64) for name in exact)
+
+
+def exact_table(frame: pl.DataFrame, numbers: Collection[str]) -> "pa.Table":
+    """Each of `numbers` becomes a decimal with as many places as its values need."""
+    import pyarrow as pa
+
+    table = frame.to_arrow()
+    for index, name in enumerate(frame.columns):
+        if name not in numbers:
+            continue
+        parts = frame[name].str.strip_prefix("-").str.split_exact(".", 1).struct.unnest()
+        whole, places = (count or 0 for count in parts.select(pl.all().str.len_bytes().max()).row(0))
+        if whole + places > _MOST_DIGITS[256]:
+            raise UsageError(f"{name} needs more digits than a decimal holds. Read fewer rows, or use CSV.")
+        bits = 128 if whole + places <= _MOST_DIGITS[128] else 256
+        kind = (pa.decimal128 if bits == 128 else pa.decimal256)(_MOST_DIGITS[bits], places)
+        table = table.set_column(index, name, table[name].cast(kind))
+    return table

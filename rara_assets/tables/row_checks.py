@@ -1,0 +1,187 @@
+"""Makes a source's rows again from raw, and compares every stored value with them."""
+
+import hashlib
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+from psycopg import sql
+
+from rara_assets.contracts import frames, paths
+from rara_assets.contracts.secrets import Secrets
+from rara_assets.contracts.tables import Partition, Table
+from rara_assets.database import records
+from rara_assets.database.connections import Connection, lock, value
+from rara_assets.datasets.checks import changed_rows
+from rara_assets.home import Home
+from rara_assets.providers.registry import is_provider, provider_spec
+from rara_assets.raw import raw_objects
+from rara_assets.raw.raw_files import DamagedRawError
+from rara_assets.runs.source import RESTORE_ELSEWHERE, Fault, FaultKind
+from rara_assets.tables import derived, parquet_store, postgres_store
+from rara_assets.tables.checks import partition_name, rebuild_for
+from rara_assets.tables.fold import Contents, Versions, fold
+from rara_assets.tables.merge import inputs_by_partition, no_versions
+from rara_assets.tables.parsing import bounded, parse
+
+_ROWS_AT_ONCE, _PARTITIONS_AT_ONCE, _OBJECTS_AT_ONCE = 150_000, 200, 1000
+
+
+def row_faults(home: Home, source: str, reported: Collection[str]) -> Iterator[Fault]:
+    """Each partition or document table that differs from raw, unless it is `reported` already."""
+    if not is_provider(source):
+        for table, row in changed_rows(home, source):
+            yield Fault(FaultKind.DATASET, source, f"{table} {row}", "differs from raw", RESTORE_ELSEWHERE)
+        return
+    with home.database.connect() as connection, tempfile.TemporaryDirectory(prefix="rara-") as folder:
+        check = _RowCheck(home, connection, source, Path(folder))
+        yield from (fault for fault in check.faults() if fault.subject not in reported)
+
+
+class _Parsed:
+    """The versions that raw gives one table. They wait in temporary files, so memory stays bounded."""
+
+    def __init__(self, table: Table, folder: Path) -> None:
+        self._table, self._folder = table, folder
+        self._files: list[tuple[Path, Versions]] = []  # the rows are in the file
+        self._files_of: dict[Partition, list[int]] = {}
+        self.inputs: dict[Partition, set[int]] = {}
+        self.sizes: Counter[Partition] = Counter()
+
+    def add(self, versions: Versions) -> None:
+        table, number = self._table, len(self._files)
+        file = self._folder / f"{table.name}-{number}.parquet"
+        ordered = versions.rows.sort(table.partition_by[0])
+        ordered.write_parquet(file, compression="lz4", row_group_size=8192)
+        if versions.scopes is not None:
+            versions.scopes.write_parquet(file.with_suffix(".scopes"))
+        scopes = None if versions.scopes is None else pl.DataFrame()
+        self._files.append((file, replace(versions, rows=pl.DataFrame(), scopes=scopes)))
+        inputs = inputs_by_partition(table, versions)
+        for partition, sequences in inputs.items():
+            self.inputs.setdefault(partition, set()).update(sequences)
+            self._files_of.setdefault(partition, []).append(number)
+            self.sizes[partition] += ordered.height // len(inputs)
+
+    def folded(self, partitions: Collection[Partition]) -> Contents:
+        wanted = frames.partition_frame(self._table, partitions)
+        leading = wanted.to_series()
+        is_near = pl.col(leading.name).is_between(pl.lit(leading.min()), pl.lit(leading.max()))
+
+        def read(file: Path) -> pl.DataFrame:
+            return pl.scan_parquet(file, glob=False, hive_partitioning=False).filter(is_near).collect()
+
+        found = []
+        for number in sorted({number for each in partitions for number in self._files_of.get(each, ())}):
+            file, rest = self._files[number]
+            scopes = None if rest.scopes is None else read(file.with_suffix(".scopes"))
+            found.append(replace(rest, rows=read(file), scopes=scopes).within(wanted))
+        return fold(self._table, Contents.empty(self._table), no_versions(self._table).plus(*found))[0]
+
+
+class _RowCheck:
+    def __init__(self, home: Home, connection: Connection, source: str, folder: Path) -> None:
+        self._disk, self._connection, self._source = home.disk, connection, source
+        spec = provider_spec(source)
+        self._provider = spec.build(spec.settings_type(), home.root, Secrets({}))
+        self._tables = {table: _Parsed(table, folder) for table in spec.tables}
+        self._seen: set[int] = set()
+        self._damaged: set[int] = set()
+
+    def faults(self) -> Iterator[Fault]:
+        connection = self._connection
+        self._parse("state = 'loaded'")
+        for table, parsed in self._tables.items():
+            if table.in_postgres and not value(connection, "SELECT to_regclass(%s)", [f'"{table.name}"']):
+                continue
+            held = {
+                each.partition: each.rows
+                for each in derived.partitions(connection, "table_name = %s", [table.name])
+            }
+            partitions = sorted({*parsed.inputs, *held, *self._with_history(table)})
+            sized = [(each, parsed.sizes[each] + held.get(each, 0)) for each in partitions]
+            for group in bounded(sized, _ROWS_AT_ONCE, _PARTITIONS_AT_ONCE):
+                with connection.transaction():
+                    lock(connection, table.name, (partition[0] for partition in group))
+                    found = list(self._compare(table, group))
+                yield from found
+
+    def _parse(self, where: str, *parameters: object) -> None:
+        query = f"SELECT sequence, payload_bytes FROM raw_objects WHERE source = %s AND {where} ORDER BY 1"
+        sized: list[tuple[int, int]] = self._connection.execute(query, [self._source, *parameters]).fetchall()
+        for sequences in bounded(sized, self._provider.batch_bytes, _OBJECTS_AT_ONCE):
+            objects = raw_objects.by_sequence(self._connection, self._source, sequences)
+            parsed = parse(self._provider, self._disk, [raw.sidecar for raw in objects])
+            self._seen.update(sequences)
+            self._damaged |= {n for n, error in parsed.rejected.items() if isinstance(error, DamagedRawError)}
+            for table, each in parsed.tables.items():
+                self._tables[table].add(each.versions)
+
+    def _with_history(self, table: Table) -> list[Partition]:
+        if not table.in_postgres:
+            return []
+        (column,) = map(table.column, table.partition_by)
+        distinct = sql.SQL("(SELECT DISTINCT {} FROM {}) held").format(
+            sql.Identifier(column.name), sql.Identifier(table.history_name)
+        )
+        found = frames.with_plain_numbers(records.read(self._connection, [column], distinct), [column])
+        return found.select(frames.partition_texts(table)).rows()
+
+    def _compare(self, table: Table, group: Sequence[Partition]) -> Iterator[Fault]:
+        """The caller holds the partitions' locks."""
+        connection, parsed = self._connection, self._tables[table]
+        held = derived.partitions_named(connection, table.name, group)
+        # These were loaded meanwhile, or were doubted and still gave rows.
+        if others := {number for each in held.values() for number in each.inputs} - self._seen:
+            self._parse("sequence = ANY(%s)", list(others))
+        # Rows that a damaged object gave cannot be checked. That object is reported.
+        group = [each for each in group if each not in held or self._damaged.isdisjoint(held[each].inputs)]
+        if not group:
+            return
+        right, sides = parsed.folded(group), []
+        if table.in_postgres:
+            stored = postgres_store.read(connection, table, group)
+            sides += [("rows", stored.current, right.current), ("history", stored.history, right.history)]
+        if table.parquet_dataset:
+            sides.append(
+                ("Parquet rows", *self._in_files(table, table.parquet_dataset, group, right.current))
+            )
+            if not table.in_postgres:
+                sides.append(("history", *self._in_files(table, table.history_dataset, group, right.history)))
+        wrong: dict[Partition, list[str]] = {}
+        for name, found, wanted in sides:
+            for partition in _differing(table, found, wanted):
+                wrong.setdefault(partition, []).append(name)
+        for partition, names in wrong.items():
+            mend = rebuild_for(connection, self._source, parsed.inputs.get(partition, ()))
+            problem = f"differs from raw in its {' and '.join(names)}"
+            yield Fault(FaultKind.TABLE, self._source, partition_name(table, partition), problem, mend)
+
+    def _in_files(
+        self, table: Table, dataset: str, group: Sequence[Partition], right: pl.DataFrame
+    ) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The stored rows and the right ones, but for files that fail their checksum and are reported so."""
+        named = {paths.parquet(dataset, table.partition_by, each): each for each in group}
+        sound, damaged = {}, []
+        for file in derived.parquet_files(self._connection, "path = ANY(%s)", [list(named)]):
+            content = self._disk.read(file.path) if self._disk.exists(file.path) else b""
+            if hashlib.sha256(content).hexdigest() == file.sha256:
+                sound[named[file.path]] = content
+            else:
+                damaged.append(named[file.path])
+        if damaged:
+            right = right.join(frames.partition_frame(table, damaged), on=table.partition_by, how="anti")
+        columns = table.columns if dataset == table.parquet_dataset else table.history_columns
+        return parquet_store.decode(table, columns, sound) if sound else right.clear(), right
+
+
+def _differing(table: Table, found: pl.DataFrame, wanted: pl.DataFrame) -> list[Partition]:
+    """The partitions in which the two do not have the same rows, each as often."""
+    if found.equals(wanted):
+        return []
+    both = pl.concat([found.with_columns(_side=1), wanted.select(found.columns).with_columns(_side=-1)])
+    uneven = both.group_by(found.columns).agg(pl.col("_side").sum()).filter(pl.col("_side") != 0)
+    return sorted(uneven.select(frames.partition_texts(table)).unique().rows())
