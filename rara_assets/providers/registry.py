@@ -6,10 +6,17 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from rara_assets.contracts.errors import UsageError, suggest
+from rara_assets.contracts.secrets import Secrets
+from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.tables import Table, names
 from rara_assets.providers.spec import ProviderSpec
+
+if TYPE_CHECKING:
+    from rara_assets.providers.port import Provider
 
 ENTRY_POINT_GROUP = "rara_assets.providers"
 
@@ -41,6 +48,14 @@ def provider_spec(name: str) -> ProviderSpec:
         raise UsageError(f"There is no source {name!r}. {suggest(name, provider_names())}")
     spec: ProviderSpec = pkgutil.resolve_name(f"rara_assets.providers.{name}.spec:SPEC")
     return spec
+
+
+def build_provider(
+    spec: ProviderSpec, settings: ProviderSettings, home: Path, secrets: Secrets
+) -> "Provider[Any]":
+    """Import a provider's code and make an instance of it."""
+    provider: Provider[Any] = pkgutil.resolve_name(spec.implementation)(spec, settings, home, secrets)
+    return provider
 
 
 def usable_specs() -> list[ProviderSpec]:

@@ -1,15 +1,36 @@
+"""FINRA's daily short volume: one file a day for each facility."""
+
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
-from functools import partial
 
 import polars as pl
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.errors import BadObjectError, RefusedError, RetriableError, UsageError
 from rara_assets.contracts.frames import INSTANT
-from rara_assets.contracts.sidecar import Checkpoint
-from rara_assets.contracts.states import Mode
+from rara_assets.providers import (
+    BadObjectError,
+    Checkpoint,
+    Coverage,
+    DailyProvider,
+    Draft,
+    Endpoint,
+    Entity,
+    Fetched,
+    Holdings,
+    OddRecord,
+    Payload,
+    Probe,
+    RawFile,
+    Records,
+    RefusedError,
+    RetriableError,
+    Sample,
+    UnrelatedFileError,
+    UsageError,
+    judge_status,
+)
+from rara_assets.providers.daily import NOT_PUBLISHED
 from rara_assets.providers.finra.daily_file import DailyFile
 from rara_assets.providers.finra.spec import (
     CONSOLIDATED,
@@ -19,31 +40,12 @@ from rara_assets.providers.finra.spec import (
     FinraSettings,
     facility_named,
 )
-from rara_assets.providers.port import (
-    Entity,
-    Fetched,
-    Holdings,
-    OddRecord,
-    Probe,
-    Provider,
-    Records,
-    Request,
-    Sample,
-    Session,
-    Task,
-    UnrelatedFileError,
-)
-from rara_assets.raw.checkpoints import Coverage
-from rara_assets.raw.drafts import Draft, Payload
-from rara_assets.raw.raw_files import RawFile
 from rara_assets.storage.disk import Pieces, Spooled
-from rara_assets.transport.endpoint import Endpoint, is_absent, judge_status
+from rara_assets.transport.endpoint import is_absent
 
 STREAM = "short_volume"
 _OBJECT_TYPE = "finra_short_volume"
 _EARLIEST_UPLOAD = time(17)
-_DEFAULT_HISTORY = timedelta(days=30)
-_DAYS_RECHECKED = 3
 _OFTEN_ABSENT = "FNRA"  # it has no file on some trading days
 _ABSENT_FOR_GOOD_AFTER = timedelta(days=7)
 _FACILITY_IN_NAME = re.compile(rf"(?<![A-Z])({'|'.join(FACILITIES)})(?=SHVOL|[^A-Z]|$)", re.IGNORECASE)
@@ -54,8 +56,10 @@ def published_at(day: date) -> datetime:
     return SPEC.publication.instant(day)
 
 
-class Finra(Provider[FinraSettings]):
+class Finra(DailyProvider[FinraSettings]):
     parsed_types = (_OBJECT_TYPE,)
+    stream = STREAM
+    rechecked_days = 3  # FINRA corrects a file without a sign
     largest_import_bytes = 32 << 20  # a real file has half a megabyte
 
     def endpoint(self) -> Endpoint:
@@ -66,17 +70,28 @@ class Finra(Provider[FinraSettings]):
             largest_reply_bytes=self.largest_import_bytes,
         )
 
-    def default_start(self, holdings: Holdings) -> date:
-        return self.kept_start(holdings) or clock.today() - _DEFAULT_HISTORY
+    def file_names(self) -> Mapping[str, date]:
+        return {facility: FACILITIES[facility] for facility in self.settings.facilities}
 
-    def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:
-        coverage = holdings.coverage(STREAM)
-        return [
-            day for day, facility in self._wanted(holdings, request) if day not in coverage.get(facility, ())
-        ]
+    def raw_key(self, day: date, name: str) -> str:
+        return f"{STREAM}/{_stem(day, name)}.txt"
 
-    def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
-        return [day for day, _ in self._wanted(holdings, request)]
+    def may_be_published(self, day: date) -> bool:
+        return clock.new_york_instant(day, _EARLIEST_UPLOAD) <= clock.now()
+
+    def get_day(self, probe: Probe, day: date, facility: str = CONSOLIDATED) -> Payload | None:
+        return None if is_absent(reply := probe.get(_path(day, facility))) else reply
+
+    def fetch_file(self, probe: Probe, day: date, name: str) -> Fetched:
+        reply = probe.get(_path(day, name))
+        if not is_absent(reply):
+            return Fetched([self._file_draft(day, name, reply)])
+        late_by = min(clock.now(), reply.provider_time or clock.now()) - published_at(day)
+        if name == _OFTEN_ABSENT and late_by > _ABSENT_FOR_GOOD_AFTER:
+            return Fetched(checkpoints=[Checkpoint(STREAM, (name,), day, day)])
+        if name == _OFTEN_ABSENT or not SPEC.publication.is_overdue(day):
+            return NOT_PUBLISHED
+        raise RetriableError("not published yet, though it was a trading day. The next sync tries again.")
 
     def entities(self, holdings: Holdings) -> Sequence[Entity]:
         coverage = holdings.coverage(STREAM)
@@ -88,40 +103,11 @@ class Finra(Provider[FinraSettings]):
     def samples(self, probe: Probe) -> Iterable[Sample]:
         day = probe.trading_days(clock.today() - timedelta(days=14), clock.today() - timedelta(days=2))[-1]
         for facility in self.settings.facilities:
-            if not is_absent(reply := probe.get(_path(day, facility))):
+            if reply := self.get_day(probe, day, facility):
                 unknown = DailyFile.open(reply.content.read()).unknown_columns()
-                yield Sample(f"{facility} file of {day}", _draft(day, facility, reply), unknown)
+                yield Sample(f"{facility} file of {day}", self._file_draft(day, facility, reply), unknown)
             elif facility != _OFTEN_ABSENT:
                 raise RetriableError(f"It answers, but has no file for {day}. Check base_url.")
-
-    def fetch(self, session: Session, request: Request) -> None:
-        start = self.start_checkpoint(session)
-        tasks = [
-            Task(
-                label=f"{facility} {day}",
-                first=day,
-                last=day,
-                fetch=partial(_fetch, session, day, facility, start),
-            )
-            for day, facility in self._wanted(session, request)
-        ]
-        session.run("fetch", tasks)
-
-    def _wanted(self, holdings: Holdings, request: Request) -> list[tuple[date, str]]:
-        days = holdings.trading_days(request.first, request.last)
-        if request.mode is Mode.POLL:
-            days = [day for day in days if clock.new_york_instant(day, _EARLIEST_UPLOAD) <= clock.now()]
-        coverage, wanted = holdings.coverage(STREAM), set()
-        doubted = {raw.sidecar.object_key for raw in holdings.quarantined()}
-        for facility in self.settings.facilities:
-            own = [day for day in days if day >= FACILITIES[facility]]
-            missing = own if request.refetch else coverage.get(facility, Coverage()).missing(own)
-            # FINRA corrects a file without a sign, so each new day brings a second look at the last few.
-            has_new_day = request.mode is Mode.POLL and own and own[-1] in missing
-            rechecked = own[-1 - _DAYS_RECHECKED :] if has_new_day else []
-            again = [day for day in own if _key(day, facility) in doubted] if doubted else []
-            wanted |= {(day, facility) for day in (*missing, *rechecked, *again)}
-        return sorted(wanted)
 
     def parse(self, raw: RawFile) -> Iterable[Records | OddRecord]:
         day, facility = raw.sidecar.logical_date, raw.sidecar.source_identifier["facility"]
@@ -171,7 +157,17 @@ class Finra(Provider[FinraSettings]):
         day = file.first_date() or _date_in_name(name)
         if not self.spec.first_date <= day <= clock.today():
             raise BadObjectError(f"Its date, {day}, is not between {self.spec.first_date} and today.")
-        return _draft(day, _facility(name, file, options), payload)
+        return self._file_draft(day, _facility(name, file, options), payload)
+
+    def _file_draft(self, day: date, facility: str, payload: Payload) -> Draft:
+        return Draft(
+            key=self.raw_key(day, facility),
+            object_type=_OBJECT_TYPE,
+            logical_date=day,
+            payload=payload,
+            identifier={"trade_date": str(day), "facility": facility},
+            checkpoints=[Checkpoint(STREAM, (facility,), day, day)],
+        )
 
 
 def _path(day: date, facility: str) -> str:
@@ -180,21 +176,6 @@ def _path(day: date, facility: str) -> str:
 
 def _stem(day: date, facility: str) -> str:
     return str(day) if facility == CONSOLIDATED else f"{day}.{facility}"
-
-
-def _key(day: date, facility: str) -> str:
-    return f"{STREAM}/{_stem(day, facility)}.txt"
-
-
-def _draft(day: date, facility: str, payload: Payload) -> Draft:
-    return Draft(
-        key=_key(day, facility),
-        object_type=_OBJECT_TYPE,
-        logical_date=day,
-        payload=payload,
-        identifier={"trade_date": str(day), "facility": facility},
-        checkpoints=[Checkpoint(STREAM, (facility,), day, day)],
-    )
 
 
 def _judge(reply: Payload) -> None:
@@ -206,18 +187,6 @@ def _judge(reply: Payload) -> None:
             "another network."
         )
     judge_status(reply)
-
-
-def _fetch(session: Session, day: date, facility: str, start: Checkpoint) -> Fetched:
-    reply = session.get(_path(day, facility))
-    if not is_absent(reply):
-        return Fetched([_draft(day, facility, reply)], [start])
-    late_by = min(clock.now(), reply.provider_time or clock.now()) - published_at(day)
-    if facility == _OFTEN_ABSENT and late_by > _ABSENT_FOR_GOOD_AFTER:
-        return Fetched(checkpoints=[Checkpoint(STREAM, (facility,), day, day)])
-    if facility == _OFTEN_ABSENT or not SPEC.publication.is_overdue(day):
-        return Fetched(not_yet="not published yet. The next sync tries again.")
-    raise RetriableError("not published yet, though it was a trading day. The next sync tries again.")
 
 
 def _lists_several_markets(rows: pl.DataFrame) -> bool:
