@@ -1,1 +1,8 @@
-"""The raw store: objects, sidecars, recovery, quarantine and checkpoints."""
+"""The raw store: objects, sidecars, recovery, quarantine and checkpoints.
+
+`raw.open(disk, ref)` is the only way to read raw bytes. Never build a file's name from a raw path.
+"""
+
+from rara_assets.raw.raw_files import DamagedRawError, Ref, open
+
+__all__ = ["DamagedRawError", "Ref", "open"]

@@ -1,42 +1,164 @@
-"""Raw objects as files: a payload, and the sidecar that commits it."""
+"""Reads and writes the files of raw objects: each payload, and the sidecar that commits it.
+
+No other module turns a raw path into a file, so only this one knows where and how the bytes are stored.
+"""
 
 import hashlib
 import mmap
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError
-from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
-from rara_assets.storage.disk import Disk, Scratch, Spooled
+from rara_assets.contracts.sidecar import Link, Sidecar, decode_sidecar
+from rara_assets.storage.disk import Disk, Pieces, Scratch, Spooled, file_pieces
+
+MISSING = "is missing"
+MISMATCH = "does not match its checksum"
 
 
 class DamagedRawError(ContractError):
     def __init__(self, raw_path: str, fault: str) -> None:
-        source = paths.parse_raw(raw_path).source
+        self.fault = fault
+        source = raw_path.split("/")[2]
+        refetch = (
+            f", or get it again with `rara sync {source} --refetch` over its dates or with `rara import`"
+        )
+        # A connector cannot be asked for a past page again.
         super().__init__(
-            f"{raw_path} {fault}. Restore it from a backup, or get it again with "
-            f"`rara sync {source} --refetch` over its dates or with `rara import`."
+            f"{raw_path} {fault}. Restore it from a backup{'' if raw_path.endswith('.pack') else refetch}."
         )
 
 
+class Ref(NamedTuple):
+    """A raw object as a row cites it."""
+
+    raw_path: str
+    sha256: str
+
+
+def open(disk: Disk, ref: Sidecar | Link | Ref | str) -> "RawBytes":
+    """Return the bytes of a raw object. Given only a path, they are checked against its sidecar."""
+    return RawBytes(disk, ref, None) if isinstance(ref, str) else RawBytes(disk, ref.raw_path, ref.sha256)
+
+
+class RawBytes:
+    """The bytes of one raw object. Reads raise `DamagedRawError` unless the checksum matches."""
+
+    def __init__(self, disk: Disk, raw_path: str, sha256: str | None) -> None:
+        self._disk = disk
+        self._path = paths.inside(raw_path)
+        self._sha256 = sha256
+        self._descriptor: int | None = None
+
+    def read(self) -> bytes:
+        try:
+            content = self._disk.read(self._path)
+        except FileNotFoundError:
+            raise DamagedRawError(self._path, MISSING) from None
+        return self._checked(content, self._expected())
+
+    def pieces(self) -> Pieces:
+        """Check the whole object, and then stream it."""
+        self.check()
+        return self.unchecked_pieces()
+
+    @contextmanager
+    def mapped(self) -> Iterator[bytes | mmap.mmap]:
+        """Map an object that may be too large to hold in memory."""
+        self.check()
+        if not self.size():
+            yield b""
+            return
+        with (
+            (self._disk.root / self._path).open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+        ):
+            yield data
+
+    def first_line(self) -> bytes:
+        """Return the first line without its end, such as the header of a pack."""
+        self.check()
+        with (self._disk.root / self._path).open("rb") as file:
+            return file.readline().removesuffix(b"\n")
+
+    def range(self, offset: int, size: int, sha256: str) -> bytes:
+        """Read a range that has its own checksum, such as a pack member. Call `close` after the last one."""
+        if self._descriptor is None:
+            try:
+                self._descriptor = os.open(self._disk.full(self._path), os.O_RDONLY)
+            except FileNotFoundError:
+                raise DamagedRawError(self._path, MISSING) from None
+        content = os.pread(self._descriptor, size, offset)
+        while len(content) < size and (
+            more := os.pread(self._descriptor, size - len(content), offset + len(content))
+        ):
+            content += more
+        return self._checked(content, sha256)
+
+    def close(self) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+            self._descriptor = None
+
+    def problem(self) -> str | None:
+        """Return what is wrong with the object, or None if it is sound. It reads every byte."""
+        found = self._disk.sha256(self._path)
+        if found is None:
+            return MISSING
+        return None if found == self._expected() else MISMATCH
+
+    def check(self) -> None:
+        if problem := self.problem():
+            raise DamagedRawError(self._path, problem)
+
+    def size(self) -> int | None:
+        """Return the size without reading the object, or None if it is missing."""
+        found = self._disk.stat(self._path)
+        return found.st_size if found else None
+
+    def unchecked_pieces(self) -> Pieces:
+        """Stream whatever is there, for quarantine or for a copy whose checksum the caller compares."""
+        file = self._disk.root / self._path
+        return file_pieces(file) if file.is_file() else []
+
+    def _expected(self) -> str:
+        return self._sha256 or read_sidecar(self._disk, self._path).sha256
+
+    def _checked(self, content: bytes, sha256: str) -> bytes:
+        if hashlib.sha256(content).hexdigest() != sha256:
+            raise DamagedRawError(self._path, MISMATCH)
+        return content
+
+
+@dataclass(frozen=True)
+class RawFile:
+    """A stored object as a provider's parser gets it. Every read is checked against the checksum."""
+
+    disk: Disk
+    sidecar: Sidecar
+
+    def read(self) -> bytes:
+        return open(self.disk, self.sidecar).read()
+
+    def read_part(self, key: str) -> bytes:
+        return open(self.disk, self.sidecar.parts[key]).read()
+
+    def mapped(self) -> AbstractContextManager[bytes | mmap.mmap]:
+        """Map an object that may be too large to hold in memory."""
+        return open(self.disk, self.sidecar).mapped()
+
+
 def read_checked(disk: Disk, raw_path: str, sha256: str) -> bytes:
-    try:
-        content = disk.read(raw_path)
-    except FileNotFoundError:
-        raise DamagedRawError(raw_path, "is missing") from None
-    if hashlib.sha256(content).hexdigest() != sha256:
-        raise DamagedRawError(raw_path, "does not match its checksum")
-    return content
+    return open(disk, Ref(raw_path, sha256)).read()
 
 
 def check_payload(disk: Disk, raw_path: str, sha256: str) -> None:
-    found = disk.sha256(raw_path)
-    if found != sha256:
-        raise DamagedRawError(raw_path, "does not match its checksum" if found else "is missing")
+    open(disk, Ref(raw_path, sha256)).check()
 
 
 def read_sidecar(disk: Disk, raw_path: str) -> Sidecar:
@@ -46,32 +168,17 @@ def read_sidecar(disk: Disk, raw_path: str) -> Sidecar:
         raise DamagedRawError(raw_path, "has no sidecar") from None
 
 
-@dataclass(frozen=True)
-class RawFile:
-    """A stored object, whose bytes are only ever handed out after their checksum has matched."""
+def sidecar_problem(disk: Disk, raw_path: str, expected: bytes) -> str | None:
+    """Return what is wrong with the sidecar's file, or None if it holds the expected bytes."""
+    try:
+        return None if disk.read(paths.sidecar(raw_path)) == expected else "is not as it was written"
+    except FileNotFoundError:
+        return MISSING
 
-    disk: Disk
-    sidecar: Sidecar
 
-    def read(self) -> bytes:
-        return read_checked(self.disk, self.sidecar.raw_path, self.sidecar.sha256)
-
-    def read_part(self, key: str) -> bytes:
-        part = self.sidecar.parts[key]
-        return read_checked(self.disk, part.raw_path, part.sha256)
-
-    @contextmanager
-    def mapped(self) -> Iterator[bytes | mmap.mmap]:
-        """For objects too large to hold in memory."""
-        check_payload(self.disk, self.sidecar.raw_path, self.sidecar.sha256)
-        if not self.sidecar.payload_bytes:
-            yield b""
-            return
-        with (
-            (self.disk.root / self.sidecar.raw_path).open("rb") as file,
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-        ):
-            yield data
+def exists(disk: Disk, raw_path: str) -> bool:
+    """Return whether the payload, the sidecar or both are stored."""
+    return disk.exists(raw_path) or disk.exists(paths.sidecar(raw_path))
 
 
 def write_objects(scratch: Scratch, objects: Sequence[tuple[Sidecar, Spooled]]) -> None:
