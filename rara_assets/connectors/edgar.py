@@ -12,7 +12,8 @@ from rara_assets.connectors.port import ConnectorSettings, Held, SourceCursor
 from rara_assets.contracts.errors import BadObjectError, ContractError, UnavailableError
 from rara_assets.database.connections import Connection, Database, value
 from rara_assets.providers.sec.spec import form_spellings
-from rara_assets.raw import raw_files
+from rara_assets import raw
+from rara_assets.raw import raw_objects
 from rara_assets.storage.disk import Disk
 
 _METADATA = (
@@ -29,11 +30,6 @@ _LISTING = """
         AND (%(forms)s::text[] = '{}' OR upper(form_type) = ANY(%(forms)s)
             OR accession IN (SELECT accession FROM document_forms WHERE upper(form_type) = ANY(%(forms)s)))
         AND (%(ciks)s::text[] = '{}' OR cik = ANY(%(ciks)s))
-"""
-# The SEC's tables only change in a transaction that also marks one of its raw objects.
-_PROGRESS = """
-    SELECT count(*) || ' ' || coalesce(sum(extract(epoch FROM updated_at)), 0)
-    FROM raw_objects WHERE source = 'sec' AND state <> 'saved'
 """
 
 
@@ -67,7 +63,7 @@ class EdgarConnector(ListingConnector[EdgarSettings]):
         _, content_sha256, _, media_type, *values = entry.locator
         metadata = {name: each for name, each in zip(_METADATA, values, strict=True) if each is not None}
         try:
-            data = raw_files.read_checked(Disk(self.context.home), metadata["raw_path"], content_sha256)
+            data = raw.open(Disk(self.context.home), raw.Ref(metadata["raw_path"], content_sha256)).read()
         except ContractError as error:
             raise BadObjectError(str(error)) from None
         return Content(data, metadata, media_type=media_type)
@@ -77,7 +73,8 @@ class EdgarConnector(ListingConnector[EdgarSettings]):
             return cursor == self._cursor(connection)
 
     def _cursor(self, connection: Connection) -> SourceCursor:
-        return SourceCursor(state=value(connection, _PROGRESS))
+        # The SEC's tables only change in a transaction that also marks one of its raw objects.
+        return SourceCursor(state=raw_objects.load_stamp(connection, "sec"))
 
     @contextmanager
     def _database(self) -> Iterator[Connection]:

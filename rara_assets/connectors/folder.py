@@ -20,7 +20,7 @@ from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
 from rara_assets.connectors.selection import Selection, TreeSettings, key_of, local_roots
 from rara_assets.contracts.errors import BadObjectError, UnavailableError, UsageError
 from rara_assets.contracts.paths import AREAS
-from rara_assets.contracts.watchdog import note_progress
+from rara_assets.runs.watchdog import note_progress
 
 # Two edits within one tick of the file system's clock get the same times.
 TICK_SECONDS = 0.02

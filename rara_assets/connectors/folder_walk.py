@@ -17,7 +17,7 @@ from rara_assets.connectors.permissions import Acl, all_of
 from rara_assets.connectors.port import Held
 from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
 from rara_assets.connectors.selection import Selection, key_of
-from rara_assets.contracts.watchdog import note_progress
+from rara_assets.runs.watchdog import note_progress
 
 MAX_DEPTH = 200
 EXTENDED = "+"  # ends the fingerprint of a file with an extended ACL, as in `ls -l`

@@ -20,7 +20,7 @@ from rara_assets.connectors.own_files import own_paths, without_own
 from rara_assets.connectors.port import Held, SourceCursor
 from rara_assets.connectors.selection import Selection, TreeSettings, key_of, local_roots
 from rara_assets.contracts.errors import BadObjectError, RefusedError, UnavailableError, UsageError
-from rara_assets.contracts.watchdog import bounded_wait
+from rara_assets.runs.watchdog import bounded_wait
 
 SILENT_SECONDS = 120  # git is ended when it writes nothing for this long
 MOST_SECONDS = 3_600

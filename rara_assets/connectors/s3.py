@@ -27,7 +27,7 @@ from rara_assets.contracts.errors import (
     UnavailableError,
     UsageError,
 )
-from rara_assets.contracts.watchdog import bounded_wait
+from rara_assets.runs.watchdog import bounded_wait
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client

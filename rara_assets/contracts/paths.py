@@ -72,11 +72,11 @@ def sidecar(raw_path: str) -> str:
     return raw_path + SIDECAR_SUFFIX
 
 
-def sequence_mark(source: str) -> str:
+def sequence_file(source: str) -> str:
     return f"data/state/{source}.sequence"
 
 
-def loose_checkpoints(source: str) -> str:
+def checkpoint_file(source: str) -> str:
     return f"data/state/{source}.checkpoints.json"
 
 
@@ -118,3 +118,7 @@ def quarantine_reason(quarantine_path: str) -> str:
 def scratch(area: Area) -> str:
     """Unfinished files: on the area's own disk, yet outside every folder that a reader lists."""
     return f"data/{area}/.incoming"
+
+
+# Former names
+sequence_mark, loose_checkpoints = sequence_file, checkpoint_file

@@ -24,6 +24,8 @@ _SESSION_SETTINGS = (
     "SET search_path = public; SET timezone = 'UTC'; SET datestyle = 'ISO, YMD'; SET extra_float_digits = 1;"
     "SET jit = off; SET idle_session_timeout = 0"
 )
+# The server's lock table is small: past this many members, one lock on the group is taken instead.
+_MOST_MEMBER_LOCKS = 256
 
 
 class Database:
@@ -45,13 +47,13 @@ class Database:
             state_folder.chmod(0o700)
 
     def url(self) -> str:
-        """Starts the private cluster if need be. The URL of the user's server may hold a password."""
+        """Return the server's URL, which may hold a password. It starts the private cluster if need be."""
         if self.cluster and not self.cluster.exists():
             self._check(None)
         return self.cluster.url() if self.cluster else str(self._url)
 
     def connect(self) -> Connection:
-        """A new connection in autocommit mode, to a schema that is up to date."""
+        """Open a connection in autocommit mode, and bring the schema up to date."""
         url = self.url()
         try:
             connection = psycopg.connect(
@@ -82,7 +84,7 @@ class Database:
 
 
 def _libpq_url(url: str) -> str:
-    """Also takes SQLAlchemy's spelling, such as postgresql+psycopg://."""
+    """Return the URL as libpq spells it, given that or SQLAlchemy's postgresql+psycopg://."""
     scheme, separator, rest = url.partition("://")
     plain = f"{scheme.partition('+')[0]}{separator}{rest}" if separator else url
     try:
@@ -101,17 +103,17 @@ def rows(connection: Connection, query: Any, parameters: Any = None) -> list[Row
 
 
 def value(connection: Connection, query: Any, parameters: Any = None) -> Any:
-    """The first column of the first row, or None."""
+    """Return the first column of the first row, or None."""
     row = connection.execute(query, parameters).fetchone()
     return row[0] if row else None
 
 
+def has_table(connection: Connection, name: str) -> bool:
+    return bool(value(connection, "SELECT to_regclass(%s)", [name]))
+
+
 def lock_number(name: str) -> int:
     return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest(), signed=True)
-
-
-# The server's lock table is small: past this many members, one lock on the group is taken instead.
-_MOST_MEMBER_LOCKS = 256
 
 
 def raw_lock_group(source: str) -> str:
@@ -119,7 +121,7 @@ def raw_lock_group(source: str) -> str:
 
 
 def staging_lock_group(source: str) -> str:
-    """Its members are staging paths."""
+    """Return the lock group whose members are the source's staging paths."""
     return f"~staging/{source}"
 
 
@@ -134,3 +136,4 @@ def lock(connection: Connection, group: str, members: Iterable[str] | None = Non
         return
     connection.execute("SELECT pg_advisory_xact_lock_shared(%s)", [lock_number(group)])
     connection.execute("SELECT pg_advisory_xact_lock(n) FROM unnest(%s::bigint[]) n", [numbers])
+

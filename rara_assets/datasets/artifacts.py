@@ -16,7 +16,7 @@ from rara_assets.datasets.normalize import format_of
 from rara_assets.datasets.parsers import Done, Parsers
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import Failed, Job, Parsed
-from rara_assets.home.documents import LaneSettings
+from rara_assets.home.settings import LaneSettings
 from rara_assets.raw import quarantine, recovery
 from rara_assets.runs.run import Run
 from rara_assets.storage.disk import Spooled

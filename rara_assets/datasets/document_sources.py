@@ -5,7 +5,7 @@ from msgspec import Struct
 from rara_assets.contracts.documents import SourceState
 from rara_assets.database.connections import Connection, value
 from rara_assets.database.struct_rows import columns
-from rara_assets.runs.job_runs import LIVE_NUMBERS
+from rara_assets.runs.job_runs import LIVE_RUN_IDS
 
 
 class Source(Struct, frozen=True):
@@ -46,7 +46,7 @@ def reap(connection: Connection) -> None:
                 WHERE source IN (
                     SELECT source FROM document_sources held WHERE state = 'syncing' AND (
                         lease_expires_at - clock_timestamp() NOT BETWEEN '0 s' AND '5 min' OR NOT EXISTS (
-                            SELECT FROM job_runs WHERE run_id = held.run_id AND number IN ({LIVE_NUMBERS})))
+                            SELECT FROM ({LIVE_RUN_IDS}) live WHERE run_id = held.run_id))
                     FOR UPDATE SKIP LOCKED)"""
         )
         _apply_disables(connection)

@@ -12,7 +12,7 @@ import psycopg
 from rara_assets.contracts.documents import SourceState
 from rara_assets.contracts.errors import RetriableError, TerminalError
 from rara_assets.contracts.secrets import storable
-from rara_assets.contracts.watchdog import note_progress
+from rara_assets.runs.watchdog import note_progress
 from rara_assets.database.connections import Connection
 from rara_assets.datasets import document_sources
 from rara_assets.runs.causes import explain_all

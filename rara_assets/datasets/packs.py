@@ -7,7 +7,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
-from rara_assets.contracts import paths
+from rara_assets import raw
+from rara_assets.raw.raw_files import RawBytes
+from rara_assets.storage.disk import Disk
 from rara_assets.contracts.errors import ContractError
 
 _MEMBERS_JOINED = 32
@@ -36,43 +38,35 @@ def offsets(header: bytes, sizes: Sequence[int]) -> list[int]:
     return list(accumulate(sizes, initial=len(header) + 1))[:-1]
 
 
-def read_header(file: Path) -> bytes:
-    with file.open("rb") as stream:
-        return stream.readline().removesuffix(b"\n")
-
-
 class PackReader:
     """Hands out a member only after its checksum has matched. It keeps the last pack open."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self._disk = Disk(root)
         self._path: str | None = None
-        self._descriptor = -1
+        self._pack: RawBytes | None = None
 
     def read(self, path: str, offset: int, size: int, sha256: str) -> bytes:
-        if path != self._path:
+        if self._pack is None or path != self._path:
             self.close()
-            try:
-                self._descriptor = os.open(self._root / paths.inside(path), os.O_RDONLY)
-            except FileNotFoundError:
-                raise DamagedPackError(path, "is missing") from None
-            self._path = path
-        content = os.pread(self._descriptor, size, offset)
-        while len(content) < size and (
-            more := os.pread(self._descriptor, size - len(content), offset + len(content))
-        ):
-            content += more
-        if hashlib.sha256(content).hexdigest() != sha256:
-            raise DamagedPackError(path, "does not match its checksum")
-        return content
+            self._path, self._pack = path, raw.open(self._disk, path)
+        try:
+            return self._pack.range(offset, size, sha256)
+        except raw.DamagedRawError as error:
+            raise DamagedPackError(path, error.fault) from None
 
     def close(self) -> None:
-        if self._path is not None:
-            os.close(self._descriptor)
-            self._path = None
+        if self._pack:
+            self._pack.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+# Former names
+def read_header(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.readline().removesuffix(b"\n")

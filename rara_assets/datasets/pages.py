@@ -15,6 +15,8 @@ from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.page_records import FORMAT_VERSION, Header, fold, member_of
 from rara_assets.raw import quarantine, raw_files, raw_objects, recovery
 from rara_assets.raw.drafts import Draft, Payload
+from rara_assets import raw
+from rara_assets.runs import job_runs
 from rara_assets.raw.store import RawStore
 from rara_assets.runs.run import Run
 
@@ -39,13 +41,12 @@ class PageLog:
             lock(connection, raw_lock_group(self._lease.source))
             self._set_aside_overtaken(connection)
             self._store.catch_up()
-        for raw in raw_objects.select(connection, "source = %s AND state = 'saved'", [self._lease.source]):
+        for sidecar in (each.sidecar for each in raw_objects.in_state(connection, self._lease.source, RawState.SAVED)):
             with self._lease.commit() as connection:
-                query = "SELECT true FROM job_runs WHERE run_id = %s AND run_id <> %s"
-                if not value(connection, query, [raw.sidecar.run_id, self._run.run_id]):
+                if sidecar.run_id == self._run.run_id or not job_runs.is_known(connection, sidecar.run_id):
                     # Another database wrote this page, and may have published versions from it.
                     histories.begin(connection, self._lease.source)
-                self._replay(raw.sidecar)
+                self._replay(sidecar)
 
     def commit(self, page: Page) -> list[Document]:
         """The documents that the page gave new content."""
@@ -92,20 +93,19 @@ class PageLog:
 
     def _replay(self, sidecar: Sidecar) -> None:
         disk, connection = self._run.home.disk, self._lease.connection
-        file, reason = disk.root / sidecar.raw_path, "It does not match its checksum."
-        if disk.sha256(sidecar.raw_path) == sidecar.sha256:
-            line = packs.read_header(file)
+        pack, reason = raw.open(disk, sidecar), "It does not match its checksum."
+        if not pack.problem():
+            line = pack.first_line()
             header = msgspec.json.decode(line, type=Header)
             if header.previous_sha256 == self._last_sha256:
                 self._apply(sidecar, header, line)
                 return
             reason = "It does not follow the last committed page."
         reason = f"This page was never committed, and the source is asked again. {reason}"
-        content = file if file.exists() else [b""]
         quarantine.set_aside(
             self._run,
             connection,
-            content,
+            pack.unchecked_pieces(),
             origin=sidecar.raw_path,
             reason=reason,
             state=QuarantineState.LEFTOVER,

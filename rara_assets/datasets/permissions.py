@@ -11,7 +11,7 @@ from rara_assets.connectors.permissions import EVERYONE, Acl, Permissions, all_o
 from rara_assets.connectors.port import acl_change
 from rara_assets.contracts.errors import UsageError
 from rara_assets.datasets.document_sources import Source
-from rara_assets.home.documents import DocumentSource
+from rara_assets.home.settings import DocumentSource
 
 _REMEMBERED = 4096
 

@@ -77,7 +77,7 @@ class Publication:
             document_sources.mark_published(connection, self._name, last_page, recipe)
             if check:
                 check(connection)
-        note_published(run.scratch, self._connection, self._name)
+        note_published(run.scratch, self._name, dataset_versions.newest_number(self._connection, self._name))
         if is_due:
             counted = ("additions", "updates", "deletions", "acl_changes")
             run.count(version=self._number, **{name: figures["retrieval"][name] for name in counted})

@@ -11,7 +11,7 @@ from rara_assets.datasets.chunker import CHUNKER_VERSION
 from rara_assets.datasets.normalize import NORMALIZER_VERSION, library_versions
 
 if TYPE_CHECKING:  # a parser process starts faster without the database driver
-    from rara_assets.home.documents import DocumentSource
+    from rara_assets.home.settings import DocumentSource
 
 
 @dataclass(frozen=True, kw_only=True)

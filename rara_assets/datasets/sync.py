@@ -30,7 +30,7 @@ from rara_assets.datasets.polling import Poll
 from rara_assets.datasets.publish import Publication
 from rara_assets.datasets.recipe import recipe_of
 from rara_assets.datasets.screening import screen, second_look
-from rara_assets.home.documents import DocumentSource, LaneSettings
+from rara_assets.home.settings import DocumentSource, LaneSettings
 from rara_assets.runs.run import Run
 
 

@@ -12,7 +12,6 @@ from rara_assets.datasets.packs import PackReader
 from rara_assets.raw import quarantine
 from rara_assets.raw.quarantine import NOT_GIVEN, cause_of
 
-_OPEN = "FROM quarantine WHERE source = %s AND state = 'open' AND object_key NOTNULL"
 
 
 class Unreadable:
@@ -21,7 +20,7 @@ class Unreadable:
         self._connection = lease.connection
         self._name = lease.source
         self._artifacts = artifacts
-        self._was_open = _open_entries(lease.connection, lease.source)
+        self._was_open = quarantine.open_by_key(lease.connection, lease.source)
         self._resolved: list[str] = []
         self._damaged: dict[str, str] = {}
 
@@ -51,13 +50,10 @@ class Unreadable:
 
     def resolve(self) -> None:
         """In the transaction that publishes."""
-        self._connection.execute(
-            "UPDATE quarantine SET state = 'resolved', updated_at = now() WHERE quarantine_id = ANY(%s)",
-            [self._resolved],
-        )
+        quarantine.resolve_ids(self._connection, self._resolved)
 
     def count(self) -> int:
-        return int(value(self._connection, f"SELECT count(*) {_OPEN}", [self._name]))
+        return sum(map(len, quarantine.open_by_key(self._connection, self._name).values()))
 
     def _set_aside_unparsed(self, document: Document, key: str) -> str:
         failure = self._artifacts.failures[key]
@@ -87,13 +83,3 @@ class Unreadable:
         run.count(quarantined=1)
         run.fail(BadObjectError(f"{reason} (quarantine {quarantine_id})"))
         return quarantine_id
-
-
-def _open_entries(connection: Connection, source: str) -> dict[str, dict[str, str]]:
-    """By document: the origin of each of its open quarantine entries."""
-    found: dict[str, dict[str, str]] = {}
-    for document, quarantine_id, origin in connection.execute(
-        f"SELECT object_key, quarantine_id, origin {_OPEN}", [source]
-    ).fetchall():
-        found.setdefault(document, {})[quarantine_id] = origin
-    return found

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from rara_assets.contracts.errors import TerminalError, UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.database import record_tables
-from rara_assets.database.connections import Connection, Database
+from rara_assets.database.connections import Connection, Database, has_table
+from rara_assets.raw import checkpoints
 from rara_assets.home import identity
-from rara_assets.home.documents import DocumentSource
+from rara_assets.home.settings import DocumentSource
 from rara_assets.home.settings import SETTINGS_FILE, Settings, read_secrets, read_settings
 from rara_assets.providers.registry import is_plug_in, is_provider, provider_names, provider_spec
 from rara_assets.providers.spec import ProviderSpec
@@ -55,20 +56,27 @@ class Home:
             raise UsageError(
                 f"There is no folder {self.root}. If the home was moved, give --home. `rara init` makes one."
             )
-        return Database(self.secrets.get("RARA_DATABASE_URL"), self.state_folder, self._check)
+        return Database(self.secrets.get("RARA_DATABASE_URL"), self.state_folder, self._open)
 
     def claim(self, connection: Connection) -> None:
         """Check again that the database matches the files, and record so. Each run begins with this."""
-        self._check(connection)
+        self._check_identity(connection)
         identity.claim(self.disk, connection)
+        checkpoints.upgrade_files(self.disk, connection)
 
-    def _check(self, connection: Connection | None) -> None:
+    def _check_identity(self, connection: Connection | None) -> None:
         if not self.root.is_dir():
             raise TerminalError(f"{self.root} has gone. Run the command again where the home now is.")
         identity.check(self.disk, self.accepts, connection)
 
+    def _open(self, connection: Connection | None) -> None:
+        """Check a database that this process has not used yet, and migrate the files of an older release."""
+        self._check_identity(connection)
+        if connection and not self.accepts and has_table(connection, "source_checkpoints"):
+            checkpoints.upgrade_files(self.disk, connection)
+
     def ready_spec(self, name: str) -> ProviderSpec:
-        """The provider's spec, once its tables exist as it describes them."""
+        """Return a provider's spec, after making the tables of a plug-in."""
         spec = provider_spec(name)
         if is_plug_in(name) and name not in self._plug_ins_with_tables:
             with self.database.connect() as connection:
@@ -77,12 +85,12 @@ class Home:
         return spec
 
     def provider(self, name: str) -> "Provider[Any]":
-        """With default settings if it is not on, which is enough to import and to parse."""
+        """Build a provider. One that is not on gets default settings, enough to import and to parse."""
         spec = self.ready_spec(name)
         return spec.build(self.settings.providers.get(name) or spec.settings_type(), self.root, self.secrets)
 
     def hasty_provider(self, name: str, most_seconds: float) -> "Provider[Any]":
-        """One that is on, for a quick question: it asks once, and waits no longer than this."""
+        """Build a provider that is on for one quick request, with no retries and a short time-out."""
         settings = self.settings.providers[name]
         hasty = replace(settings, retries=0, timeout_seconds=min(settings.timeout_seconds, most_seconds))
         return self.ready_spec(name).build(hasty, self.root, self.secrets)

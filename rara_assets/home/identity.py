@@ -6,27 +6,20 @@ Both hold the home's id. The raw objects and dataset versions that each knows sh
 import os
 import re
 import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from enum import Enum
 from pathlib import Path
 
 from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
-from rara_assets.database.connections import Connection, Row, lock, rows, value
-from rara_assets.datasets import dataset_versions, histories
+from rara_assets.database.connections import Connection, Row, has_table, lock, rows, value
+from rara_assets.datasets import histories
 from rara_assets.raw import raw_files, raw_objects
 from rara_assets.runs import job_runs
 from rara_assets.storage.disk import Disk, Scratch
 
 ID_FILE = "data/state/home.id"
-_NEWEST_OF_EACH_SOURCE = """
-    WITH RECURSIVE newest AS (
-        (SELECT source, raw_path, sidecar FROM raw_objects ORDER BY source DESC, sequence DESC LIMIT 1)
-        UNION ALL SELECT next.* FROM newest, LATERAL (
-            SELECT source, raw_path, sidecar FROM raw_objects WHERE source < newest.source
-            ORDER BY source DESC, sequence DESC LIMIT 1) next)
-    SELECT sidecar::text, raw_path FROM newest"""
 # Tells this database from a copy of it: loading a dump gives the table a new number.
 _ADDRESS = "SELECT %s || '/' || current_database() || '/' || 'home_identity'::regclass::oid"
 
@@ -71,17 +64,17 @@ def check(disk: Disk, accepted: Collection[Mismatch], connection: Connection | N
 def _mismatches(disk: Disk, connection: Connection | None) -> Iterator[tuple[Mismatch, str]]:
     # These files are read first, since they are written last: a sync under way then raises no alarm.
     published = _published_versions(disk)
-    if connection is None or not _has_table(connection, "raw_objects"):
-        yield from [(Mismatch.LOST_DATABASE, "")] if holds_raw(disk) else []
+    if connection is None or not has_table(connection, "raw_objects"):
+        yield from [(Mismatch.LOST_DATABASE, "")] if raw_files.holds_raw(disk) else []
         return
     record, own_id = _record(connection), read_id(disk)
-    if not record and holds_raw(disk) and not value(connection, "SELECT EXISTS (SELECT FROM job_runs)"):
+    if not record and raw_files.holds_raw(disk) and not job_runs.latest(connection):
         yield Mismatch.LOST_DATABASE, ""
         return
     if record and (original := _original(disk, connection, record)):
         yield Mismatch.COPY, str(original)
 
-    newest = [decode_sidecar(*row) for row in connection.execute(_NEWEST_OF_EACH_SOURCE)]
+    newest = raw_objects.newest_of_each_source(connection)
     # Other users may read market data, though the folders of documents are closed to them.
     newest = [each for each in newest if not _is_closed(disk, paths.raw_folder(each.source))]
     absent = [each for each in newest if _stored(disk, each.raw_path) != each]
@@ -89,17 +82,17 @@ def _mismatches(disk: Disk, connection: Connection | None) -> Iterator[tuple[Mis
     if record and own_id not in (None, record["home_id"]) and (absent or not newest):
         yield Mismatch.STRANGER, f"{ID_FILE} has another id"
     for sidecar in absent:
-        mark = raw_files.read_sequence_mark(disk, sidecar.source) or 0
+        written = raw_files.read_sequence_file(disk, sidecar.source) or 0
         if rival := _rival(disk, connection, sidecar):
             yield Mismatch.STRANGER, f"it does not know {rival}"
-        elif not holds_raw(disk) or (mark < sidecar.sequence and not disk.exists(sidecar.raw_path)):
+        elif not raw_files.holds_raw(disk) or (written < sidecar.sequence and raw_files.open(disk, sidecar).size() is None):
             yield Mismatch.OLDER_FILES, sidecar.raw_path
     for source, number in _lost_versions(connection, published).items():
         yield Mismatch.OLDER_DATABASE, f"{source}@{number}"
 
 
 def _original(disk: Disk, connection: Connection, record: Row) -> Path | None:
-    """The folder that last wrote to this very database, if it is still a home and is not this one."""
+    """Return the folder that last wrote to this very database, if it is still a home and is not this one."""
     other = Disk(Path(os.fsdecode(record["folder"])))
     if other.root == disk.root or read_id(other) != record["home_id"]:
         return None
@@ -110,7 +103,7 @@ def _original(disk: Disk, connection: Connection, record: Row) -> Path | None:
 
 
 def _rival(disk: Disk, connection: Connection, sidecar: Sidecar) -> str | None:
-    """The path of another object that the files hold under this one's number."""
+    """Return the path of another object that the files hold under this one's number."""
     listed = list(raw_files.list_raw_paths(disk, sidecar.source))
     for path in (sidecar.raw_path, *set(listed) - raw_objects.known_paths(connection, listed)):
         if (found := _stored(disk, path)) and _are_rivals(found, sidecar):
@@ -119,14 +112,14 @@ def _rival(disk: Disk, connection: Connection, sidecar: Sidecar) -> str | None:
 
 
 def _are_rivals(one: Sidecar, other: Sidecar) -> bool:
-    """Whether two fetches took one number. A damaged sidecar differs in less."""
+    """Return whether two fetches took one number. A damaged sidecar differs in less."""
     is_other_object = (one.raw_path, one.sha256) != (other.raw_path, other.sha256)
     return one.sequence == other.sequence and one.fetched_at != other.fetched_at and is_other_object
 
 
 def first_rival(disk: Disk, other: Disk) -> str | None:
-    """The path of a raw object of `disk` whose number `other` gave to another one."""
-    for source in raw_sources(disk):
+    """Return the path of a raw object of `disk` whose number `other` gave to another one."""
+    for source in raw_files.sources(disk):
         theirs = {each.sequence: each.raw_path for each in _sidecars(other, source)}
         for own in _sidecars(disk, source):
             found = _stored(other, theirs[own.sequence]) if own.sequence in theirs else None
@@ -155,21 +148,27 @@ def claim(disk: Disk, connection: Connection) -> None:
                    ON CONFLICT ((true)) DO UPDATE SET folder = excluded.folder, address = excluded.address""",
                 wanted,
             )
-    for source in _lost_versions(connection, _published_versions(disk)):  # in a restore or a rebuild
-        histories.begin(connection, source)
-        disk.remove(_version_file(source))
+    forget_lost_versions(disk, connection, histories.begin)
     disk.anchor = "data/state"
 
 
+def forget_lost_versions(
+    disk: Disk, connection: Connection, begin_history: Callable[[Connection, str], None]
+) -> None:
+    """Accept an older database. Each dataset that has lost versions must begin a new history first."""
+    for source in _lost_versions(connection, _published_versions(disk)):
+        begin_history(connection, source)
+        disk.remove(_version_file(source))
+
+
 def is_claimed(connection: Connection) -> bool:
-    """False until the first run, also in a database that was just loaded from a dump."""
+    """Return whether a run has used this database. A copy just loaded from a dump is not claimed."""
     record = _record(connection)
     return record is not None and record["address"] == _address(connection)
 
 
-def note_published(scratch: Scratch, connection: Connection, source: str) -> None:
+def note_published(scratch: Scratch, source: str, number: int) -> None:
     """Write a dataset's newest version number beside the files, once that version is committed."""
-    number = dataset_versions.newest_number(connection, source)
     if number != _published_versions(scratch.disk).get(source, 0):
         scratch.disk.publish({scratch.write("raw", [b"%d\n" % number]): _version_file(source)})
 
@@ -182,22 +181,13 @@ def read_id(disk: Disk) -> str | None:
     return _read(disk, ID_FILE, rb"[0-9a-f]{32}\n")
 
 
-def raw_sources(disk: Disk) -> list[str]:
-    return [each.name for each in (disk.root / paths.raw_folder("")).glob("[!.]*") if each.is_dir()]
-
-
-def holds_raw(disk: Disk) -> bool:
-    folders = (disk.root / paths.raw_folder("")).glob("[!.]*/????-??-??")
-    return any(files for folder in folders for _, _, files in os.walk(folder))
-
-
 def _published_versions(disk: Disk) -> dict[str, int]:
     sources = [file.stem for file in disk.root.glob(_version_file("*"))]
     return {source: int(_read(disk, _version_file(source), rb"\d{1,9}\n") or 0) for source in sources}
 
 
 def _lost_versions(connection: Connection, published: dict[str, int]) -> dict[str, int]:
-    """Those of the files' newest versions that the database does not have."""
+    """Return the datasets' newest versions, as the files know them, that the database lacks."""
     query = "SELECT EXISTS (SELECT FROM dataset_versions WHERE source = %s AND version = %s)"
     return {name: n for name, n in published.items() if n and not value(connection, query, [name, n])}
 
@@ -225,14 +215,14 @@ def _sidecars(disk: Disk, source: str) -> Iterator[Sidecar]:
     return filter(None, (_stored(disk, path) for path in raw_files.list_raw_paths(disk, source)))
 
 
-def _has_table(connection: Connection, name: str) -> bool:
-    return bool(value(connection, "SELECT to_regclass(%s)", [name]))
-
-
 def _record(connection: Connection) -> Row | None:
-    found = rows(connection, "TABLE home_identity") if _has_table(connection, "home_identity") else []
+    found = rows(connection, "TABLE home_identity") if has_table(connection, "home_identity") else []
     return found[0] if found else None
 
 
 def _address(connection: Connection) -> str:
     return str(value(connection, _ADDRESS, [f"{connection.info.host}:{connection.info.port}"]))
+
+
+# Former names
+raw_sources, holds_raw = raw_files.sources, raw_files.holds_raw

@@ -15,13 +15,70 @@ from rara_assets.contracts.errors import BadObjectError, UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.settings import ProviderSettings, convert_settings
 from rara_assets.contracts.text import decode_text
-from rara_assets.home import documents
-from rara_assets.home.documents import DocumentSource
+import codecs
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rara_assets.connectors import ConnectorSettings, connector_names, connector_type, parse_settings
+from rara_assets.contracts.documents import dagster_name
+from rara_assets.contracts.errors import UsageError, suggest
+from rara_assets.contracts.settings import convert_settings
+
 from rara_assets.providers.registry import is_provider, provider_names, provider_spec
 
 SETTINGS_FILE = "rara.toml"
 SECRETS_FILE = ".env"
 _LARGEST_FILE = 10 << 20
+_DOCUMENTS = "documents"
+DOCUMENTS_EXAMPLE = """\
+# [documents.handbook]        # a dataset of documents, under a name that you choose
+# connector = "folder"        # or git, s3, edgar
+# path = "docs"
+# acl = ["group:staff"]       # who may read them; by default, what each file's owner, group and mode say
+# acl_rules = { "hr/**" = ["group:hr"] }  # who may read these paths instead
+# chunk_size = 2000
+"""
+
+
+class LaneSettings(Struct, frozen=True, kw_only=True):
+    """The keys of `[documents.NAME]` that do not depend on the connector."""
+
+    connector: str
+    chunk_size: Annotated[int, Meta(ge=1, le=1 << 30)] = 2000
+    chunk_overlap: Annotated[int, Meta(ge=0)] = 0
+    chunk_unit: Literal["characters", "tokens"] = "characters"
+    charset: str | None = None
+    hidden_content: bool = False
+    review_comments: bool = False
+    parse_seconds: Annotated[float, Meta(ge=0.001, le=86_400)] = 120
+    parse_memory_mb: Annotated[int, Meta(ge=200, le=1 << 24)] = 4000
+    poll_seconds: Annotated[int, Meta(ge=1, le=31 * 86_400)] = 30
+    page_size: Annotated[int, Meta(ge=1, le=100_000)] = 2000
+
+    def __post_init__(self) -> None:
+        if self.chunk_overlap >= self.chunk_size:
+            raise ValueError("chunk_overlap must be less than chunk_size")
+        try:
+            "".encode(self.charset or "utf-8")
+        except LookupError:
+            raise ValueError(f"there is no charset {self.charset!r}. Name one such as 'cp949'") from None
+
+    @property
+    def codec(self) -> str | None:
+        """Return the standard name of the charset."""
+        return codecs.lookup(self.charset).name if self.charset else None
+
+
+@dataclass(frozen=True)
+class DocumentSource:
+    name: str
+    connector: str
+    lane: LaneSettings
+    settings: ConnectorSettings
 
 
 @dataclass(frozen=True)
@@ -32,18 +89,51 @@ class Settings:
 
 def read_settings(root: Path) -> Settings:
     tables = _parse(_read(root / SETTINGS_FILE))
-    document_tables = tables.pop(documents.TABLE, {})
+    document_tables = tables.pop(_DOCUMENTS, {})
     for name in tables:
         if not is_provider(name):
-            known = [*provider_names(), documents.TABLE]
+            known = [*provider_names(), _DOCUMENTS]
             raise UsageError(f"rara.toml: there is no table [{name}]. {suggest(name, known)}")
     return Settings(
         {
             name: convert_settings(table, provider_spec(name).settings_type, name)
             for name, table in tables.items()
         },
-        documents.read_sources(document_tables, provider_names() if document_tables else ()),
+        _read_document_sources(document_tables, provider_names() if document_tables else ()),
     )
+
+
+def _read_document_sources(tables: object, taken: Collection[str]) -> dict[str, DocumentSource]:
+    if not isinstance(tables, Mapping) or not all(isinstance(table, Mapping) for table in tables.values()):
+        raise UsageError("rara.toml: a document source needs a name. Head its table [documents.NAME].")
+    # Names are folders on disks that may ignore case, and parts of Dagster's names.
+    used = {dagster_name(name): name for name in taken}
+    for name in tables:
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,62}", name):
+            raise UsageError(
+                f"rara.toml: {name!r} cannot name a document source. Use up to 63 of a-z, 0-9, _ and -."
+            )
+        if other := used.get(plain := dagster_name(name).lower()):
+            raise UsageError(f"rara.toml: [documents.{name}] is too like the source {other}. Rename it.")
+        used[plain] = name
+    return {name: _read_document_source(name, table) for name, table in tables.items()}
+
+
+def _read_document_source(name: str, table: Mapping[str, object]) -> DocumentSource:
+    heading, own = f"{_DOCUMENTS}.{name}", LaneSettings.__struct_fields__
+    if "connector" not in table:
+        raise UsageError(f"rara.toml: [{heading}] needs a connector. {suggest('', connector_names())}")
+    lane = convert_settings({key: table[key] for key in own if key in table}, LaneSettings, heading)
+    connector = lane.connector.strip().lower()
+    try:
+        known = (*own, *connector_type(connector).settings_type.__struct_encode_fields__)
+        for key in table:
+            if key not in known:
+                raise UsageError(f"There is no setting {key!r}. {suggest(key, known)}")
+        settings = parse_settings(connector, {key: table[key] for key in table if key not in own})
+    except UsageError as error:
+        raise UsageError(f"rara.toml: [{heading}]: {error}") from None
+    return DocumentSource(name, connector, lane, settings)
 
 
 def read_secrets(root: Path) -> Secrets:
@@ -53,7 +143,7 @@ def read_secrets(root: Path) -> Secrets:
 
 
 def changed_at(root: Path) -> list[datetime]:
-    """When each of the two files was last written, if it is there."""
+    """Return when `rara.toml` and `.env` were last written, for those that exist."""
     files = (root / SETTINGS_FILE, root / SECRETS_FILE)
     return [datetime.fromtimestamp(file.stat().st_mtime, UTC) for file in files if file.exists()]
 

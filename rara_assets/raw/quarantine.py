@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from rara_assets.database.connections import Row, rows, value
 from rara_assets.contracts import paths
 from rara_assets.contracts.secrets import storable
 from rara_assets.contracts.sidecar import Sidecar
@@ -17,6 +18,10 @@ from rara_assets.database.connections import Connection
 from rara_assets.runs.run import Run
 from rara_assets.storage.disk import Pieces, file_pieces
 
+# Causes that the code acts on. An entry keeps its cause in `details`.
+ODD_RECORDS = "odd records"  # the rest of the object is loaded
+LARGE_REMOVAL = "unconfirmed removal"
+ENDS_ITS_RUN = "ends its run"
 NOT_GIVEN = "source would not give it"
 
 # The first pattern that a reason matches gives its cause.
@@ -36,12 +41,6 @@ _CAUSES = {
 def cause_of(reason: str, default: str = "cannot be parsed") -> str:
     """Tell the cause from a reason, which must not hold a document's name."""
     return next((cause for cause, words in _CAUSES.items() if re.search(words, reason)), default)
-
-
-# Causes that the code acts on. An entry keeps its cause in `details`.
-ODD_RECORDS = "odd records"  # the rest of the object is loaded
-LARGE_REMOVAL = "unconfirmed removal"
-ENDS_ITS_RUN = "ends its run"
 
 
 def set_aside(
@@ -103,7 +102,7 @@ def resolve(
     *,
     keep: Collection[str] = (),
 ) -> None:
-    """Close the entries of these loaded objects, but for the ids to `keep`, and of keys that loaded later."""
+    """Close the entries of loaded objects, except those to `keep`, and of keys that loaded later."""
     connection.execute(
         """UPDATE quarantine entry SET state = 'resolved', updated_at = now()
            WHERE source = %(source)s AND state = 'open' AND CASE
@@ -125,7 +124,7 @@ def resolve(
 
 
 def sequences_with_cause(connection: Connection, source: str, cause: str) -> set[int]:
-    """The raw objects that were ever set aside for this cause."""
+    """Return the raw objects that were ever set aside for this cause."""
     found = connection.execute(
         """SELECT sequence FROM quarantine entry JOIN raw_objects ON raw_path = origin
            WHERE entry.source = %s AND details ->> 'cause' = %s""",
@@ -137,3 +136,54 @@ def sequences_with_cause(connection: Connection, source: str, cause: str) -> set
 def open_origins(connection: Connection, source: str) -> set[str]:
     found = connection.execute("SELECT origin FROM quarantine WHERE source = %s AND state = 'open'", [source])
     return {origin for (origin,) in found}
+
+
+def entries(connection: Connection, *, include_resolved: bool) -> list[Row]:
+    """List the entries of all sources, oldest first, each with its cause."""
+    found = rows(
+        connection,
+        """SELECT quarantine_id AS id, source, state, details->>'cause' AS cause,
+               details->>'document' AS document, origin, path, reason, run_id, created_at
+           FROM quarantine WHERE state <> 'resolved' OR %s ORDER BY created_at, origin""",
+        [include_resolved],
+    )
+    return [entry | {"cause": entry["cause"] or _derived_cause(entry)} for entry in found]
+
+
+def _derived_cause(entry: Row) -> str:
+    if entry["state"] == QuarantineState.LEFTOVER:
+        return "left over"
+    if entry["document"] is None:
+        return "unreadable"
+    reason = entry["reason"].removeprefix(f"Cannot read {entry['document']!r}: ")
+    return cause_of(reason, NOT_GIVEN) if entry["origin"].startswith("document:") else cause_of(reason)
+
+
+def sources(connection: Connection) -> set[str]:
+    """Return the name of each source that has ever had an entry."""
+    return {name for (name,) in connection.execute("SELECT DISTINCT source FROM quarantine")}
+
+
+def count_open(connection: Connection, source: str, *, except_cause: str = "") -> int:
+    query = """SELECT count(*) FROM quarantine
+               WHERE source = %s AND state = 'open' AND details ->> 'cause' IS DISTINCT FROM %s"""
+    return int(value(connection, query, [source, except_cause]))
+
+
+def get(connection: Connection, quarantine_id: str) -> Row | None:
+    return next(iter(rows(connection, "SELECT * FROM quarantine WHERE quarantine_id = %s", [quarantine_id])), None)
+
+
+def open_by_key(connection: Connection, source: str) -> dict[str, dict[str, str]]:
+    """Return, for each object key, the id and origin of its open entries."""
+    query = """SELECT object_key, quarantine_id, origin FROM quarantine
+               WHERE source = %s AND state = 'open' AND object_key NOTNULL"""
+    found: dict[str, dict[str, str]] = {}
+    for key, quarantine_id, origin in connection.execute(query, [source]):
+        found.setdefault(key, {})[quarantine_id] = origin
+    return found
+
+
+def resolve_ids(connection: Connection, ids: Collection[str]) -> None:
+    query = "UPDATE quarantine SET state = 'resolved', updated_at = now() WHERE quarantine_id = ANY(%s)"
+    connection.execute(query, [list(ids)])

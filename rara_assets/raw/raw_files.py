@@ -182,12 +182,16 @@ def exists(disk: Disk, raw_path: str) -> bool:
 
 
 def write_objects(scratch: Scratch, objects: Sequence[tuple[Sidecar, Spooled]]) -> None:
-    """Payloads first, then sidecars; an object with parts commits only after them."""
+    """Write payloads first and then sidecars, so that an object commits only after its parts."""
     scratch.disk.publish(
         {payload.path: sidecar.raw_path for sidecar, payload in objects},
         _sidecar_moves(scratch, [sidecar for sidecar, _ in objects if not sidecar.parts]),
         _sidecar_moves(scratch, [sidecar for sidecar, _ in objects if sidecar.parts]),
     )
+
+
+def write_payload(scratch: Scratch, raw_path: str, pieces: Pieces) -> None:
+    scratch.disk.publish({scratch.write("raw", pieces): raw_path})
 
 
 def write_sidecar(scratch: Scratch, sidecar: Sidecar) -> None:
@@ -198,21 +202,21 @@ def _sidecar_moves(scratch: Scratch, sidecars: Sequence[Sidecar]) -> dict[str, s
     return {scratch.write("raw", [each.encode()]): paths.sidecar(each.raw_path) for each in sidecars}
 
 
-def read_sequence_mark(disk: Disk, source: str) -> int | None:
-    """The highest sequence number that a writer set out to use."""
+def read_sequence_file(disk: Disk, source: str) -> int | None:
+    """Return the highest sequence number that a writer set out to use."""
     try:
-        sequence = int(content := disk.read(paths.sequence_mark(source)))
+        sequence = int(content := disk.read(paths.sequence_file(source)))
     except (FileNotFoundError, ValueError):
         return None
     return sequence if content == b"%d\n" % sequence else None
 
 
-def write_sequence_mark(scratch: Scratch, source: str, sequence: int) -> None:
-    scratch.disk.publish({scratch.write("raw", [b"%d\n" % sequence]): paths.sequence_mark(source)})
+def write_sequence_file(scratch: Scratch, source: str, sequence: int) -> None:
+    scratch.disk.publish({scratch.write("raw", [b"%d\n" % sequence]): paths.sequence_file(source)})
 
 
 def list_raw_paths(disk: Disk, source: str, since: date = date.min) -> Iterator[str]:
-    """Every raw path that has a payload, a sidecar or both."""
+    """Yield every raw path that has a payload, a sidecar or both."""
     for day in sorted((disk.root / paths.raw_folder(source)).glob("????-??-??")):
         if day.name < since.isoformat():
             continue
@@ -220,3 +224,12 @@ def list_raw_paths(disk: Disk, source: str, since: date = date.min) -> Iterator[
             prefix = f"{paths.raw_folder(source)}/{day.name}{folder.removeprefix(str(day))}"
             found = {name.removesuffix(paths.SIDECAR_SUFFIX) for name in files if not name.startswith(".")}
             yield from (f"{prefix}/{name}" for name in sorted(found))
+
+
+def sources(disk: Disk) -> list[str]:
+    return [each.name for each in (disk.root / paths.raw_folder("")).glob("[!.]*") if each.is_dir()]
+
+
+def holds_raw(disk: Disk) -> bool:
+    folders = (disk.root / paths.raw_folder("")).glob("[!.]*/????-??-??")
+    return any(files for folder in folders for _, _, files in os.walk(folder))

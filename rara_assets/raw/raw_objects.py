@@ -2,16 +2,25 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 import msgspec
 
+from rara_assets.contracts.errors import TerminalError
 from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
 from rara_assets.contracts.states import RawState
 from rara_assets.database.connections import Connection, value
 
 _MOST_PARTS = 5000
+_FROM_SIDECAR = (
+    *("source", "sequence", "object_key", "version", "raw_path", "sha256", "payload_bytes"),
+    *("object_type", "logical_date", "fetched_at", "run_id"),
+)
+# An SQL condition: a row, aliased `made`, cites a stored object with its checksum, run and time.
+IS_TRACED = """EXISTS (
+    SELECT FROM raw_objects raw WHERE raw.raw_path = made.raw_path AND raw.sha256 = made.raw_sha256
+        AND (raw.run_id, raw.fetched_at) = (made.run_id, made.ingested_at) AND raw.source = made.source)"""
 
 
 @dataclass(frozen=True)
@@ -22,7 +31,7 @@ class RawObject:
 
 
 def select(connection: Connection, where: str, parameters: list[Any]) -> list[RawObject]:
-    """In the order of fetching."""
+    """Return the objects that meet an SQL condition, in the order of fetching."""
     found = connection.execute(
         f"""SELECT raw_path, sidecar::text, state, parser_version FROM raw_objects
             WHERE {where} ORDER BY source, sequence""",
@@ -43,7 +52,7 @@ def by_path(connection: Connection, raw_path: str) -> RawObject | None:
 
 
 def owner_of(connection: Connection, part: Sidecar) -> RawObject | None:
-    """The first object that is parsed together with this one. It is numbered right after its parts."""
+    """Return the first object that has this one as a part. It is numbered right after its parts."""
     where = """source = %s AND sequence = (
         SELECT sequence FROM (
             SELECT sequence, sidecar FROM raw_objects WHERE source = %s AND sequence > %s
@@ -54,7 +63,7 @@ def owner_of(connection: Connection, part: Sidecar) -> RawObject | None:
 
 
 def versions(connection: Connection, source: str, keys: Collection[str]) -> dict[str, list[RawObject]]:
-    """Each key's versions, oldest first."""
+    """Return each key's versions, oldest first."""
     found: dict[str, list[RawObject]] = {}
     for raw in select(connection, "source = %s AND object_key = ANY(%s)", [source, list(keys)]):
         found.setdefault(raw.sidecar.object_key, []).append(raw)
@@ -62,13 +71,13 @@ def versions(connection: Connection, source: str, keys: Collection[str]) -> dict
 
 
 def may_revise_after(connection: Connection, source: str, sequence: int) -> list[RawObject]:
-    """Later objects that changed earlier rows, or have not been loaded yet."""
+    """Return later objects that changed earlier rows, or have not been loaded yet."""
     where = "source = %s AND sequence > %s AND (revised_rows > 0 OR state = 'saved')"
     return select(connection, where, [source, sequence])
 
 
 def outdated(connection: Connection, source: str, sequences: Collection[int]) -> set[int]:
-    """Those of these objects that have a later version which is loaded."""
+    """Return those of these objects that have a later version which is loaded."""
     found = connection.execute(
         """SELECT sequence FROM raw_objects own
            WHERE source = %s AND sequence = ANY(%s::bigint[]) AND EXISTS (
@@ -80,7 +89,7 @@ def outdated(connection: Connection, source: str, sequences: Collection[int]) ->
 
 
 def pending(connection: Connection, source: str, parser_version: int) -> list[tuple[int, str, int]]:
-    """The sequence, type and size of each object that this parser has not finished."""
+    """Return the sequence, type and size of each object that this parser has not finished."""
     return connection.execute(
         """SELECT sequence, object_type, payload_bytes FROM raw_objects
            WHERE source = %(source)s
@@ -91,7 +100,7 @@ def pending(connection: Connection, source: str, parser_version: int) -> list[tu
 
 
 def in_dates(connection: Connection, source: str, first: date, last: date) -> list[tuple[int, str, int]]:
-    """The sequence, type and size of each object of these logical dates."""
+    """Return the sequence, type and size of each object of these logical dates."""
     return connection.execute(
         """SELECT sequence, object_type, payload_bytes FROM raw_objects
            WHERE source = %s AND logical_date BETWEEN %s AND %s ORDER BY sequence""",
@@ -100,7 +109,7 @@ def in_dates(connection: Connection, source: str, first: date, last: date) -> li
 
 
 def newest(connection: Connection, source: str) -> tuple[int, str] | None:
-    """The highest sequence number, and its raw path."""
+    """Return the highest sequence number, and its raw path."""
     return connection.execute(
         "SELECT sequence, raw_path FROM raw_objects WHERE source = %s ORDER BY sequence DESC LIMIT 1",
         [source],
@@ -108,7 +117,7 @@ def newest(connection: Connection, source: str) -> tuple[int, str] | None:
 
 
 def last_sequence(connection: Connection, source: str) -> int:
-    """0 if the source has no object."""
+    """Return the highest sequence number, or 0 if the source has no object."""
     return (newest(connection, source) or (0,))[0]
 
 
@@ -122,12 +131,6 @@ def first_logical_date(connection: Connection, source: str) -> date | None:
 def known_paths(connection: Connection, raw_paths: Collection[str]) -> set[str]:
     found = connection.execute("SELECT raw_path FROM raw_objects WHERE raw_path = ANY(%s)", [list(raw_paths)])
     return {path for (path,) in found}
-
-
-_FROM_SIDECAR = (
-    *("source", "sequence", "object_key", "version", "raw_path", "sha256", "payload_bytes"),
-    *("object_type", "logical_date", "fetched_at", "run_id"),
-)
 
 
 def insert(connection: Connection, sidecars: Iterable[Sidecar]) -> None:
@@ -157,3 +160,84 @@ def reopen(connection: Connection, raw_paths: Collection[str]) -> None:
         "UPDATE raw_objects SET state = 'saved', updated_at = now() WHERE raw_path = ANY(%s)",
         [list(raw_paths)],
     )
+
+
+def require(connection: Connection, raw_path: str) -> RawObject:
+    """Return the object at a path that a user gave, or raise."""
+    raw = by_path(connection, raw_path) if raw_path.isprintable() else None
+    if raw is None:
+        raise TerminalError(
+            f"Nothing is known as {raw_path!r}. A raw path starts with data/raw/; "
+            '`rara sql "SELECT raw_path FROM raw_objects"` lists them.'
+        )
+    return raw
+
+
+def total_bytes(connection: Connection, source: str) -> int:
+    query = "SELECT coalesce(sum(payload_bytes), 0) FROM raw_objects WHERE source = %s"
+    return int(value(connection, query, [source]))
+
+
+def sizes(connection: Connection, source: str, where: str, *parameters: object) -> list[tuple[int, int]]:
+    """Return the sequence and size of each object that meets a condition, in order."""
+    query = f"SELECT sequence, payload_bytes FROM raw_objects WHERE source = %s AND {where} ORDER BY 1"
+    return connection.execute(query, [source, *parameters]).fetchall()
+
+
+def newest_of_each_source(connection: Connection) -> list[Sidecar]:
+    query = """
+        WITH RECURSIVE newest AS (
+            (SELECT source, raw_path, sidecar FROM raw_objects ORDER BY source DESC, sequence DESC LIMIT 1)
+            UNION ALL SELECT next.* FROM newest, LATERAL (
+                SELECT source, raw_path, sidecar FROM raw_objects WHERE source < newest.source
+                ORDER BY source DESC, sequence DESC LIMIT 1) next)
+        SELECT sidecar::text, raw_path FROM newest"""
+    return [decode_sidecar(*row) for row in connection.execute(query)]
+
+
+def in_state(connection: Connection, source: str, state: RawState) -> list[RawObject]:
+    return select(connection, "source = %s AND state = %s", [source, state.value])
+
+
+def quarantined(connection: Connection, source: str) -> list[RawObject]:
+    """Return the objects that are not loaded and have an open quarantine entry."""
+    where = """state <> 'loaded'
+        AND raw_path IN (SELECT origin FROM quarantine WHERE source = %s AND state = 'open')"""
+    return select(connection, where, [source])
+
+
+def current_files(connection: Connection, source: str, dates: Collection[date]) -> list[tuple[date, str, str, int]]:
+    """Return the date, path, checksum and size of each key's newest version that is not quarantined."""
+    return connection.execute(
+        """SELECT DISTINCT ON (object_key) logical_date, raw_path, sha256, payload_bytes FROM raw_objects
+           WHERE source = %s AND logical_date = ANY(%s::date[]) AND state <> 'quarantined'
+           ORDER BY object_key, version DESC""",
+        [source, list(dates)],
+    ).fetchall()
+
+
+def has_unloaded(connection: Connection, source: str, fetched_by: datetime) -> bool:
+    query = "SELECT EXISTS (SELECT FROM raw_objects WHERE source = %s AND state = 'saved' AND fetched_at <= %s)"
+    return bool(value(connection, query, [source, fetched_by]))
+
+
+def loaded_hints(connection: Connection, source: str, keys: Collection[str], name: str) -> dict[str, str | None]:
+    """Return, by key, one entry of the parser hint of the newest loaded version."""
+    found = connection.execute(
+        """SELECT DISTINCT ON (object_key) object_key, sidecar -> 'parser_hint' ->> %s::text FROM raw_objects
+           WHERE source = %s AND object_key = ANY(%s) AND state = 'loaded' ORDER BY object_key, version DESC""",
+        [name, source, list(keys)],
+    )
+    return dict(found.fetchall())
+
+
+def load_stamp(connection: Connection, source: str) -> str:
+    """Return a text that changes whenever an object of the source is loaded or quarantined."""
+    query = """SELECT count(*) || ' ' || coalesce(sum(extract(epoch FROM updated_at)), 0)
+               FROM raw_objects WHERE source = %s AND state <> 'saved'"""
+    return str(value(connection, query, [source]))
+
+
+def forget_parser_version(connection: Connection, source: str) -> None:
+    """Have the next run parse all of the source's objects again."""
+    connection.execute("UPDATE raw_objects SET parser_version = 0, updated_at = now() WHERE source = %s", [source])

@@ -1,4 +1,4 @@
-"""Brings the catalog level with the raw store. Callers hold the source's raw lock."""
+"""Brings the catalog into sync with the raw store. Callers hold the source's raw lock."""
 
 from datetime import date
 from itertools import islice
@@ -11,46 +11,46 @@ from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import QuarantineState
 from rara_assets.database.connections import Connection
-from rara_assets.raw import loose_checkpoints, quarantine, raw_files, raw_objects
+from rara_assets.raw import checkpoints, quarantine, raw_files, raw_objects
 from rara_assets.runs.run import Run
 from rara_assets.storage.disk import Disk
 
 _PATHS_PER_QUERY = 5000
 
 
-def mark_disagrees(disk: Disk, connection: Connection, source: str) -> bool:
-    """True after a crash between disk and catalog, and when either was restored alone."""
-    mark, last = raw_files.read_sequence_mark(disk, source), raw_objects.last_sequence(connection, source)
-    if mark is None and not last:
+def sequence_is_out_of_sync(disk: Disk, connection: Connection, source: str) -> bool:
+    """Return whether disk and catalog differ, as after a crash or a restore of only one."""
+    written, last = raw_files.read_sequence_file(disk, source), raw_objects.last_sequence(connection, source)
+    if written is None and not last:
         return next(raw_files.list_raw_paths(disk, source), None) is not None
-    return mark != last
+    return written != last
 
 
-def mark_problem(disk: Disk, connection: Connection, source: str) -> str | None:
-    """What is wrong with the mark, where raw that the catalog lacks does not explain it."""
+def sequence_file_problem(disk: Disk, connection: Connection, source: str) -> str | None:
+    """Return what is wrong with the sequence file, unless raw that the catalog lacks explains it."""
     last = raw_objects.last_sequence(connection, source)
-    if disk.exists(paths.sequence_mark(source)):
-        is_level = raw_files.read_sequence_mark(disk, source) == last
-        problem = None if is_level else "does not agree with the database"
+    if disk.exists(paths.sequence_file(source)):
+        is_in_sync = raw_files.read_sequence_file(disk, source) == last
+        problem = None if is_in_sync else "does not agree with the database"
     else:
         problem = "is missing" if last else None
     return None if problem and unknown_paths(disk, connection, source, everywhere=True) else problem
 
 
-def mend_mark(run: Run, connection: Connection) -> None:
-    if mark_problem(run.home.disk, connection, run.source):
-        _level_mark(run, connection)
+def repair_sequence_file(run: Run, connection: Connection) -> None:
+    if sequence_file_problem(run.home.disk, connection, run.source):
+        _write_sequence_file(run, connection)
         run.count(state_restored=1)
 
 
-def _level_mark(run: Run, connection: Connection) -> None:
-    raw_files.write_sequence_mark(run.scratch, run.source, raw_objects.last_sequence(connection, run.source))
+def _write_sequence_file(run: Run, connection: Connection) -> None:
+    raw_files.write_sequence_file(run.scratch, run.source, raw_objects.last_sequence(connection, run.source))
 
 
 def unknown_paths(disk: Disk, connection: Connection, source: str, *, everywhere: bool = False) -> list[str]:
-    """Raw paths that the catalog lacks. While the mark agrees, only the latest folders can hold one."""
+    """List raw paths that the catalog lacks. If the sequence file agrees, only the latest days have any."""
     newest, since = raw_objects.newest(connection, source), date.min
-    if newest and not everywhere and raw_files.read_sequence_mark(disk, source) == newest[0]:
+    if newest and not everywhere and raw_files.read_sequence_file(disk, source) == newest[0]:
         since = paths.parse_raw(newest[1]).ingestion_date
     listing, unknown = raw_files.list_raw_paths(disk, source, since), []
     while found := list(islice(listing, _PATHS_PER_QUERY)):
@@ -76,10 +76,10 @@ def catch_up(run: Run, connection: Connection, *, everywhere: bool = False) -> N
             ) from None
         adopted += len(whole)
     if adopted:
-        loose_checkpoints.restore(run, connection)
+        checkpoints.restore_standalone(run, connection)
         run.warn(f"Adopted {adopted} raw objects that the database did not know.")
-    if mark_disagrees(disk, connection, run.source):
-        _level_mark(run, connection)
+    if sequence_is_out_of_sync(disk, connection, run.source):
+        _write_sequence_file(run, connection)
 
 
 def _committed(run: Run, connection: Connection, raw_path: str) -> Sidecar | None:
@@ -110,6 +110,11 @@ def set_aside_leftover(
     disk = run.home.disk
     for path in (paths.sidecar(raw_path), raw_path):
         if disk.exists(path):
-            quarantine.set_aside(run, connection, disk.root / path, origin=path, reason=reason, state=state)
+            content = raw_files.open(disk, path).unchecked_pieces()
+            quarantine.set_aside(run, connection, content, origin=path, reason=reason, state=state)
             disk.remove(path)
     run.warn(f"Moved {raw_path} to quarantine. {reason}")
+
+
+# Former names
+mark_disagrees, mark_problem, mend_mark = sequence_is_out_of_sync, sequence_file_problem, repair_sequence_file

@@ -28,7 +28,7 @@ class Saved:
 
 
 class RawStore:
-    """Writes on behalf of one run, from one thread."""
+    """Saves raw objects for one run, from one thread."""
 
     def __init__(self, run: Run, connection: Connection, *, replace: bool = False) -> None:
         self._run = run
@@ -47,12 +47,12 @@ class RawStore:
         run, connection = self._run, self._connection
         with connection.transaction():
             self._lock()
-            if recovery.mark_disagrees(run.home.disk, connection, run.source):
+            if recovery.sequence_is_out_of_sync(run.home.disk, connection, run.source):
                 recovery.catch_up(run, connection)
             plan = _Plan(run, connection, drafts, replace=self._replace)
             if new := [each for each in plan.saved if each.is_new]:
                 self._write(new)
-            self._mend_twins(plan)
+            self._repair_duplicates(plan)
             if then:
                 then(plan.saved)
         self._report(plan.saved)
@@ -60,16 +60,16 @@ class RawStore:
 
     def _write(self, new: Sequence[Saved]) -> None:
         scratch = self._run.scratch
-        raw_files.write_sequence_mark(scratch, self._run.source, new[-1].raw.sidecar.sequence)
+        raw_files.write_sequence_file(scratch, self._run.source, new[-1].raw.sidecar.sequence)
         raw_files.write_objects(scratch, [(each.raw.sidecar, _content(each)) for each in new])
         raw_objects.insert(self._connection, [each.raw.sidecar for each in new])
 
-    def _mend_twins(self, plan: "_Plan") -> None:
-        """Bytes that turn up again restore a damaged copy. A duplicate has then served its turn."""
+    def _repair_duplicates(self, plan: "_Plan") -> None:
+        """Repair stored versions from bytes that have turned up again, and drop the unneeded copies."""
         for each in plan.saved:
             copy = each.raw.sidecar.raw_path if each.is_new else _content(each).path
-            for twin in plan.with_same_bytes(each):
-                mend(self._run, twin, copy)
+            for stored in plan.with_same_bytes(each):
+                repair(self._run, stored, copy)
             if not each.is_new:
                 self._run.home.disk.remove(copy)
 
@@ -86,16 +86,17 @@ class RawStore:
         lock(self._connection, raw_lock_group(self._run.source))
 
 
-def mend(run: Run, sidecar: Sidecar, copy: str | None) -> None:
-    """Restore what is damaged: the sidecar from the catalog, and the payload from a file of its bytes."""
-    disk, is_mended = run.home.disk, False
-    if copy and disk.sha256(sidecar.raw_path) != sidecar.sha256:
-        disk.publish({run.scratch.write("raw", file_pieces(disk.root / copy)): sidecar.raw_path})
-        is_mended = True
-    if not _sidecar_is_intact(disk, sidecar):
+def repair(run: Run, sidecar: Sidecar, copy: str | None) -> None:
+    """Restore a damaged sidecar from the catalog, and a damaged payload from a copy of its bytes."""
+    disk, is_repaired = run.home.disk, False
+    if copy and raw_files.open(disk, sidecar).problem():
+        pieces = raw_files.open(disk, raw_files.Ref(copy, sidecar.sha256)).pieces()
+        raw_files.write_payload(run.scratch, sidecar.raw_path, pieces)
+        is_repaired = True
+    if raw_files.sidecar_problem(disk, sidecar.raw_path, sidecar.encode()):
         raw_files.write_sidecar(run.scratch, sidecar)
-        is_mended = True
-    if is_mended:
+        is_repaired = True
+    if is_repaired:
         run.count(raw_restored=1)
         run.warn(f"{sidecar.raw_path} was damaged, and has been restored.")
 
@@ -104,17 +105,10 @@ def _content(saved: Saved) -> Spooled:
     return saved.draft.payload.content
 
 
-def _sidecar_is_intact(disk: Disk, sidecar: Sidecar) -> bool:
-    try:
-        return disk.read(paths.sidecar(sidecar.raw_path)) == sidecar.encode()
-    except FileNotFoundError:
-        return False
-
-
 def is_intact(disk: Disk, sidecar: Sidecar) -> bool:
-    files = (sidecar.link, *sidecar.parts.values())
-    return _sidecar_is_intact(disk, sidecar) and all(
-        disk.sha256(each.raw_path) == each.sha256 for each in files
+    """Return whether the object's sidecar, payload and parts are all as they were written."""
+    return not raw_files.sidecar_problem(disk, sidecar.raw_path, sidecar.encode()) and not any(
+        raw_files.open(disk, each).problem() for each in (sidecar.link, *sidecar.parts.values())
     )
 
 
@@ -124,7 +118,7 @@ def parser_hint(draft: Draft) -> dict[str, object]:
 
 
 def describe(draft: Draft, **placement: Any) -> Sidecar:
-    """The draft's sidecar. `placement` gives the fields that depend on the run and on what is stored."""
+    """Make the draft's sidecar. `placement` has the fields that depend on the run and the store."""
     payload = draft.payload
     return Sidecar(
         source_url=payload.url,
@@ -143,7 +137,7 @@ def describe(draft: Draft, **placement: Any) -> Sidecar:
 
 
 def find_duplicate(draft: Draft, versions: Sequence[RawObject], *, fills_only: bool) -> RawObject | None:
-    """The stored version that makes this draft a no-op."""
+    """Return the stored version that makes this draft a no-op."""
 
     def has_same_bytes(raw: RawObject) -> bool:
         return raw.sidecar.sha256 == draft.payload.content.sha256
@@ -179,7 +173,7 @@ class _Plan:
             self._add_with_parts(draft)
 
     def with_same_bytes(self, saved: Saved) -> list[Sidecar]:
-        """The object's versions that were stored before, and have this draft's checksum."""
+        """Return the object's earlier stored versions that have this draft's checksum."""
         return [
             raw.sidecar
             for raw in self._versions[saved.draft.key]
@@ -230,7 +224,7 @@ class _Plan:
         day = draft.payload.fetched_at.astimezone(UTC).date()
         path = paths.raw(self._run.source, day, draft.key)
         taken = {raw.sidecar.raw_path for raw in self._versions.get(draft.key, ())}
-        if path in taken or self._run.home.disk.exists(path):
+        if path in taken or raw_files.open(self._run.home.disk, path).size() is not None:
             return paths.raw(self._run.source, day, draft.key, version=self._next_version(draft))
         return path
 
@@ -253,3 +247,7 @@ class _Plan:
         )
         earlier.append(RawObject(sidecar, RawState.SAVED, 0))
         self.saved.append(Saved(draft, earlier[-1], is_new=True))
+
+
+# Former names
+mend = repair

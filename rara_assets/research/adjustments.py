@@ -362,15 +362,8 @@ _SPLITS_AND_DIVIDENDS = "corporate_actions"  # the stream of releases that fetch
 _HELD_BY = """
     SELECT ticker, first_date, (SELECT min(ex_date) - 1 FROM corporate_actions
                                 WHERE symbol = ticker AND ex_date > last_date AND ingested_at > %(by)s)
-    FROM (
-        SELECT ticker, min(own.first_date) AS first_date, max(own.last_date) AS last_date
-        FROM raw_objects, json_to_recordset(sidecar -> 'checkpoints')
-            AS own (stream text, entities text[], first_date date, last_date date),
-            unnest(own.entities) ticker
-        WHERE source = 'alpaca' AND object_type = %(type)s AND state = 'loaded' AND fetched_at <= %(by)s
-            AND own.stream = %(stream)s AND ticker = ANY(%(tickers)s)
-        GROUP BY ticker
-    ) fetched"""
+    FROM unnest(%(tickers)s::text[], %(firsts)s::date[], %(lasts)s::date[])
+        AS fetched (ticker, first_date, last_date)"""
 
 
 def loaded_days(reading: Reading, ids: Iterable[str]) -> pl.DataFrame:
@@ -395,7 +388,9 @@ def _spans(reading: Reading, stream: str, tickers: Collection[str]) -> dict[str,
     held = checkpoints.coverage(reading.connection, "alpaca", stream, tickers)
     if not held or (by := reading.clocks.ingested_by) is None:
         return {ticker: list(each.spans) for ticker, each in held.items()}
-    asked = {"type": ACTIONS_TYPE, "stream": stream, "by": by, "tickers": list(held)}
+    fetched = checkpoints.carried_by(reading.connection, "alpaca", ACTIONS_TYPE, stream, held, by)
+    columns = {name: [row[at] for row in fetched] for at, name in enumerate(("tickers", "firsts", "lasts"))}
+    asked = {"by": by, **columns}
     return {
         ticker: [(max(first, since), min(last, until or last)) for first, last in held[ticker].spans]
         for ticker, since, until in reading.connection.execute(_HELD_BY, asked)

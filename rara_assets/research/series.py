@@ -3,6 +3,7 @@
 import polars as pl
 
 from rara_assets.contracts import paths
+from rara_assets.raw import raw_objects
 from rara_assets.contracts.errors import suggest
 from rara_assets.database.connections import Row, rows
 from rara_assets.providers.fred.layout import series_key
@@ -56,15 +57,14 @@ def describe_series(reading: Reading, ids: Names) -> list[Row]:
     wanted = _spelled(ids)
     found = rows(
         reading.connection,
-        """SELECT series_id, title, frequency, units, seasonal_adjustment, (
-               SELECT sidecar -> 'parser_hint' ->> 'last_updated' FROM raw_objects
-               WHERE source = 'fred' AND object_key = asked.key AND state = 'loaded'
-               ORDER BY version DESC LIMIT 1) AS last_updated
-           FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY asked (series_id, key, place)
+        """SELECT series_id, title, frequency, units, seasonal_adjustment
+           FROM unnest(%s::text[]) WITH ORDINALITY asked (series_id, place)
            JOIN macro_series USING (series_id) ORDER BY place""",
-        [wanted, [series_key(each) for each in wanted]],
+        [wanted],
     )
+    updated = raw_objects.loaded_hints(reading.connection, "fred", [*map(series_key, wanted)], "last_updated")
     for each in found:
+        each["last_updated"] = updated.get(series_key(each["series_id"]))
         each["file"] = paths.parquet(
             str(OBSERVATIONS.parquet_dataset), OBSERVATIONS.partition_by, [each["series_id"]]
         )

@@ -6,7 +6,7 @@ import psycopg
 
 from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableError
 from rara_assets.contracts.secrets import mask
-from rara_assets.contracts.watchdog import INTERRUPTED as INTERRUPTED
+from rara_assets.runs.watchdog import INTERRUPTED
 
 _DISK_ADVICE = {
     errno.ENOSPC: "Free some space; data/staging can always be deleted.",
@@ -17,7 +17,7 @@ _DISK_ADVICE = {
 
 
 def explain(error: BaseException) -> RaraError | None:
-    """None for a failure that nobody foresaw."""
+    """Return the error as users should read it, or None if it is unexpected."""
     if isinstance(error, RaraError):
         return error
     if isinstance(error, OSError):

@@ -1,14 +1,15 @@
-"""`job_runs`. A run is alive for as long as its process holds the run's advisory lock."""
+"""Reads and writes `job_runs` and its logs. A run is alive while its process holds its advisory lock."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
 
 from psycopg.types.json import Jsonb
 
+from datetime import datetime
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode, RunStatus
-from rara_assets.contracts.watchdog import STALLED
-from rara_assets.database.connections import Connection, Row, lock, rows, value
+from rara_assets.runs.watchdog import STALLED
+from rara_assets.database.connections import Connection, Row, has_table, lock, rows, value
 
 DIED = "The process died during this run. Nothing is lost: run it again."
 _RUN_LOCKS = 0x52554E
@@ -17,6 +18,7 @@ LIVE_NUMBERS = f"""
     WHERE locktype = 'advisory' AND classid = {_RUN_LOCKS} AND objsubid = 2 AND granted
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
+LIVE_RUN_IDS = f"SELECT run_id FROM job_runs WHERE number IN ({LIVE_NUMBERS})"
 # A living run beats every few seconds. A short limit gets a margin, for a machine under load.
 _FROZEN = f"""
     SELECT run_id, application_name FROM job_runs
@@ -37,7 +39,7 @@ def create(
     dagster_run_id: str | None,
     stall_seconds: int | None = None,
 ) -> tuple[str, int]:
-    """The new run's id and number. It stays alive until this connection closes.
+    """Create a run and return its id and number. It stays alive until this connection closes.
 
     With `stall_seconds`, `reap` ends it once this connection has been silent for that long.
     """
@@ -62,7 +64,7 @@ def create(
 
 
 def reserve_number(connection: Connection) -> int:
-    """For work that precedes its run. No run gets this number, and it is live until the connection closes."""
+    """Return a number for work outside any run. It counts as live until the connection closes."""
     number: int = value(connection, "SELECT nextval(pg_get_serial_sequence('job_runs', 'number'))")
     _keep_alive(connection, number)
     return number
@@ -132,3 +134,140 @@ def reap(connection: Connection) -> list[Row]:
             WHERE finished_at IS NULL AND number NOT IN ({LIVE_NUMBERS})
             RETURNING run_id, source, dagster_run_id""",
     )
+
+
+def sources(connection: Connection) -> set[str]:
+    """Return the name of each source that has had a run."""
+    return {name for (name,) in connection.execute("SELECT DISTINCT source FROM job_runs")}
+
+
+def failures(connection: Connection, limit: int) -> list[Row]:
+    """Return the runs that did not complete, newest first, each with its log."""
+    reap(connection)
+    return rows(
+        connection,
+        """SELECT run_id, source, status, first_date, last_date, finished_at, error, dagster_run_id,
+               ARRAY(SELECT level || ': ' || message FROM job_run_logs line
+                     WHERE line.run_id = run.run_id ORDER BY line.number) AS log
+           FROM job_runs run WHERE finished_at NOTNULL AND status <> 'completed'
+           ORDER BY number DESC LIMIT %s""",
+        [limit],
+    )
+
+
+def summary(connection: Connection, source: str) -> Row:
+    """Return the status of the source's last run, and when a run last completed."""
+    query = """SELECT
+        (SELECT status FROM job_runs WHERE source = %(s)s ORDER BY number DESC LIMIT 1) AS last_run,
+        (SELECT finished_at FROM job_runs WHERE source = %(s)s AND status = 'completed'
+         ORDER BY number DESC LIMIT 1) AS last_success_at"""
+    return rows(connection, query, {"s": source})[0]
+
+
+def last_polled_at(connection: Connection, source: str) -> datetime | None:
+    """Return when a poll last fetched all that the source had."""
+    query = """SELECT finished_at FROM job_runs
+               WHERE source = %s AND mode = 'poll' AND status IN ('completed', 'quarantined')
+               ORDER BY number DESC LIMIT 1"""
+    found: datetime | None = value(connection, query, [source])
+    return found
+
+
+def has_live_run(connection: Connection, source: str) -> bool:
+    query = f"SELECT 1 FROM job_runs WHERE source = %s AND number IN ({LIVE_NUMBERS})"
+    return bool(value(connection, query, [source]))
+
+
+def first_created_at(connection: Connection) -> datetime | None:
+    """Return when the first run began, which tells one home's database from another's."""
+    if not has_table(connection, "public.job_runs"):
+        return None
+    found: datetime | None = value(connection, "SELECT created_at FROM public.job_runs ORDER BY number LIMIT 1")
+    return found
+
+
+def latest(connection: Connection) -> tuple[str, datetime] | None:
+    """Return the id of the newest run, and when it began."""
+    return connection.execute("SELECT run_id, created_at FROM job_runs ORDER BY number DESC LIMIT 1").fetchone()
+
+
+def exists(connection: Connection, run_id: str, created_at: datetime) -> bool:
+    query = "SELECT 1 FROM public.job_runs WHERE run_id = %s AND created_at = %s"
+    return bool(value(connection, query, [run_id, created_at]))
+
+
+def is_known(connection: Connection, run_id: str) -> bool:
+    return bool(value(connection, "SELECT true FROM job_runs WHERE run_id = %s", [run_id]))
+
+
+def has_unfinished(connection: Connection, source: str, begun_by: datetime | None = None) -> bool:
+    """Return whether a run has not ended. Call `reap` first to leave out the dead ones."""
+    query = """SELECT true FROM job_runs
+               WHERE source = %s AND finished_at IS NULL AND created_at <= coalesce(%s::timestamptz, 'infinity')"""
+    return bool(value(connection, query, [source, begun_by]))
+
+
+def last_two_failed(connection: Connection, source: str) -> bool:
+    query = """SELECT count(*) = 2 FROM (
+                   SELECT status FROM job_runs WHERE source = %s AND finished_at NOTNULL
+                   ORDER BY number DESC LIMIT 2) latest
+               WHERE status IN ('failed_retriable', 'failed_terminal')"""
+    return bool(value(connection, query, [source]))
+
+
+def of_dagster_runs(connection: Connection, dagster_run_ids: Collection[str]) -> list[Row]:
+    query = "SELECT * FROM job_runs WHERE dagster_run_id = ANY(%s) ORDER BY number"
+    return rows(connection, query, [list(dagster_run_ids)])
+
+
+def finished_after(connection: Connection, instant: datetime) -> list[Row]:
+    query = "SELECT * FROM job_runs WHERE finished_at > %s AND finished_at <= now() ORDER BY finished_at"
+    return rows(connection, query, [instant])
+
+
+def count_by_source(connection: Connection) -> dict[str, tuple[int, int]]:
+    """Return, for each source, how many runs have begun and how many have ended."""
+    query = "SELECT source, count(*), count(finished_at) FROM job_runs GROUP BY source"
+    return {source: (begun, finished) for source, begun, finished in connection.execute(query)}
+
+
+def status_changes(connection: Connection, after: datetime, until: datetime) -> list[Row]:
+    """Return up to 20 runs that ended otherwise than the last poll, or the last run of the same dates."""
+    return rows(
+        connection,
+        """SELECT run.* FROM job_runs run LEFT JOIN LATERAL (
+               SELECT status FROM job_runs before
+               WHERE (before.source, before.mode) = (run.source, run.mode) AND before.number < run.number
+                   AND before.finished_at NOTNULL
+                   AND (run.mode = 'poll'
+                        OR (before.first_date, before.last_date) = (run.first_date, run.last_date))
+               ORDER BY number DESC LIMIT 1) before ON true
+           WHERE finished_at > %s AND finished_at <= %s AND run.status <> coalesce(before.status, 'completed')
+           ORDER BY finished_at LIMIT 20""",
+        [after, until],
+    )
+
+
+def first_date(connection: Connection, source: str) -> date | None:
+    """Return the earliest day that any run of the source was asked for."""
+    found: date | None = value(connection, "SELECT min(first_date) FROM job_runs WHERE source = %s", [source])
+    return found
+
+
+def last_polled_date(connection: Connection, source: str) -> date | None:
+    query = "SELECT max(last_date) FROM job_runs WHERE (source, mode, status) = (%s, 'poll', 'completed')"
+    found: date | None = value(connection, query, [source])
+    return found
+
+
+def since_last_publishing_poll(connection: Connection, source: str) -> set[str]:
+    """Return the ids of the runs that followed the last poll that wrote its results."""
+    found = connection.execute(
+        """SELECT run_id FROM job_runs WHERE source = %(source)s AND number > coalesce((
+               SELECT number FROM job_runs WHERE source = %(source)s AND mode = 'poll'
+                   AND status IN ('completed', 'quarantined') AND run_id IN (
+                       SELECT run_id FROM job_run_transitions WHERE status = 'structured_written')
+               ORDER BY number DESC LIMIT 1), 0)""",
+        {"source": source},
+    )
+    return {run_id for (run_id,) in found}

@@ -8,23 +8,30 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import psycopg
 
 from rara_assets.contracts.errors import BadObjectError, RaraError, RetriableError
 from rara_assets.contracts.secrets import storable
 from rara_assets.contracts.states import Mode, RunStatus
-from rara_assets.contracts.watchdog import Watchdog, note_progress, stall_seconds
+from rara_assets.runs.watchdog import Watchdog, note_progress, stall_seconds
 from rara_assets.database.connections import Connection, Row
-from rara_assets.home import Home
 from rara_assets.runs import job_runs
 from rara_assets.runs.causes import explain, explain_all
 from rara_assets.storage.disk import Disk, Scratch, scratch_owners
 
+if TYPE_CHECKING:
+    from rara_assets.home import Home
+
+_MOST_LOG_LINES = 1000
+
+Dates = tuple[date, date]
+NO_DATES: Dates = (date.max, date.min)
+
 
 class Reporter:
-    """Hears of a run's log and progress, from any of its threads. This one keeps quiet."""
+    """Receives a run's log and progress, from any of its threads. This base class ignores both."""
 
     def log(self, level: str, message: str) -> None:
         pass
@@ -32,12 +39,6 @@ class Reporter:
     def progress(self, description: str, total: int | None) -> Callable[[int], None]:
         """Announce work, or more of it. The result is called with each amount that is done."""
         return lambda amount: None
-
-
-_MOST_LOG_LINES = 1000
-
-Dates = tuple[date, date]
-NO_DATES: Dates = (date.max, date.min)
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,11 @@ class _ProgressNoter(Reporter):
 
 
 class Run:
-    """A context manager. Problems are noted while the work goes on, and decide the end state."""
+    """Records one run, as a context manager. The problems noted during it decide its end state."""
 
     def __init__(
         self,
-        home: Home,
+        home: "Home",
         source: str,
         job_name: str,
         mode: Mode,
@@ -208,7 +209,7 @@ def clear_after_dead_runs(disk: Disk, connection: Connection) -> None:
 
 @dataclass(frozen=True)
 class Result:
-    """One run, or the note that a source needed none."""
+    """The outcome of one run, or the note that a source needed none."""
 
     source: str
     status: RunStatus = RunStatus.COMPLETED

@@ -4,7 +4,7 @@ import threading
 import time
 
 from rara_assets.contracts.errors import RaraError, UnavailableError
-from rara_assets.contracts.watchdog import bounded_wait
+from rara_assets.runs.watchdog import bounded_wait
 from rara_assets.database.connections import Connection, value
 
 

@@ -11,7 +11,7 @@ from rara_assets.cli import main
 from rara_assets.connectors import ConnectorSettings, TreeSettings, connector_type
 from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, SUPERSESSION
-from rara_assets.home.documents import LaneSettings
+from rara_assets.home.settings import LaneSettings
 from rara_assets.providers.registry import is_plug_in, provider_names, provider_spec
 from rara_assets_tests.docs import meanings
 

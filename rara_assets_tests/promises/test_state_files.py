@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from rara_assets.raw import loose_checkpoints, recovery
+from rara_assets.raw import checkpoints, recovery
 from rara_assets.upkeep.backup import backup
 from rara_assets_tests.promises.scenarios import Folder, Sec
 from rara_assets_tests.promises.states import faults, flip_a_byte, state
@@ -57,7 +57,7 @@ def test_each_kind_is_named_and_mended(sec, play, home, make_home, harm):
 
 @pytest.mark.parametrize(
     ("path", "problem"),
-    [(CHECKPOINTS, loose_checkpoints.problem), ("data/state/sec.sequence", recovery.mark_problem)],
+    [(CHECKPOINTS, checkpoints.file_problem), ("data/state/sec.sequence", recovery.sequence_file_problem)],
 )
 def test_every_flipped_bit_is_found(sec, home, path, problem):
     opened, file = home.open(), home.root / path
