@@ -6,13 +6,13 @@ from hashlib import sha256
 
 import psycopg
 
+from rara_assets import raw
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector
 from rara_assets.connectors.permissions import PUBLIC
 from rara_assets.connectors.port import ConnectorSettings, Held, SourceCursor
 from rara_assets.contracts.errors import BadObjectError, ContractError, UnavailableError
-from rara_assets.database.connections import Connection, Database, value
+from rara_assets.database.connections import Connection, Database
 from rara_assets.providers.sec.spec import form_spellings
-from rara_assets import raw
 from rara_assets.raw import raw_objects
 from rara_assets.storage.disk import Disk
 

@@ -136,4 +136,3 @@ def lock(connection: Connection, group: str, members: Iterable[str] | None = Non
         return
     connection.execute("SELECT pg_advisory_xact_lock_shared(%s)", [lock_number(group)])
     connection.execute("SELECT pg_advisory_xact_lock(n) FROM unnest(%s::bigint[]) n", [numbers])
-

@@ -12,11 +12,11 @@ import psycopg
 from rara_assets.contracts.documents import SourceState
 from rara_assets.contracts.errors import RetriableError, TerminalError
 from rara_assets.contracts.secrets import storable
-from rara_assets.runs.watchdog import note_progress
 from rara_assets.database.connections import Connection
 from rara_assets.datasets import document_sources
 from rara_assets.runs.causes import explain_all
 from rara_assets.runs.run import Run
+from rara_assets.runs.watchdog import note_progress
 
 LEASE_SECONDS = 60.0
 _WAIT_SECONDS = 0.1

@@ -1,16 +1,14 @@
 """Many small members in one file: a line of JSON that lists them, then their bytes, end to end."""
 
-import hashlib
-import os
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
 from rara_assets import raw
+from rara_assets.contracts.errors import ContractError
 from rara_assets.raw.raw_files import RawBytes
 from rara_assets.storage.disk import Disk
-from rara_assets.contracts.errors import ContractError
 
 _MEMBERS_JOINED = 32
 

@@ -2,22 +2,22 @@
 
 import msgspec
 
+from rara_assets import raw
 from rara_assets.connectors import Page, SourceCursor
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.documents import document_id
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import QuarantineState, RawState
-from rara_assets.database.connections import Connection, lock, raw_lock_group, value
+from rara_assets.database.connections import Connection, lock, raw_lock_group
 from rara_assets.datasets import document_pages, document_sources, histories, packs
 from rara_assets.datasets.document_pages import Document
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.page_records import FORMAT_VERSION, Header, fold, member_of
 from rara_assets.raw import quarantine, raw_files, raw_objects, recovery
 from rara_assets.raw.drafts import Draft, Payload
-from rara_assets import raw
-from rara_assets.runs import job_runs
 from rara_assets.raw.store import RawStore
+from rara_assets.runs import job_runs
 from rara_assets.runs.run import Run
 
 OBJECT_TYPE = "document_page"
@@ -41,7 +41,9 @@ class PageLog:
             lock(connection, raw_lock_group(self._lease.source))
             self._set_aside_overtaken(connection)
             self._store.catch_up()
-        for sidecar in (each.sidecar for each in raw_objects.in_state(connection, self._lease.source, RawState.SAVED)):
+        for sidecar in (
+            each.sidecar for each in raw_objects.in_state(connection, self._lease.source, RawState.SAVED)
+        ):
             with self._lease.commit() as connection:
                 if sidecar.run_id == self._run.run_id or not job_runs.is_known(connection, sidecar.run_id):
                     # Another database wrote this page, and may have published versions from it.

@@ -13,11 +13,11 @@ from typing import Self
 import msgspec
 
 from rara_assets.contracts.errors import UnavailableError
-from rara_assets.runs.watchdog import bounded_wait
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import REMEDIES, Failed, Job, Outcome
 from rara_assets.home.settings import LaneSettings
 from rara_assets.runs.child import Child, ending
+from rara_assets.runs.watchdog import bounded_wait
 
 _MOST_PROCESSES = 8
 _BATCH_JOBS = 200

@@ -2,7 +2,6 @@
 
 from rara_assets.contracts.documents import member_path
 from rara_assets.contracts.errors import BadObjectError, ContractError
-from rara_assets.database.connections import Connection, value
 from rara_assets.datasets import document_pages
 from rara_assets.datasets.artifacts import Artifacts
 from rara_assets.datasets.dataset_versions import VersionEntry
@@ -11,7 +10,6 @@ from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.packs import PackReader
 from rara_assets.raw import quarantine
 from rara_assets.raw.quarantine import NOT_GIVEN, cause_of
-
 
 
 class Unreadable:

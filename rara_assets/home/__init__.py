@@ -12,12 +12,11 @@ from rara_assets.contracts.errors import TerminalError, UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.database import record_tables
 from rara_assets.database.connections import Connection, Database, has_table
-from rara_assets.raw import checkpoints
 from rara_assets.home import identity
-from rara_assets.home.settings import DocumentSource
-from rara_assets.home.settings import SETTINGS_FILE, Settings, read_secrets, read_settings
+from rara_assets.home.settings import SETTINGS_FILE, DocumentSource, Settings, read_secrets, read_settings
 from rara_assets.providers.registry import is_plug_in, is_provider, provider_names, provider_spec
 from rara_assets.providers.spec import ProviderSpec
+from rara_assets.raw import checkpoints
 from rara_assets.storage.disk import Disk
 
 if TYPE_CHECKING:

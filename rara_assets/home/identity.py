@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError, TerminalError
-from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
+from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.database.connections import Connection, Row, has_table, lock, rows, value
 from rara_assets.datasets import histories
 from rara_assets.raw import raw_files, raw_objects
@@ -85,7 +85,9 @@ def _mismatches(disk: Disk, connection: Connection | None) -> Iterator[tuple[Mis
         written = raw_files.read_sequence_file(disk, sidecar.source) or 0
         if rival := _rival(disk, connection, sidecar):
             yield Mismatch.STRANGER, f"it does not know {rival}"
-        elif not raw_files.holds_raw(disk) or (written < sidecar.sequence and raw_files.open(disk, sidecar).size() is None):
+        elif not raw_files.holds_raw(disk) or (
+            written < sidecar.sequence and raw_files.open(disk, sidecar).size() is None
+        ):
             yield Mismatch.OLDER_FILES, sidecar.raw_path
     for source, number in _lost_versions(connection, published).items():
         yield Mismatch.OLDER_DATABASE, f"{source}@{number}"

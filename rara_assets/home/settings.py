@@ -1,33 +1,25 @@
 """Reads `rara.toml` and `.env`."""
 
+import codecs
 import io
 import os
 import re
 import tomllib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from dotenv import dotenv_values
-
-from rara_assets.contracts.errors import BadObjectError, UsageError, suggest
-from rara_assets.contracts.secrets import Secrets
-from rara_assets.contracts.settings import ProviderSettings, convert_settings
-from rara_assets.contracts.text import decode_text
-import codecs
-import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Annotated, Literal
-
 from msgspec import Meta, Struct
 
 from rara_assets.connectors import ConnectorSettings, connector_names, connector_type, parse_settings
 from rara_assets.contracts.documents import dagster_name
-from rara_assets.contracts.errors import UsageError, suggest
-from rara_assets.contracts.settings import convert_settings
-
+from rara_assets.contracts.errors import BadObjectError, UsageError, suggest
+from rara_assets.contracts.secrets import Secrets
+from rara_assets.contracts.settings import ProviderSettings, convert_settings
+from rara_assets.contracts.text import decode_text
 from rara_assets.providers.registry import is_provider, provider_names, provider_spec
 
 SETTINGS_FILE = "rara.toml"

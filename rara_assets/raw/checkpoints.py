@@ -6,18 +6,18 @@ kept in one file per source, so that a new database need not ask the provider ag
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from hashlib import sha256
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from hashlib import sha256
 
 import msgspec
 from msgspec.structs import replace
 from psycopg.errors import InsufficientPrivilege, ReadOnlySqlTransaction
 
+from rara_assets.contracts import paths
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
 from rara_assets.database.connections import Connection, lock, raw_lock_group
-from rara_assets.contracts import paths
 from rara_assets.raw import raw_objects
 from rara_assets.runs import job_runs
 from rara_assets.runs.run import Run
@@ -105,7 +105,12 @@ def coverage(
 
 
 def carried_by(
-    connection: Connection, source: str, object_type: str, stream: str, entities: Collection[str], by: datetime
+    connection: Connection,
+    source: str,
+    object_type: str,
+    stream: str,
+    entities: Collection[str],
+    by: datetime,
 ) -> list[tuple[str, date, date]]:
     """Return each entity's first and last day in the sidecars of loaded objects fetched by this time."""
     return connection.execute(

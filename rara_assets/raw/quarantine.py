@@ -9,12 +9,11 @@ from typing import Any
 
 import msgspec
 
-from rara_assets.database.connections import Row, rows, value
 from rara_assets.contracts import paths
 from rara_assets.contracts.secrets import storable
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import QuarantineState
-from rara_assets.database.connections import Connection
+from rara_assets.database.connections import Connection, Row, rows, value
 from rara_assets.runs.run import Run
 from rara_assets.storage.disk import Pieces, file_pieces
 
@@ -171,7 +170,9 @@ def count_open(connection: Connection, source: str, *, except_cause: str = "") -
 
 
 def get(connection: Connection, quarantine_id: str) -> Row | None:
-    return next(iter(rows(connection, "SELECT * FROM quarantine WHERE quarantine_id = %s", [quarantine_id])), None)
+    return next(
+        iter(rows(connection, "SELECT * FROM quarantine WHERE quarantine_id = %s", [quarantine_id])), None
+    )
 
 
 def open_by_key(connection: Connection, source: str) -> dict[str, dict[str, str]]:

@@ -88,14 +88,17 @@ def outdated(connection: Connection, source: str, sequences: Collection[int]) ->
     return {sequence for (sequence,) in found}
 
 
-def pending(connection: Connection, source: str, parser_version: int) -> list[tuple[int, str, int]]:
-    """Return the sequence, type and size of each object that this parser has not finished."""
+def pending(
+    connection: Connection, source: str, parser_version: int, by_type: Mapping[str, int] | None = None
+) -> list[tuple[int, str, int]]:
+    """Return the sequence, type and size of each object that its type's parser has not finished."""
+    differs = "parser_version < %(parser)s OR parser_version > %(parser)s"  # unlike <>, this uses the index
+    if by_type:
+        differs = "parser_version <> coalesce((%(types)s::jsonb ->> object_type)::int, %(parser)s)"
     return connection.execute(
-        """SELECT sequence, object_type, payload_bytes FROM raw_objects
-           WHERE source = %(source)s
-               AND (state = 'saved' OR parser_version < %(parser)s OR parser_version > %(parser)s)
-           ORDER BY sequence""",
-        {"source": source, "parser": parser_version},
+        f"""SELECT sequence, object_type, payload_bytes FROM raw_objects
+            WHERE source = %(source)s AND (state = 'saved' OR {differs}) ORDER BY sequence""",
+        {"source": source, "parser": parser_version, "types": msgspec.json.encode(by_type).decode()},
     ).fetchall()
 
 
@@ -206,7 +209,9 @@ def quarantined(connection: Connection, source: str) -> list[RawObject]:
     return select(connection, where, [source])
 
 
-def current_files(connection: Connection, source: str, dates: Collection[date]) -> list[tuple[date, str, str, int]]:
+def current_files(
+    connection: Connection, source: str, dates: Collection[date]
+) -> list[tuple[date, str, str, int]]:
     """Return the date, path, checksum and size of each key's newest version that is not quarantined."""
     return connection.execute(
         """SELECT DISTINCT ON (object_key) logical_date, raw_path, sha256, payload_bytes FROM raw_objects
@@ -217,15 +222,18 @@ def current_files(connection: Connection, source: str, dates: Collection[date]) 
 
 
 def has_unloaded(connection: Connection, source: str, fetched_by: datetime) -> bool:
-    query = "SELECT EXISTS (SELECT FROM raw_objects WHERE source = %s AND state = 'saved' AND fetched_at <= %s)"
+    query = "SELECT true FROM raw_objects WHERE source = %s AND state = 'saved' AND fetched_at <= %s LIMIT 1"
     return bool(value(connection, query, [source, fetched_by]))
 
 
-def loaded_hints(connection: Connection, source: str, keys: Collection[str], name: str) -> dict[str, str | None]:
+def loaded_hints(
+    connection: Connection, source: str, keys: Collection[str], name: str
+) -> dict[str, str | None]:
     """Return, by key, one entry of the parser hint of the newest loaded version."""
     found = connection.execute(
         """SELECT DISTINCT ON (object_key) object_key, sidecar -> 'parser_hint' ->> %s::text FROM raw_objects
-           WHERE source = %s AND object_key = ANY(%s) AND state = 'loaded' ORDER BY object_key, version DESC""",
+           WHERE source = %s AND object_key = ANY(%s) AND state = 'loaded'
+           ORDER BY object_key, version DESC""",
         [name, source, list(keys)],
     )
     return dict(found.fetchall())
@@ -240,4 +248,6 @@ def load_stamp(connection: Connection, source: str) -> str:
 
 def forget_parser_version(connection: Connection, source: str) -> None:
     """Have the next run parse all of the source's objects again."""
-    connection.execute("UPDATE raw_objects SET parser_version = 0, updated_at = now() WHERE source = %s", [source])
+    connection.execute(
+        "UPDATE raw_objects SET parser_version = 0, updated_at = now() WHERE source = %s", [source]
+    )

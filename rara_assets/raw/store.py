@@ -15,7 +15,7 @@ from rara_assets.raw import raw_files, raw_objects, recovery
 from rara_assets.raw.drafts import Draft
 from rara_assets.raw.raw_objects import RawObject
 from rara_assets.runs.run import Run
-from rara_assets.storage.disk import Disk, Spooled, file_pieces
+from rara_assets.storage.disk import Disk, Spooled
 
 
 @dataclass(frozen=True)

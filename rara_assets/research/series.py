@@ -3,11 +3,11 @@
 import polars as pl
 
 from rara_assets.contracts import paths
-from rara_assets.raw import raw_objects
 from rara_assets.contracts.errors import suggest
 from rara_assets.database.connections import Row, rows
 from rara_assets.providers.fred.layout import series_key
 from rara_assets.providers.fred.spec import OBSERVATIONS
+from rara_assets.raw import raw_objects
 from rara_assets.research.securities import Names, listed
 from rara_assets.tables.clocks import Days
 from rara_assets.tables.reading import AS_OF, SPANS, Reading, some_of

@@ -1,15 +1,14 @@
 """Reads and writes `job_runs` and its logs. A run is alive while its process holds its advisory lock."""
 
 from collections.abc import Collection, Mapping
-from datetime import date
+from datetime import date, datetime
 
 from psycopg.types.json import Jsonb
 
-from datetime import datetime
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode, RunStatus
-from rara_assets.runs.watchdog import STALLED
 from rara_assets.database.connections import Connection, Row, has_table, lock, rows, value
+from rara_assets.runs.watchdog import STALLED
 
 DIED = "The process died during this run. Nothing is lost: run it again."
 _RUN_LOCKS = 0x52554E
@@ -182,13 +181,17 @@ def first_created_at(connection: Connection) -> datetime | None:
     """Return when the first run began, which tells one home's database from another's."""
     if not has_table(connection, "public.job_runs"):
         return None
-    found: datetime | None = value(connection, "SELECT created_at FROM public.job_runs ORDER BY number LIMIT 1")
+    found: datetime | None = value(
+        connection, "SELECT created_at FROM public.job_runs ORDER BY number LIMIT 1"
+    )
     return found
 
 
 def latest(connection: Connection) -> tuple[str, datetime] | None:
     """Return the id of the newest run, and when it began."""
-    return connection.execute("SELECT run_id, created_at FROM job_runs ORDER BY number DESC LIMIT 1").fetchone()
+    return connection.execute(
+        "SELECT run_id, created_at FROM job_runs ORDER BY number DESC LIMIT 1"
+    ).fetchone()
 
 
 def exists(connection: Connection, run_id: str, created_at: datetime) -> bool:
@@ -203,7 +206,8 @@ def is_known(connection: Connection, run_id: str) -> bool:
 def has_unfinished(connection: Connection, source: str, begun_by: datetime | None = None) -> bool:
     """Return whether a run has not ended. Call `reap` first to leave out the dead ones."""
     query = """SELECT true FROM job_runs
-               WHERE source = %s AND finished_at IS NULL AND created_at <= coalesce(%s::timestamptz, 'infinity')"""
+               WHERE source = %s AND finished_at IS NULL
+                   AND created_at <= coalesce(%s::timestamptz, 'infinity')"""
     return bool(value(connection, query, [source, begun_by]))
 
 

@@ -15,10 +15,10 @@ import psycopg
 from rara_assets.contracts.errors import BadObjectError, RaraError, RetriableError
 from rara_assets.contracts.secrets import storable
 from rara_assets.contracts.states import Mode, RunStatus
-from rara_assets.runs.watchdog import Watchdog, note_progress, stall_seconds
 from rara_assets.database.connections import Connection, Row
 from rara_assets.runs import job_runs
 from rara_assets.runs.causes import explain, explain_all
+from rara_assets.runs.watchdog import Watchdog, note_progress, stall_seconds
 from rara_assets.storage.disk import Disk, Scratch, scratch_owners
 
 if TYPE_CHECKING:

@@ -24,8 +24,8 @@ from rara_assets.contracts.errors import (
 )
 from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.settings import ProviderSettings
-from rara_assets.runs.watchdog import bounded_wait
 from rara_assets.raw.drafts import Payload
+from rara_assets.runs.watchdog import bounded_wait
 from rara_assets.storage.disk import Scratch
 from rara_assets.transport.endpoint import Endpoint, Judge
 from rara_assets.transport.pacer import Pacer

@@ -4,8 +4,8 @@ import threading
 import time
 
 from rara_assets.contracts.errors import RaraError, UnavailableError
-from rara_assets.runs.watchdog import bounded_wait
 from rara_assets.database.connections import Connection, value
+from rara_assets.runs.watchdog import bounded_wait
 
 
 def reserve(connection: Connection, source: str, interval_seconds: float, longest_wait: float) -> float:
