@@ -6,19 +6,24 @@ import os
 import re
 import threading
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import psycopg
 from psycopg.pq import TransactionStatus
 
 from rara_assets.home import Home
 from rara_assets.runs.causes import explain
+from rara_assets.storage import disk as disk_module
+from rara_assets.storage import volumes
 from rara_assets.storage.disk import Disk
 from rara_assets_tests.promises.power import PowerModel
 from rara_assets_tests.promises.scenarios import run_sync
 
 OPERATIONS = ("write", "flush", "rename", "commit", "commit_reply")
+FLUSH_PATHS = ("fsync", "syncfs")
 DIED = 77
 # The server only imports, so it has no threads yet and is safe to fork.
 _PROCESSES = multiprocessing.get_context("forkserver")
@@ -36,6 +41,7 @@ class Point:
     # `error` raises, and the process lives. After the others, nothing more happens, not even a clean-up.
     # `power_cut` also drops all that is unflushed, and `torn` keeps the names of unflushed files.
     outcome: str
+    flush_path: str = "fsync"  # on the `syncfs` path, each call of it counts as one flush
 
 
 class _Injector:
@@ -60,7 +66,7 @@ class _Injector:
         with self._lock:
             self.counts[operation] += 1
             point = self.point
-            return point and (point.operation, point.number) == (operation, self.counts[operation])
+            return (point.operation, point.number) == (operation, self.counts[operation])
 
     def _strike(self, error):
         with self._lock:
@@ -114,8 +120,25 @@ class _Injector:
 
         for patch in (write, flush, rename, make_folder, remove):
             setattr(Disk, patch.__name__, patch)
-        Disk.flush_at_once = lambda *_: False  # so the model credits only the files that were asked for
+        self._install_syncfs()
         self._install_commits()
+
+    def _install_syncfs(self):
+        """Replace only the system calls, so that the product's own choice and fallback run."""
+
+        def syncfs(descriptor):
+            with self._lock:
+                if self._strikes("flush"):
+                    with suppress(OSError):
+                        self._strike(OSError())
+                    return -1
+                self._note("syncfs", "")
+                return 0
+
+        disk_module._FLUSH_VOLUME_FROM = 1  # the scenarios write too few files for the real threshold
+        volumes._is_trusted = lambda device: self.point.flush_path == "syncfs"
+        volumes._libc = lambda: SimpleNamespace(syncfs=syncfs)
+        volumes.fsync = lambda file: None
 
     def _install_commits(self):
         real_exit, real_execute = psycopg.Transaction.__exit__, psycopg.Cursor.execute

@@ -1,4 +1,7 @@
-"""What a power cut leaves, by POSIX's rules: a flush of a file keeps its bytes, and of a folder its names."""
+"""Models what a power cut leaves.
+
+A flush of a file keeps its bytes, and a flush of a folder its names. `syncfs` keeps both, for all files.
+"""
 
 import shutil
 from posixpath import dirname
@@ -15,6 +18,9 @@ class PowerModel:
         elif operation == "flush":
             self.unflushed.discard(path)
             self.unnamed = {name: old for name, old in self.unnamed.items() if dirname(name) != path}
+        elif operation == "syncfs":
+            self.unflushed.clear()
+            self.unnamed.clear()
         elif operation == "rename":
             temporary, old = details
             self.unnamed.setdefault(path, old)
@@ -42,7 +48,7 @@ class PowerModel:
 
 
 def claims_ahead_of_disk(trace):
-    """The files that a commit or a sidecar vouched for while a power cut could still have taken them."""
+    """List the files that a commit or a sidecar named while a power cut could still have taken them."""
     model, ahead = PowerModel(), []
     for operation, subject, *details in trace:
         if operation == "claim" and not model.is_durable(subject):

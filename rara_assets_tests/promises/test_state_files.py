@@ -1,4 +1,4 @@
-"""The files of `data/state/`: damage is found, mended and never believed."""
+"""The files of `data/state/`: damage is found, repaired and never believed."""
 
 import json
 import shutil
@@ -31,7 +31,7 @@ def claim_a_later_year(file):
 def drop_checksum(file):
     """As the first release wrote it."""
     record = json.loads(file.read_bytes())
-    del record["sha256"]
+    record.pop("sha256", None)
     file.write_text(json.dumps(record, separators=(",", ":")))
 
 
@@ -43,7 +43,7 @@ def rebuilt_elsewhere(home, make_home):
 
 
 @pytest.mark.parametrize("harm", [flip_a_byte, delete])
-def test_each_kind_is_named_and_mended(sec, play, home, make_home, harm):
+def test_each_kind_is_named_and_repaired(sec, play, home, make_home, harm):
     play(Folder).sync()
     cases = [
         (CHECKPOINTS, harm, "state", "rebuild sec"),
@@ -83,7 +83,7 @@ def test_damage_reaches_no_new_database_and_no_backup(sec, home, make_home, tmp_
 
 
 @pytest.mark.parametrize("harms", [[delete], [claim_a_later_year], [drop_checksum, claim_a_later_year]])
-def test_a_sync_neither_hides_a_loss_nor_vouches_for_damage(sec, home, make_home, harms):
+def test_a_sync_neither_hides_a_loss_nor_confirms_damage(sec, home, make_home, harms):
     for harm in harms:
         harm(home.root / CHECKPOINTS)
     home.execute("DELETE FROM source_checkpoints WHERE stream = 'submissions'")  # so that the sync moves one
@@ -92,17 +92,14 @@ def test_a_sync_neither_hides_a_loss_nor_vouches_for_damage(sec, home, make_home
     assert state(rebuilt_elsewhere(home, make_home)[0])["checkpoints"] == state(home)["checkpoints"]
 
 
-def test_a_file_with_no_checksum_opens_and_is_held_against_the_database(sec, home, make_home):
+def test_a_file_with_no_checksum_is_migrated_and_believed_only_without_a_database(sec, home, make_home):
     drop_checksum(file := home.root / CHECKPOINTS)
-    assert faults(home) == []
     bare, _ = rebuilt_elsewhere(home, make_home)
     assert state(bare)["checkpoints"] == state(home)["checkpoints"]
     assert b"sha256" in (bare.root / CHECKPOINTS).read_bytes()
 
     latest = home.value(LATEST_DAY)
+    drop_checksum(file)
     claim_a_later_year(file)
-    (fault,) = faults(home)
-    assert (fault.subject, fault.problem) == (CHECKPOINTS, "does not agree with the database")
-    home.execute("DELETE FROM raw_objects WHERE sequence = (SELECT max(sequence) FROM raw_objects)")
-    mend(home, fault)
     assert (faults(home), home.value(LATEST_DAY)) == ([], latest)
+    assert b"sha256" in file.read_bytes() and b'"last_date":"3' not in file.read_bytes()
