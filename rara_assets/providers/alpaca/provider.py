@@ -47,7 +47,6 @@ _HOW_TO_GET_KEYS = "A free paper account at alpaca.markets has keys."
 
 class Alpaca(Provider[AlpacaSettings]):
     parsed_types = (*BAR_TYPES, actions.ACTIONS_TYPE)
-    batch_bytes = 10 << 20  # each batch rewrites the daily files that it touches
 
     @cached_property
     def symbols(self) -> list[str]:

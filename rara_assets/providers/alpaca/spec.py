@@ -151,7 +151,6 @@ SPEC = ProviderSpec(
     tables=(DAILY_BARS, INTRADAY_BARS, CORPORATE_ACTIONS),
     parser_version=2,
     first_date=date(2016, 1, 4),
-    batch_bytes=10 << 20,  # each batch rewrites the daily files that it touches
     trading_days_only=True,
     publication=Publication(at=time(20, 15), grace=timedelta(hours=1), look_back_days=4),
 )
