@@ -1,7 +1,7 @@
 """What each asset of a document source holds for some days, and the check of its lineage."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from rara_assets.contracts import clock
@@ -10,8 +10,11 @@ from rara_assets.contracts.errors import ContractError
 from rara_assets.database.connections import Connection
 from rara_assets.datasets.packs import DamagedPackError
 from rara_assets.raw import raw_files
+from rara_assets.runs import history
+from rara_assets.runs.source import Metadata, Output, StageManifest
 from rara_assets.storage.disk import Disk
 
+_NAMES_SHOWN = 5
 _PACKS = """
     SELECT logical_date, path, sha256, bytes, {rows}, run_id, recipe, ARRAY(
         SELECT page.raw_path FROM unnest(pack.pages) number
@@ -44,10 +47,33 @@ class Item:
 
 
 @dataclass(frozen=True)
-class DocumentManifest:
-    source: str
+class DocumentManifest(StageManifest):
     stage: DocumentStage
     items: Sequence[Item]
+
+    def output(self, days: Sequence[date]) -> Output:
+        """Keep the items of these days, and describe each day."""
+        by_day: dict[date, list[Item]] = {day: [] for day in days}
+        kept = [item for item in self.items if item.logical_date in by_day]
+        for item in kept:
+            by_day[item.logical_date].append(item)
+        return Output(replace(self, items=kept), {day: self._describe(each) for day, each in by_day.items()})
+
+    def _describe(self, items: list[Item]) -> Metadata:
+        metadata: Metadata
+        if self.stage is DocumentStage.DATASET_VERSION:
+            metadata = {"versions": len(items)}
+            for newest in items[-1:]:
+                metadata |= {"newest": newest.name, "version_digest": newest.sha256, "documents": newest.rows}
+            return metadata
+        metadata = {
+            "files": len(items),
+            "bytes": sum(item.bytes for item in items),
+            "dagster/partition_row_count": sum(item.rows for item in items),
+        }
+        if items:
+            metadata["path"] = "\n".join(item.name for item in items[-_NAMES_SHOWN:])
+        return metadata
 
 
 def read_manifest(
@@ -58,19 +84,11 @@ def read_manifest(
 
 
 def unpublished_manifests(connection: Connection, source: str, run_id: str) -> Iterator[DocumentManifest]:
-    """For each stage, what this run is about to publish: its own work, and that of the failed runs before it.
+    """List for each stage what this run is about to publish: its own work, and that of failed runs.
 
     Of a failed run's pages, those with no current document are left out, so a damaged one blocks nothing.
     """
-    since = connection.execute(
-        """SELECT run_id FROM job_runs WHERE source = %(source)s AND number > coalesce((
-               SELECT number FROM job_runs WHERE source = %(source)s AND mode = 'poll'
-                   AND status IN ('completed', 'quarantined') AND run_id IN (
-                       SELECT run_id FROM job_run_transitions WHERE status = 'structured_written')
-               ORDER BY number DESC LIMIT 1), 0)""",
-        {"source": source},
-    )
-    runs = {run_id, *(each for (each,) in since)}
+    runs = {run_id, *history.since_last_publication(connection, source)}
     pages = connection.execute(
         """SELECT raw_path, logical_date FROM document_pages page WHERE source = %s AND run_id = ANY(%s)
                AND (run_id = %s OR page IN (SELECT page FROM source_documents WHERE source = %s))""",
@@ -88,7 +106,7 @@ def unpublished_manifests(connection: Connection, source: str, run_id: str) -> I
 
 
 def check_manifest(disk: Disk, manifest: DocumentManifest, *, thorough: bool) -> None:
-    """`thorough` also reads every byte."""
+    """Raise ContractError for an item that lacks lineage or is damaged. `thorough` reads every byte."""
     for item in manifest.items:
         lineage: dict[str, object] = {"source": manifest.source, "run_id": item.run_id, "sha256": item.sha256}
         if manifest.stage is not DocumentStage.RAW:

@@ -33,7 +33,7 @@ from rara_assets.raw import recovery
 
 
 def has_changes(home: Home, source: str) -> bool:
-    """Whether a sync is due: the source or its settings changed, or earlier work is unfinished.
+    """Tell whether a sync is due: the source or its settings changed, or earlier work is unfinished.
 
     It reads no content. It is False while the source is disabled or syncing, and raises if that is down.
     """
@@ -49,7 +49,7 @@ def has_changes(home: Home, source: str) -> bool:
 
 
 def ask_source(home: Home, source: str) -> bool:
-    """Whether the source itself has changed. Unlike `has_changes`, it always asks."""
+    """Tell whether the source itself has changed. Unlike `has_changes`, it always asks."""
     configured = home.document_source(source)
     with home.database.connect() as connection:
         return _ask(home, connection, configured, document_sources.get(connection, source))
@@ -61,7 +61,7 @@ def _ask(home: Home, connection: Connection, source: DocumentSource, state: Sour
 
 
 def is_behind(home: Home, connection: Connection, source: DocumentSource, state: Source) -> bool:
-    """Whether there is work even if the source has nothing new."""
+    """Tell whether there is work even if the source has nothing new."""
     return (
         state.state != SourceState.READY
         or state.published_page < state.last_page
@@ -87,7 +87,7 @@ class Poll:
         self._peeked: Page | Exception | None = None
 
     def peek(self) -> bool:
-        """Whether there is a page or a failure. The failure is kept for the run to record."""
+        """Tell whether there is a page or a failure. The failure is kept for the run to record."""
         try:
             self._peeked = next(self._pages, None)
         except Exception as error:
@@ -142,7 +142,7 @@ def _permitted(record: Record, wanted: Permissions, knows_settings: bool) -> Rec
 
 
 def _cursor(source: DocumentSource, state: Source) -> SourceCursor:
-    """Another connector's cursor means nothing to this one."""
+    """Return the stored cursor, or an empty one if another connector made it."""
     is_own = state.connector == source.connector
     return SourceCursor(state.cursor_revision, state.cursor_state) if is_own else SourceCursor()
 

@@ -13,9 +13,12 @@ from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import Stage
 from rara_assets.database.connections import Connection, lock, staging_lock_group
 from rara_assets.raw import raw_files
+from rara_assets.runs.source import Metadata, Output, StageManifest
 from rara_assets.storage.disk import Disk
 from rara_assets.tables import derived, staging
 from rara_assets.tables.parquet_store import PendingFiles
+
+_PATHS_SHOWN = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,10 +37,30 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Manifest:
-    source: str
+class Manifest(StageManifest):
     stage: Stage
     entries: tuple[Entry, ...]
+    is_pending: bool = False  # its batch has not committed yet, and so holds the locks of its files
+
+    def output(self, days: Iterable[date]) -> Output:
+        """Describe each of these days, which must include those of the entries."""
+        by_day: dict[date, list[Entry]] = {day: [] for day in days}
+        for entry in self.entries:
+            by_day[entry.logical_date].append(entry)
+        return Output(self, {day: _describe(entries) for day, entries in by_day.items()})
+
+
+def _describe(entries: list[Entry]) -> Metadata:
+    files = [entry for entry in entries if entry.path]
+    shown = files[:_PATHS_SHOWN]
+    metadata: Metadata = {"files": len(files), "bytes": sum(entry.bytes for entry in files)}
+    if all(entry.rows is not None for entry in entries):
+        metadata["dagster/partition_row_count"] = sum(entry.rows or 0 for entry in entries)
+    if shown:
+        metadata["path"] = "\n".join(str(entry.path) for entry in shown)
+    if checksums := [entry.sha256 for entry in shown if entry.sha256]:
+        metadata["sha256"] = "\n".join(checksums)
+    return metadata
 
 
 Accept = Callable[[Manifest], None]
@@ -66,7 +89,7 @@ def staging_entry(file: derived.StagingWrite) -> Entry:
 
 
 def pending_entries(partitions: Iterable[derived.TablePartition], pending: PendingFiles) -> Iterator[Entry]:
-    """One entry for each partition that a batch changes, with its current file if that is written anew."""
+    """List the partitions that a batch changes, each with its current file if that is written anew."""
     waiting = {path: temporary for temporary, path in pending.moves.items()}
     by_length = sorted(pending.files, key=lambda file: -len(file.path))  # a history file's path is longer
     files = {(file.table_name, file.partition): file for file in by_length}

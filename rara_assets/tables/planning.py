@@ -1,12 +1,13 @@
-"""Decides which runs a sync needs, so that with nothing to do it starts none."""
+"""Decides which runs a provider needs, so that with nothing to do none is started."""
 
+import time
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.errors import UsageError
+from rara_assets.contracts.errors import RaraError, UsageError
 from rara_assets.contracts.states import Mode
 from rara_assets.contracts.tables import Table
 from rara_assets.database.connections import Connection
@@ -16,8 +17,15 @@ from rara_assets.raw import checkpoints, raw_objects, recovery
 from rara_assets.raw.checkpoints import Coverage
 from rara_assets.raw.raw_files import RawFile
 from rara_assets.raw.raw_objects import RawObject
+from rara_assets.runs import history
 from rara_assets.storage.disk import Disk
 from rara_assets.tables import calendar
+
+# Dagster records every date of a run, so passing over more finished days than this costs more than a new run.
+_LONGEST_STRIDE = timedelta(days=45)
+_SCHEDULES_HEAD_START = timedelta(minutes=5)
+ASKING_SECONDS = 20.0  # Dagster cuts a tick off at 60
+REPLY_SECONDS = 10
 
 
 class CatalogHoldings:
@@ -60,19 +68,15 @@ class CatalogHoldings:
         return [day.trading_date for day in calendar.trading_days(self._connection, first, last)]
 
 
-# Dagster records every date of a run, so passing over more finished days than this costs more than a new run.
-_LONGEST_STRIDE = timedelta(days=45)
-
-
 def logical_dates(connection: Connection, spec: ProviderSpec, first: date, last: date) -> list[date]:
-    """The source's partitions."""
+    """Return the source's partitions in this range."""
     if spec.trading_days_only:
         return [day.trading_date for day in calendar.trading_days(connection, first, last)]
     return clock.days_between(first, last)
 
 
 def has_unfinished_work(disk: Disk, connection: Connection, spec: ProviderSpec) -> bool:
-    """A writer moves the mark before its first file, so no folder has to be listed."""
+    """Tell whether raw objects wait to be catalogued or loaded. The sequence file saves listing folders."""
     return bool(
         raw_objects.pending(connection, spec.name, spec.parser_version)
         or recovery.mark_disagrees(disk, connection, spec.name)
@@ -88,7 +92,7 @@ def whole_request(
     refetch: bool,
     allow_deletes: bool = False,
 ) -> Request:
-    """Naming either date makes it a backfill."""
+    """Check the dates of a sync, and fill in those that are missing. Naming either makes it a backfill."""
     spec, today = provider.spec, clock.today()
     if first and last and first > last:
         raise UsageError(f"The range starts on {first}, after its end on {last}. Swap the two dates.")
@@ -111,3 +115,68 @@ def split_into_runs(holdings: CatalogHoldings, provider: Provider[Any], whole: R
         else:
             spans.append([day, day])
     return [replace(whole, first=first, last=last) for first, last in spans]
+
+
+def catch_up(connection: Connection, holdings: CatalogHoldings, provider: Provider[Any]) -> list[Request]:
+    """Return the ranges that `rara sync` would run, newest first."""
+    spec = provider.spec
+    requests = split_into_runs(
+        holdings, provider, whole_request(holdings, provider, None, None, refetch=False)
+    )
+    # One poll makes up for all that were missed, so their days join its range.
+    if requests and not spec.trading_days_only and (polled := history.polled_until(connection, spec.name)):
+        first = max(polled + timedelta(days=1), provider.start(holdings))
+        requests[-1] = replace(requests[-1], first=min(first, requests[-1].first))
+    return requests[::-1]
+
+
+def scheduled(connection: Connection, holdings: CatalogHoldings, provider: Provider[Any]) -> list[Request]:
+    """Return the ranges of a schedule's tick. With no new day to fetch, it asks for the last few again."""
+    publication, requests = provider.spec.publication, catch_up(connection, holdings, provider)
+    days = logical_dates(connection, provider.spec, provider.start(holdings), clock.today())
+    published = [day for day in days if publication.instant(day) <= clock.now()]
+    recent = published[-publication.look_back_days :] if publication.look_back_days else []
+    if recent and (not requests or requests[0].last < recent[-1]):  # a new day brings its own look back
+        requests.insert(0, Request(Mode.POLL, recent[0], recent[-1], refetch=True))
+    return requests
+
+
+def has_gaps(holdings: CatalogHoldings, provider: Provider[Any]) -> bool:
+    """Tell whether a day is missing. A new trading day is left to the schedule at first."""
+    spec, published_by = provider.spec, clock.now() - _SCHEDULES_HEAD_START
+    gaps = provider.gaps(holdings, whole_request(holdings, provider, None, None, refetch=False))
+    return any(not spec.trading_days_only or spec.publication.instant(day) <= published_by for day in gaps)
+
+
+def overdue_day(holdings: CatalogHoldings, provider: Provider[Any]) -> date | None:
+    """Return the latest trading day that should have been published, if the home lacks it."""
+    today = clock.today()
+    days = holdings.trading_days(max(provider.start(holdings), today - calendar.LONGEST_CLOSURE), today)
+    day = max(filter(provider.spec.publication.is_overdue, days), default=None)
+    return day if day and day in provider.gaps(holdings, Request(Mode.POLL, day, day)) else None
+
+
+def ask_for_news(
+    disk: Disk, connection: Connection, provider: Provider[Any], position: int
+) -> tuple[bool | None, int]:
+    """Ask about as many entities as one tick has time for, from `position` on.
+
+    Return whether there is news, or None if some are still to be asked about, and where to go on.
+    """
+    from rara_assets.tables.fetching import open_probe
+    from rara_assets.transport.pacer import seconds_to_wait
+
+    deadline = time.monotonic() + ASKING_SECONDS
+    try:
+        with open_probe(disk, connection, provider) as probe:
+            checks = provider.news_checks(probe) or ()
+            for index in range(position if position < len(checks) else 0, len(checks)):
+                if seconds_to_wait(connection, provider.spec.name) > REPLY_SECONDS:
+                    return None, index  # the provider asked for a pause
+                if checks[index]():
+                    return True, 0  # a poll covers every entity
+                if time.monotonic() > deadline and index + 1 < len(checks):
+                    return None, index + 1
+    except RaraError:
+        return True, position  # the run meets the same failure, and records it
+    return False, 0

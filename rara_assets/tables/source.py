@@ -1,17 +1,384 @@
-"""A market data provider as a `Source`."""
+"""A market data provider as a `Source`. Polars and httpx are imported only by the methods that need them."""
 
-from rara_assets.contracts.errors import ContractError, UnavailableError, UsageError
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from datetime import date
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from rara_assets.contracts import clock, paths
+from rara_assets.contracts.errors import ContractError, RaraError, TerminalError, UnavailableError, UsageError
+from rara_assets.contracts.states import Mode, RunStatus, Stage
+from rara_assets.contracts.tables import Table
 from rara_assets.database import record_tables
-from rara_assets.database.connections import Connection, lock, value
+from rara_assets.database.connections import Connection, Row, lock
 from rara_assets.home import Home
 from rara_assets.providers.registry import is_plug_in, provider_spec
+from rara_assets.providers.spec import ProviderSpec
 from rara_assets.raw import raw_files, raw_objects
-from rara_assets.runs import job_runs
-from rara_assets.tables import derived
+from rara_assets.runs import history, job_runs
+from rara_assets.runs.run import Reporter, Result, Run
+from rara_assets.runs.source import (
+    Acceptor,
+    Asset,
+    Check,
+    Due,
+    Launch,
+    Metadata,
+    Output,
+    Schedule,
+    Source,
+    SyncFlags,
+    Work,
+    disabled_message,
+)
+from rara_assets.tables import calendar, derived
+
+if TYPE_CHECKING:
+    from rara_assets.providers.port import Provider, Request
+    from rara_assets.tables.imports import ImportRequest
+    from rara_assets.tables.manifests import Manifest
+    from rara_assets.tables.planning import CatalogHoldings
+
+_DESCRIPTIONS = {
+    Stage.RAW: "{title} exactly as it was received, with a sidecar for each object.",
+    Stage.STAGING: "{title} parsed into JSON Lines records, each with its lineage.",
+    Stage.STRUCTURED: "{title} merged into its tables, with the history of every correction.",
+}
+
+
+class TableSource(Source):
+    stages = tuple(Stage)
+    run_config: ClassVar[Mapping[str, Any]] = {
+        "poll": False,  # catching up, rather than a backfill
+        "refetch": False,
+        "allow_deletes": False,  # believe a reply that removes most of what is held
+        # These only show what a command imported. In the UI, any local user could name its owner's files.
+        "import_paths": [],
+        "import_replace": False,
+        "import_options": {},
+    }
+    zone = clock.NEW_YORK
+    is_private = False
+    can_backfill = True
+    sound_statuses = frozenset({RunStatus.COMPLETED})
+
+    @property
+    def spec(self) -> ProviderSpec:
+        return provider_spec(self.name)
+
+    @cached_property
+    def provider(self) -> "Provider[Any]":
+        return self.home.provider(self.name)
+
+    def _holdings(self, connection: Connection) -> "CatalogHoldings":
+        from rara_assets.tables.planning import CatalogHoldings
+
+        return CatalogHoldings(self.home.disk, connection, self.name)
+
+    @property
+    def is_on(self) -> bool:
+        return self.name in self.home.settings.providers
+
+    @property
+    def is_unattended(self) -> bool:
+        return self.is_on and self.home.settings.providers[self.name].unattended
+
+    @property
+    def poll_seconds(self) -> int:
+        return self.provider.poll_seconds
+
+    def require_set_up(self) -> None:
+        self.provider.endpoint()
+
+    def is_disabled(self, connection: Connection) -> bool:
+        return self._flag_file("disabled").exists()
+
+    def set_enabled(self, enabled: bool) -> str:
+        if enabled:
+            self._flag_file("disabled").unlink(missing_ok=True)
+        else:
+            self._set_flag("disabled")
+        return "enabled" if enabled else "disabled"
+
+    def state(self, connection: Connection) -> Row:
+        state = "disabled" if self.is_disabled(connection) else "enabled"
+        blank = dict.fromkeys(("connector", "version", "documents", "unpublished_pages", "error"))
+        return {"source": self.name, "on": self.is_on, "state": state, "disable_requested": False, **blank}
+
+    def staleness(self, connection: Connection) -> str | None:
+        from rara_assets.tables.planning import overdue_day
+
+        if not self.trading_days_only:
+            return super().staleness(connection)
+        day = overdue_day(self._holdings(connection), self.provider)
+        return f"It lacks the latest trading day, {day}." if day else None
+
+    @property
+    def job_description(self) -> str:
+        return f"Fetches {self.spec.title} for a range of dates, and loads it."
+
+    def assets(self) -> list[Asset]:
+        """Describe its stages. With several tables, a column is named `table.column`."""
+        tables = self.spec.tables
+        columns = [
+            replace(column, name=f"{table.name}.{column.name}") if len(tables) > 1 else column
+            for table in tables
+            for column in table.columns
+        ]
+        stores = {"postgres" for table in tables if table.in_postgres}
+        stores |= {"parquet" for table in tables if table.parquet_dataset}
+        kinds = {Stage.RAW: {"file"}, Stage.STAGING: {"json"}, Stage.STRUCTURED: stores}
+        places = {
+            Stage.RAW: {"folder": paths.raw_folder(self.name)},
+            Stage.STRUCTURED: {table.name: f"{table.description} {_place(table)}" for table in tables},
+        }
+        return [
+            Asset(
+                stage=stage,
+                description=description.format(title=self.spec.title),
+                io_manager_key=f"rara_{stage}_io_manager",
+                columns=() if stage is Stage.RAW else columns,
+                kinds=frozenset(kinds[stage]),
+                code_version=str(self.spec.parser_version),
+                metadata=places.get(stage, {}),
+            )
+            for stage, description in _DESCRIPTIONS.items()
+        ]
+
+    @property
+    def trading_days_only(self) -> bool:
+        return self.spec.trading_days_only
+
+    def days(self, connection: Connection, first: date, last: date) -> list[date]:
+        from rara_assets.tables.planning import logical_dates
+
+        return logical_dates(connection, self.spec, first, last)
+
+    def latest_day(self, connection: Connection) -> date:
+        return self.days(connection, self.today() - calendar.LONGEST_CLOSURE, self.today())[-1]
+
+    def first_day(self, connection: Connection) -> date | None:
+        starts = [raw_objects.first_logical_date(connection, self.name)]
+        if self.is_on:  # a backfill's dates count before it has data
+            starts += [
+                self.provider.start(self._holdings(connection)),
+                history.first_date(connection, self.name),
+            ]
+        return min(filter(None, starts), default=None)
+
+    def sync(self, launch: Launch, flags: SyncFlags) -> list[Result]:
+        from rara_assets.tables import fetching, planning
+
+        with self.home.database.connect() as connection:
+            if self.is_disabled(connection):
+                return [Result(self.name, message=disabled_message(self.name))]
+            job_runs.reap(connection)
+            disk, provider, holdings = self.home.disk, self.provider, self._holdings(connection)
+            whole = planning.whole_request(
+                holdings,
+                provider,
+                flags.first,
+                flags.last,
+                refetch=flags.refetch,
+                allow_deletes=flags.allow_deletes,
+            )
+            work = [*map(_work, planning.split_into_runs(holdings, provider, whole))]
+            is_routine = flags == SyncFlags() and not any(provider.gaps(holdings, whole))
+            if work and is_routine and not fetching.has_news(disk, connection, provider):
+                work = []
+                self.note_in_sync()
+            if not work and planning.has_unfinished_work(disk, connection, self.spec):
+                work = [Work()]
+            if not work:
+                is_closed = not self.days(connection, whole.first, whole.last)
+                return [Result(self.name, message="The market was closed." if is_closed else "Up to date.")]
+        return [*map(launch, work)]
+
+    def import_files(self, launch: Launch, request: "ImportRequest") -> Result:
+        from rara_assets.tables import import_process, imports, local_files, planning
+
+        self.provider.check_import_options(request.options)
+        local_files.check_paths(request.paths)
+        with self.home.database.connect() as connection:
+            job_runs.reap(connection)
+            is_behind = planning.has_unfinished_work(self.home.disk, connection, self.spec)
+            if not is_behind and imports.holds_all(self.home.disk, connection, self.provider, request):
+                return Result(self.name, message="Every file is already loaded.")
+        config = {
+            "import_paths": [str(path.absolute()) for path in request.paths],
+            "import_replace": request.replace,
+            "import_options": dict(request.options),
+        }
+        with import_process.begun(self.home, self.name, request) as under_way:
+            return launch(Work(None, config, {"import": under_way}))
+
+    def retry(self, launch: Launch, entry: Row, options: Mapping[str, str]) -> list[Result]:
+        """Parse the object again. If it was fetched and is still bad, ask the provider again."""
+        from rara_assets.tables.imports import ImportRequest
+
+        with self.home.database.connect() as connection:
+            if raw := raw_objects.by_path(connection, entry["origin"]):
+                raw_objects.reopen(connection, [raw.sidecar.raw_path])
+        if raw:
+            day, can_fetch = raw.sidecar.logical_date, self.is_on and raw.sidecar.mode is not Mode.IMPORT
+            return [launch(Work((day, day) if can_fetch else None))]
+        if "options" not in (details := entry["details"]):
+            raise TerminalError(
+                f"Restore {entry['origin']} from a backup, or fetch it again with `rara sync`."
+            )
+        request = ImportRequest(
+            [self.home.root / entry["path"]], details["replace"], {**details["options"], **options}
+        )
+        return [self.import_files(launch, request)]
+
+    def due(self, connection: Connection, start: date, position: int, *, is_retry: bool) -> Due:
+        from rara_assets.tables import planning
+
+        try:
+            self.require_set_up()
+        except RaraError as error:
+            return Due(reason=f"It cannot be asked. {error}", position=position)
+        disk, holdings = self.home.disk, self._holdings(connection)
+        is_due: bool | None = is_retry or planning.has_gaps(holdings, self.provider)
+        if not is_due:
+            hasty = self.home.hasty_provider(self.name, planning.REPLY_SECONDS)
+            is_due, position = planning.ask_for_news(disk, connection, hasty, position)
+            if is_due is False:
+                self.note_in_sync()
+        due = partial(Due, position=position)
+        if is_due and (requests := planning.catch_up(connection, holdings, self.provider)):
+            if requests[-1].first < start:
+                return due(reason="Its start has moved. The new partitions are loaded within a minute.")
+            return due([*map(_work, requests)])
+        if planning.has_unfinished_work(disk, connection, self.spec):
+            return due([Work(None, {"poll": True})])
+        return (
+            due(reason=f"Nothing new so far; the next tick goes on from {position}.") if position else Due()
+        )
+
+    def schedule(self) -> Schedule:
+        publication = self.spec.publication
+        description = f"Fetches the day's {self.spec.title}, any missed days, and corrections."
+        cron = self.provider.settings.schedule or publication.cron
+        return Schedule(description, cron, publication.cron, publication.zone)
+
+    def scheduled_work(self, connection: Connection) -> list[Work]:
+        from rara_assets.tables.planning import scheduled
+
+        return [*map(_work, scheduled(connection, self._holdings(connection), self.provider))]
+
+    def new_run(self, work: Work, dagster_run_id: str, reporter: Reporter) -> Run:
+        is_import = "import" in work.private
+        if work.config["import_paths"] and not is_import:
+            raise UsageError(f"A run from Dagster imports no files. Use `rara import {self.name} PATH`.")
+        mode = Mode.IMPORT if is_import else Mode.POLL if work.config["poll"] else Mode.BACKFILL
+        job_name = f"{self.spec.job_stem}_{mode}"
+        return Run(
+            self.home,
+            self.name,
+            job_name,
+            mode,
+            dates=work.dates,
+            dagster_run_id=dagster_run_id,
+            reporter=reporter,
+        )
+
+    def run(self, run: Run, work: Work, stages: Sequence[Stage], accept: Acceptor) -> list[Output]:
+        from rara_assets.providers.port import Request
+        from rara_assets.tables.pipeline import ingest
+
+        def days_between(first: date, last: date) -> list[date]:
+            with self.home.database.connect() as connection:
+                return self.days(connection, first, last)
+
+        days, request = [], work.private.get("import")
+        if work.dates:
+            days = days_between(*work.dates)
+            last = min(days[-1], self.today())
+            request = Request(run.mode, days[0], last, work.config["refetch"], work.config["allow_deletes"])
+        if stages[0] is not Stage.RAW:
+            accept(self.manifest(Stage.RAW, days), thorough=True)
+        outcome = ingest(
+            run, self.provider, request, stages, accept=lambda batch: accept(replace(batch, is_pending=True))
+        )
+
+        if others := outcome.dates_taken_in - set(days):  # an import's, or the old filings that a poll found
+            days = sorted({*days, *others.intersection(days_between(min(others), max(others)))})
+        today = self.today()
+        finished = [
+            day
+            for day in days
+            if day <= today
+            and not any(problem.touches(day) for problem in run.problems)
+            and not any(first <= day <= last for first, last in outcome.open_dates)
+        ]
+        found = [self.manifest(stage, finished) for stage in stages]
+        for manifest in found:
+            accept(manifest)
+        if Stage.STRUCTURED in stages:
+            run.advance(RunStatus.VALIDATED)
+        return [manifest.output(finished) for manifest in found]
+
+    def manifest(self, stage: Stage, days: Sequence[date]) -> "Manifest":
+        from rara_assets.tables.manifests import read_manifest
+
+        with self.home.database.connect() as connection:
+            return read_manifest(connection, self.name, stage, days)
+
+    def check_manifest(self, manifest: "Manifest", *, thorough: bool) -> None:
+        from rara_assets.tables.manifests import check_manifest
+
+        with nullcontext() if manifest.is_pending else self.home.database.connect() as connection:
+            check_manifest(self.home.disk, connection, manifest, thorough=thorough)
+
+    def overview(self) -> Metadata:
+        from rara_assets.orchestration.metadata import overview
+
+        return overview(self.home, self.spec)
+
+    def quick_checks(self) -> list[Check]:
+        from rara_assets.query import spot_checks
+        from rara_assets.tables.gaps import describe_missing, find_gaps
+
+        def missing(connection: Connection) -> list[str]:
+            return describe_missing(find_gaps(self.home, connection, self.provider, count_rows=False))
+
+        checks = [
+            Check(
+                "lineage",
+                "The latest rows lead to stored raw objects.",
+                partial(spot_checks.provider_lineage, self.home, source=self.name),
+            ),
+            Check(
+                "reconciliation",
+                "The latest partitions have the rows that were written to each store, and nothing is in "
+                "quarantine.",
+                partial(spot_checks.provider_reconciliation, self.home, source=self.name),
+            ),
+        ]
+        gaps = Check("gaps", "No symbol lacks a published trading day since the start.", missing, True)
+        return [*checks, self._freshness_check(), gaps] if self.is_on else checks
+
+
+def _work(request: "Request") -> Work:
+    config = {
+        "poll": request.mode is Mode.POLL,
+        "refetch": request.refetch,
+        "allow_deletes": request.allow_deletes,
+    }
+    return Work((request.first, request.last), config)
+
+
+def _place(table: Table) -> str:
+    stores = ["PostgreSQL"] if table.in_postgres else []
+    stores += [paths.parquet_folder(table.parquet_dataset)] if table.parquet_dataset else []
+    return f"In {' and '.join(stores)}, by {', '.join(table.key)}."
 
 
 def empty_tables(home: Home, source: str) -> None:
-    """Leaves them empty and as described, and every raw object waiting to be parsed."""
+    """Make a plug-in's tables anew and empty, and leave every raw object waiting to be parsed."""
     spec = provider_spec(source)
     if not is_plug_in(source):
         raise UsageError(
@@ -23,14 +390,12 @@ def empty_tables(home: Home, source: str) -> None:
         job_runs.reap(connection)
         with connection.transaction():
             lock(connection, "job_runs")  # no run starts meanwhile
-            if value(
-                connection, "SELECT 1 FROM job_runs WHERE source = %s AND finished_at IS NULL", [source]
-            ):
+            if history.is_running(connection, source):
                 raise UnavailableError(f"A run of {source} is going on. Try again once it has ended.")
             staged = [file.path for file in derived.staging_files(connection, "source = %s", [source])]
             files = record_tables.drop(connection, source)
             record_tables.ensure(connection, source, spec.tables)
-            # Before the commit: files that nothing lists would never be removed, but missing ones are mended.
+            # Before the commit: files that nothing lists would never be removed, but missing ones come back.
             for path in (*files, *staged):
                 home.disk.remove(path)
 
