@@ -1,11 +1,14 @@
 """Finds a source by name. This is the only module that knows which lane a source is in."""
 
+from collections.abc import Sequence
+
+from rara_assets.contracts.errors import UsageError, suggest
 from rara_assets.database.connections import Connection
 from rara_assets.datasets import document_sources
 from rara_assets.datasets.source import DatasetSource
 from rara_assets.home import Home
 from rara_assets.providers.registry import is_provider, provider_names
-from rara_assets.raw import raw_objects
+from rara_assets.raw import checkpoints, raw_files, raw_objects
 from rara_assets.runs import job_runs
 from rara_assets.runs.source import Source
 from rara_assets.tables.source import TableSource
@@ -44,6 +47,16 @@ def on_or_held(home: Home, connection: Connection) -> list[Source]:
         *(TableSource(home, name) for name in providers),
         *(DatasetSource(home, name) for name in documents),
     ]
+
+
+def held(home: Home, connection: Connection, named: Sequence[str] = ()) -> list[Source]:
+    """Return the named sources, or else all that the home holds data of, whatever its settings say."""
+    found = job_runs.sources(connection) | checkpoints.sources(connection)
+    found |= {*document_sources.names(connection), *raw_files.sources(home.disk)}
+    for name in named:
+        if name not in found and not is_provider(name):
+            raise UsageError(f"This home holds nothing of a source {name!r}. {suggest(name, found)}")
+    return [get(home, name) for name in dict.fromkeys(named) or sorted(found)]
 
 
 def reap(connection: Connection) -> None:

@@ -9,10 +9,10 @@ import click
 from rara_assets.cli.options import date_option, home_option, json_option
 from rara_assets.cli.output import TerminalReporter, as_dates, command_for, print_json
 from rara_assets.contracts.states import RunStatus
-from rara_assets.contracts.watchdog import as_command
 from rara_assets.home import Home
 from rara_assets.orchestration import commands
 from rara_assets.runs.run import Result
+from rara_assets.runs.watchdog import as_command
 
 _COUNTS = {
     "raw_saved": "raw objects saved",

@@ -10,7 +10,7 @@ from rara_assets.contracts.errors import ContractError
 from rara_assets.database.connections import Connection
 from rara_assets.datasets.packs import DamagedPackError
 from rara_assets.raw import raw_files
-from rara_assets.runs import history
+from rara_assets.runs import job_runs
 from rara_assets.runs.source import Metadata, Output, StageManifest
 from rara_assets.storage.disk import Disk
 
@@ -88,7 +88,7 @@ def unpublished_manifests(connection: Connection, source: str, run_id: str) -> I
 
     Of a failed run's pages, those with no current document are left out, so a damaged one blocks nothing.
     """
-    runs = {run_id, *history.since_last_publication(connection, source)}
+    runs = {run_id, *job_runs.since_last_publishing_poll(connection, source)}
     pages = connection.execute(
         """SELECT raw_path, logical_date FROM document_pages page WHERE source = %s AND run_id = ANY(%s)
                AND (run_id = %s OR page IN (SELECT page FROM source_documents WHERE source = %s))""",
@@ -117,11 +117,9 @@ def check_manifest(disk: Disk, manifest: DocumentManifest, *, thorough: bool) ->
             )
         if manifest.stage is DocumentStage.DATASET_VERSION:
             continue
-        file = disk.root / item.name
-        if not file.exists():
-            raise DamagedPackError(item.name, "is missing")
-        if file.stat().st_size != item.bytes or (thorough and disk.sha256(item.name) != item.sha256):
-            raise DamagedPackError(item.name, "does not match its checksum")
+        pack = raw_files.open(disk, raw_files.Ref(item.name, item.sha256))
+        if (thorough or pack.size() != item.bytes) and (problem := pack.problem()):
+            raise DamagedPackError(item.name, problem)
         if manifest.stage is DocumentStage.RAW:
             sidecar = raw_files.read_sidecar(disk, item.name)
             if (sidecar.sha256, sidecar.run_id) != (item.sha256, item.run_id):

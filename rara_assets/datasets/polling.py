@@ -28,7 +28,7 @@ from rara_assets.datasets.held import held_for, holds_problems, load_held, store
 from rara_assets.datasets.normalize import skip_reason_unread
 from rara_assets.datasets.recipe import recipe_of
 from rara_assets.home import Home
-from rara_assets.home.documents import DocumentSource
+from rara_assets.home.settings import DocumentSource
 from rara_assets.raw import recovery
 
 
@@ -67,7 +67,7 @@ def is_behind(home: Home, connection: Connection, source: DocumentSource, state:
         or state.published_page < state.last_page
         or state.recipe != recipe_of(source).digest
         or state.permissions != permissions.encoded(source)
-        or recovery.mark_disagrees(home.disk, connection, source.name)
+        or recovery.sequence_is_out_of_sync(home.disk, connection, source.name)
     )
 
 

@@ -4,20 +4,19 @@ Only today's partition calls the source and publishes. A past one checks that da
 artifacts again, so it cannot bring back what has since been deleted.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from datetime import date
 from functools import partial
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
-from rara_assets.contracts import clock
+from rara_assets.contracts import clock, paths
 from rara_assets.contracts.documents import DocumentStage, SourceState, dagster_name
 from rara_assets.contracts.errors import ContractError, TerminalError, UsageError
 from rara_assets.contracts.states import Mode, RunStatus
-from rara_assets.contracts.watchdog import INTERRUPTED, STALLED, Watchdog, stall_seconds
 from rara_assets.database.connections import Connection, Row
-from rara_assets.datasets import dataset_versions, document_sources, manifests
+from rara_assets.datasets import dataset_artifacts, dataset_versions, document_sources, histories, manifests
 from rara_assets.datasets.manifests import DocumentManifest
 from rara_assets.raw import raw_objects
 from rara_assets.runs.job_runs import DIED
@@ -26,7 +25,9 @@ from rara_assets.runs.source import (
     Acceptor,
     Asset,
     Check,
+    Checked,
     Due,
+    Fault,
     Launch,
     Output,
     Source,
@@ -34,6 +35,7 @@ from rara_assets.runs.source import (
     Work,
     disabled_message,
 )
+from rara_assets.runs.watchdog import INTERRUPTED, STALLED, Watchdog, stall_seconds
 
 _DESCRIPTIONS = {
     DocumentStage.RAW: "Each page of upserts, tombstones and ACL changes, as a pack with a sidecar.",
@@ -251,19 +253,60 @@ class DatasetSource(Source):
             )
         return "The sync failed. Its cause may name a private document, so only `rara failures` shows it."
 
+    def status(self, connection: Connection) -> Row:
+        from rara_assets.datasets.summaries import dates_and_sizes
+
+        state = self.state(connection)
+        return {**state, **dates_and_sizes(connection, self.name), "rows": state["documents"], "gaps": []}
+
+    def check_access(self) -> str:
+        from rara_assets.datasets.polling import ask_source
+
+        return (
+            f"It answers, and {'has changes to sync' if ask_source(self.home, self.name) else 'is in sync'}."
+        )
+
+    def faults(self, checked: Checked) -> list[Iterator[Fault]]:
+        from rara_assets.datasets.checks import faults
+
+        return faults(self, checked)
+
+    def row_faults(self) -> Iterator[Fault]:
+        from rara_assets.datasets.checks import row_faults
+
+        return row_faults(self.home, self.name)
+
+    def rebuild(self, run: Run, first: date, last: date) -> None:
+        from rara_assets.datasets.checks import repair_raw
+        from rara_assets.datasets.sync import mend
+
+        repair_raw(run, first, last)
+        mend(run, first, last)
+
+    def kept_files(self, connection: Connection) -> dict[str, str]:
+        return {pack.path: pack.sha256 for pack in dataset_artifacts.packs(connection, self.name).values()}
+
+    def private_folders(self) -> list[str]:
+        return [
+            each(self.name) for each in (paths.raw_folder, paths.artifact_folder, paths.quarantine_folder)
+        ]
+
+    def begin_history(self, connection: Connection) -> None:
+        histories.begin(connection, self.name)
+
     def quick_checks(self) -> list[Check]:
-        from rara_assets.query import spot_checks
+        from rara_assets.datasets import checks
 
         return [
             Check(
                 "lineage",
                 "The latest versions lead to stored packs and pages.",
-                partial(spot_checks.document_lineage, self.home, source=self.name),
+                partial(checks.spot_check_lineage, self.home, self.name),
             ),
             Check(
                 "reconciliation",
                 "Every page that was fetched is published, and nothing is in quarantine.",
-                partial(spot_checks.document_reconciliation, self.home, source=self.name),
+                partial(checks.spot_check_counts, self.home, self.name),
             ),
             self._freshness_check(),
         ]

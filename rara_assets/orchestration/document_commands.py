@@ -5,13 +5,13 @@ from typing import Any
 
 from rara_assets.contracts.documents import SourceState
 from rara_assets.contracts.errors import UsageError
-from rara_assets.contracts.watchdog import Watchdog, stall_seconds
 from rara_assets.datasets import document_sources
 from rara_assets.datasets.lease import disabled_message
 from rara_assets.datasets.polling import Poll, is_behind
 from rara_assets.home import Home
 from rara_assets.runs import marks
 from rara_assets.runs.run import Reporter, Result
+from rara_assets.runs.watchdog import Watchdog, stall_seconds
 
 
 def sync(home: Home, name: str, reporter: Reporter, *, allow_deletes: bool, refetch: bool) -> Result:

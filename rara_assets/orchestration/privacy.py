@@ -1,8 +1,8 @@
 """What Dagster's UI and alerts may say of a run. They have no login, and a document's name may be private."""
 
-from rara_assets.contracts.watchdog import INTERRUPTED, STALLED
 from rara_assets.providers.registry import provider_names
 from rara_assets.runs.job_runs import DIED
+from rara_assets.runs.watchdog import INTERRUPTED, STALLED
 
 
 def may_name_documents(source: str) -> bool:

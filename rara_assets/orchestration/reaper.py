@@ -7,7 +7,6 @@ import dagster as dg
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode, RunStatus
-from rara_assets.contracts.watchdog import STALLED
 from rara_assets.database.connections import Connection, lock, rows, value
 from rara_assets.datasets import document_sources
 from rara_assets.home import Home
@@ -15,6 +14,7 @@ from rara_assets.orchestration.instance_storage import RunStorage, ScheduleStora
 from rara_assets.orchestration.names import ACTIVE, sources_of, step_config, step_name
 from rara_assets.orchestration.partitions import RANGE_TAGS
 from rara_assets.runs import job_runs
+from rara_assets.runs.watchdog import STALLED
 
 _TIME_TO_START = timedelta(minutes=3)
 _FAILURES_LOOKED_AT = 50

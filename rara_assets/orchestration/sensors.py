@@ -9,7 +9,6 @@ import msgspec
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
-from rara_assets.contracts.watchdog import INTERRUPTED, stall_seconds
 from rara_assets.database.connections import Connection, Row, lock_number, value
 from rara_assets.datasets import document_sources, permissions
 from rara_assets.datasets.held import problems_digest
@@ -21,6 +20,7 @@ from rara_assets.orchestration.privacy import public_cause
 from rara_assets.orchestration.run_requests import poll_runs, unattended_run
 from rara_assets.query.status import is_disabled
 from rara_assets.runs import back_off, job_runs, marks
+from rara_assets.runs.watchdog import INTERRUPTED, stall_seconds
 from rara_assets.tables.planning import has_unfinished_work
 
 RESUMES_TAG = "rara/resumes"

@@ -7,12 +7,12 @@ from datetime import date
 
 import dagster as dg
 
-from rara_assets.contracts.watchdog import note_progress
 from rara_assets.database.connections import lock_number, value
 from rara_assets.orchestration.names import RUN_ID_TAG, UNATTENDED_TAG
 from rara_assets.runs import job_runs
 from rara_assets.runs.causes import explain
 from rara_assets.runs.run import Run
+from rara_assets.runs.watchdog import note_progress
 
 _WAIT_SECONDS = 0.25
 

@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 from rara_assets.contracts.states import RunStatus
-from rara_assets.contracts.watchdog import INTERRUPTED, STALLED
 from rara_assets.database.connections import Connection, Row, rows
 from rara_assets.home import Home
 from rara_assets.home.settings import changed_at
 from rara_assets.runs.job_runs import DIED
+from rara_assets.runs.watchdog import INTERRUPTED, STALLED
 
 # The first wait, and the longest. Each is three times the one before.
 _RETRIABLE = (timedelta(seconds=10), timedelta(hours=1))

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
@@ -14,7 +14,7 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.states import RunStatus
 from rara_assets.contracts.tables import Column
 from rara_assets.database.connections import Connection, Row
-from rara_assets.runs import history
+from rara_assets.runs import job_runs
 from rara_assets.runs.run import Dates, Reporter, Result, Run
 
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ def disabled_message(source: str) -> str:
 
 
 Metadata = dict[str, Any]
+Checked = Callable[[int], None]  # is called with the size of each file that was read
 
 
 @dataclass(frozen=True)
@@ -202,7 +203,7 @@ class Source(ABC):
         """Return when the home was last known to hold all that the source had."""
         file = self._flag_file("checked")
         checked_at = datetime.fromtimestamp(file.stat().st_mtime, UTC) if file.exists() else None
-        return max(filter(None, (history.polled_at(connection, self.name), checked_at)), default=None)
+        return max(filter(None, (job_runs.last_polled_at(connection, self.name), checked_at)), default=None)
 
     def staleness(self, connection: Connection) -> str | None:
         """Return why a source that is on is stale, or None if it is fresh."""
@@ -314,6 +315,41 @@ class Source(ABC):
         return str(cause)
 
     # Upkeep
+
+    @abstractmethod
+    def status(self, connection: Connection) -> Row:
+        """Return its lane's part of `rara status`."""
+
+    @abstractmethod
+    def check_access(self) -> str:
+        """Ask the source once, for `rara doctor`, and describe the answer. A concern raises RaraWarning."""
+
+    def set_up_checks(self) -> dict[str, Callable[[], str]]:
+        """Return the checks that must pass before `check_access`, by name."""
+        return {}
+
+    @abstractmethod
+    def faults(self, checked: Checked) -> list[Iterator[Fault]]:
+        """Return the searches for faults in all that it has stored. They may run at the same time."""
+
+    @abstractmethod
+    def row_faults(self) -> Iterator[Fault]:
+        """Find each stored row that differs from what raw gives."""
+
+    @abstractmethod
+    def rebuild(self, run: Run, first: date, last: date) -> None:
+        """Repair the raw objects of these days, and make again what is made from them, offline."""
+
+    def kept_files(self, connection: Connection) -> dict[str, str]:
+        """Return the checksum of each file that a backup needs besides raw and quarantine, by path."""
+        return {}
+
+    def private_folders(self) -> list[str]:
+        """Return its folders that only the home's owner may open."""
+        return []
+
+    def begin_history(self, connection: Connection) -> None:  # noqa: B027
+        """Make sure that it reuses no version number that a lost database gave out."""
 
     @abstractmethod
     def quick_checks(self) -> list[Check]: ...

@@ -12,7 +12,7 @@ from rara_assets.contracts.frames import require_lineage
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import Stage
 from rara_assets.database.connections import Connection, lock, staging_lock_group
-from rara_assets.raw import raw_files
+from rara_assets.raw import raw_files, raw_objects
 from rara_assets.runs.source import Metadata, Output, StageManifest
 from rara_assets.storage.disk import Disk
 from rara_assets.tables import derived, staging
@@ -109,18 +109,14 @@ def pending_entries(partitions: Iterable[derived.TablePartition], pending: Pendi
 def read_manifest(connection: Connection, source: str, stage: Stage, dates: Collection[date]) -> Manifest:
     where, parameters = "source = %s AND logical_date = ANY(%s::date[])", [source, list(dates)]
     if stage is Stage.RAW:
-        found = connection.execute(
-            f"""SELECT DISTINCT ON (object_key) logical_date, raw_path, sha256, payload_bytes FROM raw_objects
-                WHERE {where} AND state <> 'quarantined' ORDER BY object_key, version DESC""",
-            parameters,
-        )
+        found = raw_objects.current_files(connection, source, dates)
         entries = [
             Entry(logical_date=day, path=path, sha256=sha256, bytes=size) for day, path, sha256, size in found
         ]
     elif stage is Stage.STAGING:
         entries = [*map(staging_entry, derived.staging_files(connection, where, parameters))]
     else:
-        found = connection.execute(
+        partitions = connection.execute(
             f"""SELECT logical_date, path, table_name, sha256, coalesce(bytes, 0), held.rows
                 FROM table_partitions held LEFT JOIN LATERAL (
                     SELECT path, sha256, bytes FROM parquet_manifest file
@@ -131,7 +127,7 @@ def read_manifest(connection: Connection, source: str, stage: Stage, dates: Coll
         )
         entries = [
             Entry(logical_date=day, path=path, table_name=table_name, sha256=sha256, bytes=size, rows=rows)
-            for day, path, table_name, sha256, size, rows in found
+            for day, path, table_name, sha256, size, rows in partitions
         ]
     return Manifest(source, stage, tuple(entries))
 
@@ -168,8 +164,9 @@ def _check_raw(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
     sidecar = raw_files.read_sidecar(disk, path)
     if sidecar.sha256 != entry.sha256:
         raise raw_files.DamagedRawError(path, "has a sidecar with another checksum")
-    if thorough or _size(disk, path) != sidecar.payload_bytes:
-        raw_files.check_payload(disk, path, sidecar.sha256)
+    payload = raw_files.open(disk, sidecar)
+    if thorough or payload.size() != sidecar.payload_bytes:
+        payload.check()
 
 
 def _check_staging(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:

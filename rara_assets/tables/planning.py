@@ -17,7 +17,7 @@ from rara_assets.raw import checkpoints, raw_objects, recovery
 from rara_assets.raw.checkpoints import Coverage
 from rara_assets.raw.raw_files import RawFile
 from rara_assets.raw.raw_objects import RawObject
-from rara_assets.runs import history
+from rara_assets.runs import job_runs
 from rara_assets.storage.disk import Disk
 from rara_assets.tables import calendar
 
@@ -52,9 +52,7 @@ class CatalogHoldings:
         return raw_objects.by_path(self._connection, found[1]) if found else None
 
     def quarantined(self) -> list[RawObject]:
-        where = """state <> 'loaded'
-            AND raw_path IN (SELECT origin FROM quarantine WHERE source = %s AND state = 'open')"""
-        return raw_objects.select(self._connection, where, [self._source])
+        return raw_objects.quarantined(self._connection, self._source)
 
     def empty_days(self, table: Table) -> list[date]:
         query = """SELECT logical_date FROM table_partitions WHERE table_name = %s
@@ -79,7 +77,7 @@ def has_unfinished_work(disk: Disk, connection: Connection, spec: ProviderSpec) 
     """Tell whether raw objects wait to be catalogued or loaded. The sequence file saves listing folders."""
     return bool(
         raw_objects.pending(connection, spec.name, spec.parser_version)
-        or recovery.mark_disagrees(disk, connection, spec.name)
+        or recovery.sequence_is_out_of_sync(disk, connection, spec.name)
     )
 
 
@@ -124,7 +122,11 @@ def catch_up(connection: Connection, holdings: CatalogHoldings, provider: Provid
         holdings, provider, whole_request(holdings, provider, None, None, refetch=False)
     )
     # One poll makes up for all that were missed, so their days join its range.
-    if requests and not spec.trading_days_only and (polled := history.polled_until(connection, spec.name)):
+    if (
+        requests
+        and not spec.trading_days_only
+        and (polled := job_runs.last_polled_date(connection, spec.name))
+    ):
         first = max(polled + timedelta(days=1), provider.start(holdings))
         requests[-1] = replace(requests[-1], first=min(first, requests[-1].first))
     return requests[::-1]

@@ -1,6 +1,6 @@
 """A market data provider as a `Source`. Polars and httpx are imported only by the methods that need them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.errors import ContractError, RaraError, TerminalError, UnavailableError, UsageError
-from rara_assets.contracts.states import Mode, RunStatus, Stage
+from rara_assets.contracts.states import Mode, RawState, RunStatus, Stage
 from rara_assets.contracts.tables import Table
 from rara_assets.database import record_tables
 from rara_assets.database.connections import Connection, Row, lock
@@ -17,13 +17,15 @@ from rara_assets.home import Home
 from rara_assets.providers.registry import is_plug_in, provider_spec
 from rara_assets.providers.spec import ProviderSpec
 from rara_assets.raw import raw_files, raw_objects
-from rara_assets.runs import history, job_runs
+from rara_assets.runs import job_runs
 from rara_assets.runs.run import Reporter, Result, Run
 from rara_assets.runs.source import (
     Acceptor,
     Asset,
     Check,
+    Checked,
     Due,
+    Fault,
     Launch,
     Metadata,
     Output,
@@ -33,7 +35,7 @@ from rara_assets.runs.source import (
     Work,
     disabled_message,
 )
-from rara_assets.tables import calendar, derived
+from rara_assets.tables import calendar, checks, derived
 
 if TYPE_CHECKING:
     from rara_assets.providers.port import Provider, Request
@@ -164,7 +166,7 @@ class TableSource(Source):
         if self.is_on:  # a backfill's dates count before it has data
             starts += [
                 self.provider.start(self._holdings(connection)),
-                history.first_date(connection, self.name),
+                job_runs.first_date(connection, self.name),
             ]
         return min(filter(None, starts), default=None)
 
@@ -197,7 +199,7 @@ class TableSource(Source):
         return [*map(launch, work)]
 
     def import_files(self, launch: Launch, request: "ImportRequest") -> Result:
-        from rara_assets.tables import import_process, imports, local_files, planning
+        from rara_assets.tables import imports, local_files, planning
 
         self.provider.check_import_options(request.options)
         local_files.check_paths(request.paths)
@@ -211,8 +213,7 @@ class TableSource(Source):
             "import_replace": request.replace,
             "import_options": dict(request.options),
         }
-        with import_process.begun(self.home, self.name, request) as under_way:
-            return launch(Work(None, config, {"import": under_way}))
+        return launch(Work(None, config, {"import": request}))
 
     def retry(self, launch: Launch, entry: Row, options: Mapping[str, str]) -> list[Result]:
         """Parse the object again. If it was fetched and is still bad, ask the provider again."""
@@ -338,28 +339,51 @@ class TableSource(Source):
 
         return overview(self.home, self.spec)
 
+    def status(self, connection: Connection) -> Row:
+        from rara_assets.tables.status import status
+
+        return status(self.home, connection, self.name)
+
+    def check_access(self) -> str:
+        return checks.check_access(self.home, self.name)
+
+    def set_up_checks(self) -> dict[str, Callable[[], str]]:
+        return {"set-up": partial(checks.check_set_up, self.home, self.name)}
+
+    def faults(self, checked: Checked) -> list[Iterator[Fault]]:
+        return checks.faults(self.home, self.name, checked)
+
+    def row_faults(self) -> Iterator[Fault]:
+        from rara_assets.tables.row_checks import row_faults
+
+        return row_faults(self.home, self.name)
+
+    def rebuild(self, run: Run, first: date, last: date) -> None:
+        from rara_assets.tables.rebuild import rebuild
+
+        rebuild(run, first, last)
+
     def quick_checks(self) -> list[Check]:
-        from rara_assets.query import spot_checks
-        from rara_assets.tables.gaps import describe_missing, find_gaps
+        from rara_assets.tables.status import describe_missing, find_gaps
 
         def missing(connection: Connection) -> list[str]:
             return describe_missing(find_gaps(self.home, connection, self.provider, count_rows=False))
 
-        checks = [
+        stored = [
             Check(
                 "lineage",
                 "The latest rows lead to stored raw objects.",
-                partial(spot_checks.provider_lineage, self.home, source=self.name),
+                partial(checks.spot_check_lineage, self.home, self.name),
             ),
             Check(
                 "reconciliation",
                 "The latest partitions have the rows that were written to each store, and nothing is in "
                 "quarantine.",
-                partial(spot_checks.provider_reconciliation, self.home, source=self.name),
+                partial(checks.spot_check_counts, self.home, self.name),
             ),
         ]
         gaps = Check("gaps", "No symbol lacks a published trading day since the start.", missing, True)
-        return [*checks, self._freshness_check(), gaps] if self.is_on else checks
+        return [*stored, self._freshness_check(), gaps] if self.is_on else stored
 
 
 def _work(request: "Request") -> Work:
@@ -390,10 +414,11 @@ def empty_tables(home: Home, source: str) -> None:
         job_runs.reap(connection)
         with connection.transaction():
             lock(connection, "job_runs")  # no run starts meanwhile
-            if history.is_running(connection, source):
+            if job_runs.has_unfinished(connection, source):
                 raise UnavailableError(f"A run of {source} is going on. Try again once it has ended.")
             staged = [file.path for file in derived.staging_files(connection, "source = %s", [source])]
             files = record_tables.drop(connection, source)
+            raw_objects.forget_parser_version(connection, source)
             record_tables.ensure(connection, source, spec.tables)
             # Before the commit: files that nothing lists would never be removed, but missing ones come back.
             for path in (*files, *staged):
@@ -401,8 +426,8 @@ def empty_tables(home: Home, source: str) -> None:
 
 
 def _require_intact_raw(home: Home, connection: Connection, source: str) -> None:
-    for raw in raw_objects.select(connection, "source = %s AND state = 'loaded'", [source]):
+    for raw in raw_objects.in_state(connection, source, RawState.LOADED):
         try:
-            raw_files.check_payload(home.disk, raw.sidecar.raw_path, raw.sidecar.sha256)
+            raw_files.open(home.disk, raw.sidecar).check()
         except ContractError as error:
             raise ContractError(f"Nothing was touched, because rows would be lost. {error}") from None

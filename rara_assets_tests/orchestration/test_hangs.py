@@ -96,7 +96,7 @@ def test_a_run_that_cannot_be_interrupted_loses_its_source_and_publishes_nothing
 
     with monkeypatch.context() as patch:
         patch.setenv("RARA_STALL_SECONDS", "1")
-        patch.setattr("rara_assets.contracts.watchdog._SECONDS_TO_UNWIND", 0.1)
+        patch.setattr("rara_assets.runs.watchdog._SECONDS_TO_UNWIND", 0.1)
         read = FakeConnector.read
         patch.setattr(FakeConnector, "read", lambda *given: release.wait(60) and read(*given))
         opened = home.open()
