@@ -1,5 +1,7 @@
-"""One description per table gives its schemas, key, partitioning and checks."""
+"""Describes a record table once. Its SQL, Parquet files, checks and as-of reads all follow from that."""
 
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -64,6 +66,8 @@ class Table:
     # For rows whose key changes when they are corrected: a removal is measured against all that an object
     # gives for these columns, new keys included. Otherwise it is measured against what its scope keeps.
     judged_by: tuple[str, ...] = ()
+    object_types: tuple[str, ...] = ()  # the raw objects that feed it; empty if any may
+    parser_version: int = 0  # set or raise it, and the next run parses those objects again
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
@@ -75,8 +79,22 @@ class Table:
 
     @cached_property
     def values(self) -> tuple[Column, ...]:
-        """What two rows of one key are compared on."""
+        """The columns on which two rows of one key are compared."""
         return tuple(column for column in self.fields if column.name not in self.key)
+
+    @cached_property
+    def partition_columns(self) -> tuple[Column, ...]:
+        return tuple(map(self.column, self.partition_by))
+
+    @cached_property
+    def day_column(self) -> Column | None:
+        """The column that a read's days bound: the first required date, or else the first required time."""
+        ordered = map(self.column, (*self.partition_by, *self.key, *names(self.fields)))
+        dated = [each for each in ordered if each.kind in (Kind.DATE, Kind.INSTANT) and not each.nullable]
+        return min(dated, key=lambda column: column.kind is not Kind.DATE, default=None)
+
+    def is_fed_by(self, object_type: str | None) -> bool:
+        return not self.object_types or object_type in self.object_types
 
     @property
     def history_name(self) -> str:
@@ -88,6 +106,32 @@ class Table:
 
     def column(self, name: str) -> Column:
         return next(column for column in self.history_columns if column.name == name)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DerivedTable(Table):
+    """A table that a plug-in makes from the raw objects of another source, which then loads it as its own."""
+
+    parser: str  # module:function, which takes a raw file and returns what `Provider.parse` would
+    parser_version: int = 1
+
+
+class ParserVersions:
+    """Gives each type of raw object a number that changes whenever the parsing of that type does."""
+
+    def __init__(self, of_provider: int, tables: Sequence[Table]) -> None:
+        def number(object_type: str | None) -> int:
+            fed = [table for table in tables if table.parser_version and table.is_fed_by(object_type)]
+            versions = sorted((table.name, table.parser_version) for table in fed)
+            # The checksum is negative so that it equals no provider's version.
+            return -1 - zlib.crc32(repr((of_provider, versions)).encode()) // 2 if fed else of_provider
+
+        self.default = number(None)
+        named = {name: number(name) for table in tables for name in table.object_types}
+        self.by_type = {name: version for name, version in named.items() if version != self.default}
+
+    def of(self, object_type: str) -> int:
+        return self.by_type.get(object_type, self.default)
 
 
 def names(columns: tuple[Column, ...]) -> list[str]:
