@@ -8,7 +8,6 @@ from psycopg import ClientCursor, sql
 
 from rara_assets.contracts import frames
 from rara_assets.contracts.tables import Column, Kind
-from rara_assets.database.binary_copy import copy_in
 from rara_assets.database.connections import Connection
 
 
@@ -42,7 +41,12 @@ def insert(connection: Connection, table_name: str, columns: Sequence[Column], r
 
     if records.is_empty():
         return 0
-    return copy_in(connection, table_name, _listed(columns), binary_copy.encode(columns, records))
+    statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT binary)")
+    cursor = connection.cursor()
+    with cursor.copy(statement.format(sql.Identifier(table_name), _listed(columns))) as copy:
+        for piece in binary_copy.encode(columns, records):
+            copy.write(piece)
+    return cursor.rowcount
 
 
 def update(

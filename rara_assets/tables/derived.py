@@ -1,4 +1,4 @@
-"""What was made from raw objects: `staging_writes`, `table_partitions` and `parquet_manifest`.
+"""Records what was made from raw objects, in `staging_writes`, `table_partitions` and `parquet_manifest`.
 
 `inputs` are sequence numbers of the source's raw objects, except in the manifest, which names raw paths.
 """
@@ -10,9 +10,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import force_setattr
 
-from rara_assets.contracts.tables import Partition
+from rara_assets.contracts.tables import ParserVersions, Partition
 from rara_assets.database import struct_rows
 from rara_assets.database.connections import Connection
+from rara_assets.providers.spec import ProviderSpec
+from rara_assets.raw import raw_objects
 
 
 class StagingWrite(msgspec.Struct, frozen=True):
@@ -54,6 +56,12 @@ class ParquetFile(_OfPartition, frozen=True):
     run_id: str
 
 
+def unparsed_objects(connection: Connection, spec: ProviderSpec) -> list[tuple[int, str, int]]:
+    """Return the sequence, type and size of each object that the installed parsers have not finished."""
+    versions = ParserVersions(spec.parser_version, spec.tables)
+    return raw_objects.pending(connection, spec.name, versions.default, versions.by_type)
+
+
 def save_staging_writes(connection: Connection, writes: Sequence[StagingWrite]) -> None:
     struct_rows.save(connection, "staging_writes", writes)
 
@@ -72,7 +80,7 @@ def forget_parquet_files(connection: Connection, paths: Collection[str]) -> None
 
 
 def staging_files(connection: Connection, where: str, parameters: list[Any]) -> list[StagingWrite]:
-    """The latest write of each file."""
+    """Return the latest write of each file."""
     latest = f"SELECT DISTINCT ON (path) * FROM staging_writes WHERE {where} ORDER BY path, number DESC"
     return struct_rows.select(connection, StagingWrite, f"({latest}) latest", parameters)
 

@@ -19,16 +19,19 @@ from rara_assets.contracts.errors import (
 from rara_assets.contracts.sidecar import Link
 from rara_assets.contracts.states import Mode
 from rara_assets.database.connections import Connection
-from rara_assets.providers.port import Fetched, Provider, Task
+from rara_assets.providers.port import Fetched, Provider, Request, Task
 from rara_assets.raw.drafts import Draft, Payload
 from rara_assets.raw.store import describe
 from rara_assets.runs.run import Run
 from rara_assets.storage.disk import Disk, Pieces, Scratch, Spooled
-from rara_assets.tables.loader import Intake
 from rara_assets.tables.parsing import Parsed, parse
 from rara_assets.tables.planning import CatalogHoldings
+from rara_assets.tables.saving import RawSaver
 from rara_assets.transport.client import HttpClient
 from rara_assets.transport.pacer import Pacer
+
+_REQUESTS_AT_ONCE = 8
+_TASKS_AHEAD = 64  # of the one whose result is saved next
 
 
 class ProviderProbe(CatalogHoldings):
@@ -82,7 +85,7 @@ def parse_sample(provider: Provider[Any], probe: ProviderProbe, draft: Draft) ->
 
 
 def has_news(disk: Disk, connection: Connection, provider: Provider[Any]) -> bool:
-    """True unless the provider can tell that nothing changed."""
+    """Return True unless the provider can tell that nothing changed."""
     try:
         with open_probe(disk, connection, provider) as probe:
             checks = provider.news_checks(probe)
@@ -91,15 +94,25 @@ def has_news(disk: Disk, connection: Connection, provider: Provider[Any]) -> boo
         return True  # the run meets the same failure, and records it
 
 
-_REQUESTS_AT_ONCE = 8
-_TASKS_AHEAD = 64  # of the one whose result is saved next
+def fetch(run: Run, provider: Provider[Any], saver: RawSaver, request: Request) -> list[tuple[date, date]]:
+    """Have the provider fetch the request into raw. Return the dates that are not published yet."""
+    with (
+        run.home.database.connect() as shared,
+        closing(FetchSession(run, provider, shared, saver)) as session,
+    ):
+        try:
+            provider.fetch(session, request)
+        except (RefusedError, UnavailableError) as error:
+            run.fail(error)
+            saver.commit()  # what did arrive is still loaded
+        return session.open_dates
 
 
 class FetchSession(ProviderProbe):
-    def __init__(self, run: Run, provider: Provider[Any], connection: Connection, intake: Intake) -> None:
+    def __init__(self, run: Run, provider: Provider[Any], connection: Connection, saver: RawSaver) -> None:
         super().__init__(run.home.disk, connection, provider, run.scratch)
         self._run = run
-        self._intake = intake
+        self._saver = saver
         self.open_dates: list[tuple[date, date]] = []
 
     def warn(self, message: str) -> None:
@@ -126,7 +139,7 @@ class FetchSession(ProviderProbe):
             raise
         finally:
             pool.shutdown(cancel_futures=True)
-        self._intake.commit()
+        self._saver.commit()
 
     def _attempt(self, task: Task) -> Fetched:
         try:
@@ -147,4 +160,4 @@ class FetchSession(ProviderProbe):
         if fetched.not_yet:
             self._run.warn(f"{task.label}: {fetched.not_yet}")
             self.open_dates.append((task.first, task.last))
-        self._intake.add(fetched.drafts, fetched.checkpoints)
+        self._saver.add(fetched.drafts, fetched.checkpoints)

@@ -1,16 +1,13 @@
-"""Takes in files that are already on disk."""
+"""Imports a provider's files that are already on disk."""
 
 import mimetypes
 import tempfile
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote
 
 from rara_assets.contracts import clock
@@ -23,11 +20,12 @@ from rara_assets.raw.drafts import Draft, Payload
 from rara_assets.raw.store import find_duplicate, is_intact
 from rara_assets.runs.run import NO_DATES, Run
 from rara_assets.storage.disk import Disk, Scratch, Spooled
-from rara_assets.tables.loader import Intake
 from rara_assets.tables.local_files import LocalFile, LocalFiles
+from rara_assets.tables.saving import RawSaver
 
-IdentifiedFile = tuple[LocalFile, Draft | BadObjectError]
-Identified = Iterator[IdentifiedFile]
+_NAMES_SHOWN = 5
+
+Identified = Iterator[tuple[LocalFile, Draft | BadObjectError]]
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,6 @@ class ImportRequest:
     paths: Sequence[Path]
     replace: bool = False
     options: Mapping[str, str] = field(default_factory=dict)  # the provider's own, such as a facility
-    begun: Identified | None = None  # its files, if another process is already reading them
 
 
 def identify_files(
@@ -54,12 +51,8 @@ def identify_files(
             yield file, error
 
 
-_NAMES_SHOWN = 5
-_FILES_AHEAD = 500  # copied and identified while those before them are flushed
-
-
 def _without_rivals(identified: Identified) -> Identified:
-    """Of two versions of one object, nothing tells which is meant to replace the other."""
+    """Refuse a second version of one object, since nothing tells which is meant to replace the other."""
     first: dict[str, tuple[str, str]] = {}
     for file, found in identified:
         if isinstance(found, Draft):
@@ -76,7 +69,7 @@ def _is_passed_over(file: LocalFile, found: Draft | BadObjectError) -> bool:
 
 
 def holds_all(disk: Disk, connection: Connection, provider: Provider[Any], request: ImportRequest) -> bool:
-    """Whether there are files, and every one is loaded already. It stops at the first that is not."""
+    """Return whether there are files, and every one is loaded already."""
     intact: list[Future[bool]] = []
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
         scratch = Scratch(Disk(Path(folder)), "survey")
@@ -94,30 +87,26 @@ def holds_all(disk: Disk, connection: Connection, provider: Provider[Any], reque
 
 
 def import_files(
-    run: Run, provider: Provider[Any], connection: Connection, intake: Intake, request: ImportRequest
+    run: Run, provider: Provider[Any], connection: Connection, saver: RawSaver, request: ImportRequest
 ) -> None:
     advance = run.reporter.progress(f"{run.source}: import", None)
     passed_over: list[str] = []
-    with (
-        nullcontext(request.begun)
-        if request.begun
-        else read_ahead(identify_files(provider, run.scratch, request), _FILES_AHEAD)
-    ) as files:
-        for file, found in _without_rivals(files) if request.replace else files:
-            if isinstance(found, Draft):
-                intake.add([found])
-            elif _is_passed_over(file, found):
-                passed_over.append(file.name)
-            else:
-                _refuse(run, connection, file, found, request)
-            if not isinstance(found, Draft) and isinstance(file.content, Spooled):
-                run.home.disk.remove(file.content.path)
-            advance(1)
-    intake.commit()
+    files = identify_files(provider, run.scratch, request)
+    for file, found in _without_rivals(files) if request.replace else files:
+        if isinstance(found, Draft):
+            saver.add([found])
+        elif _is_passed_over(file, found):
+            passed_over.append(file.name)
+        else:
+            _refuse(run, connection, file, found, request)
+        if not isinstance(found, Draft) and isinstance(file.content, Spooled):
+            run.home.disk.remove(file.content.path)
+        advance(1)
+    saver.commit()
     if passed_over:
         shown = ", ".join(passed_over[:_NAMES_SHOWN]) + (", ..." if len(passed_over) > _NAMES_SHOWN else "")
         run.warn(f"Passed over {len(passed_over)} files that are not {provider.spec.title}: {shown}")
-    if not intake.dates and not run.problems:
+    if not saver.dates and not run.problems:
         raise TerminalError(
             f"Found no {provider.spec.title} files in {', '.join(map(str, request.paths))}. "
             "Name the provider's own files, or a folder or archive that holds them."
@@ -141,26 +130,3 @@ def _refuse(
     )
     run.count(quarantined=1)
     run.fail(BadObjectError(f"Quarantined {shown} as {quarantine_id}. {error}"), NO_DATES)
-
-
-T = TypeVar("T")
-
-
-@contextmanager
-def read_ahead(items: Iterator[T], most: int) -> Iterator[Iterator[T]]:
-    """The same items, and the same error in its place. Nothing is still running once the block is left."""
-    pool = ThreadPoolExecutor(1, "read")
-
-    def take_one() -> list[T]:
-        return list(islice(items, 1))
-
-    def in_order() -> Iterator[T]:
-        while taken := started.popleft().result():
-            started.append(pool.submit(take_one))
-            yield from taken
-
-    try:
-        started = deque(pool.submit(take_one) for _ in range(most))
-        yield in_order()
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -1,214 +1,196 @@
-"""Takes raw objects through staging into the stores: bounded batches, a few at once, a commit for each."""
+"""Takes raw objects through staging into the stores, in batches that each commit as a whole."""
 
-import json
 import threading
 import time
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from datetime import date
-from typing import Any, Self
+from typing import Any
 
-from rara_assets.contracts.errors import BadObjectError
-from rara_assets.contracts.sidecar import Checkpoint, Sidecar
+from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import Mode, RawState, Stage
-from rara_assets.contracts.tables import Partition, Table
+from rara_assets.contracts.tables import ParserVersions, Partition, Table
 from rara_assets.database.connections import Connection, lock, staging_lock_group
-from rara_assets.providers.port import OddRecord, Provider
-from rara_assets.raw import checkpoints, loose_checkpoints, quarantine, raw_objects
-from rara_assets.raw.drafts import Draft
-from rara_assets.raw.raw_files import DamagedRawError
+from rara_assets.providers.port import Provider
+from rara_assets.raw import checkpoints, raw_objects
 from rara_assets.raw.raw_objects import RawObject
-from rara_assets.raw.store import RawStore, Saved
 from rara_assets.runs.run import Run
-from rara_assets.tables import derived, poison
+from rara_assets.tables import derived
+from rara_assets.tables.bad_objects import BadObjects
+from rara_assets.tables.fold import SEQUENCE
 from rara_assets.tables.manifests import Accept, Entry, Manifest, pending_entries, raw_entry, staging_entry
 from rara_assets.tables.merge import Merge, Replays, inputs_by_partition, no_versions
 from rara_assets.tables.parquet_store import PendingFiles
-from rara_assets.tables.parsing import Batch, Parsed, parse, summary
+from rara_assets.tables.parsing import Batch, Parsed
 from rara_assets.tables.staging import stage
 
 _BATCHES_AT_ONCE = 3  # one waits on PostgreSQL while the others use the processor
+_ROWS_PER_BATCH = 100_000
 _OBJECTS_PER_BATCH = 1000
 _LONGEST_WAIT_SECONDS = 60  # behind a slow provider, a batch starts before it is full
+_ASSUMED_ROWS, _ASSUMED_BYTES = 100, 4000  # as in a CSV file
+_MOST_BYTES_PER_ROW = 4000
+
+_Touched = dict[Table, dict[Partition, set[int]]]  # the sequence numbers that feed each partition
 
 
-class _HasLocks:
-    """How far a batch has got, for the one behind it."""
+class _Turn:
+    """Tells the next batch which locks this one has, so that batches get theirs in order."""
 
     def __init__(self) -> None:
-        self.of_staging, self.of_tables = threading.Event(), threading.Event()
+        self.has_staging, self.has_tables = threading.Event(), threading.Event()
 
-    def set(self) -> None:
-        self.of_staging.set()
-        self.of_tables.set()
+    def end(self) -> None:
+        self.has_staging.set()
+        self.has_tables.set()
 
 
 class Loader:
+    """Cuts the objects that it is given into batches, and loads a few batches at once on its own threads."""
+
     def __init__(
-        self, run: Run, provider: Provider[Any], stages: Collection[Stage], accept: Accept | None = None
+        self,
+        run: Run,
+        provider: Provider[Any],
+        stages: Collection[Stage],
+        bad_objects: BadObjects,
+        accept: Accept | None,
     ) -> None:
-        self._accept = accept
-        self.suspects: set[int] = set()  # objects that are first parsed in a process of their own
         self._run = run
         self._provider = provider
         self._stages = stages
+        self._bad_objects = bad_objects
+        self._accept = accept
+        self._versions = ParserVersions(provider.spec.parser_version, provider.spec.tables)
+        self._replays = {table: Replays(table) for table in provider.spec.tables}
         self._pool = ThreadPoolExecutor(_BATCHES_AT_ONCE, "load")
         self._connections: dict[int, Connection] = {}  # by thread
-        self._started: deque[Future[None]] = deque()
-        self._waiting: list[int] = []
-        self._waiting_bytes = 0
+        self._waiting: deque[tuple[int, str, int]] = deque()
         self._waiting_since = 0.0
-        self._previous_has_locks = _HasLocks()
-        self._previous_has_locks.set()
+        self._started: deque[Future[None]] = deque()
+        self._rows_seen, self._bytes_seen = Counter[str](), Counter[str]()  # by object type
+        self._last_turn = _Turn()
+        self._last_turn.end()
         self._has_failed = False
-        self._replays = {table: Replays(table) for table in provider.spec.tables}
-        self._rejected: list[tuple[Sidecar, BadObjectError]] = []
-        self._known_bad: set[int] = set()  # nobody asked for them: a new parser is only looking again
-        self._with_odd_records: list[tuple[Sidecar, str]] = []
 
-    def __enter__(self) -> Self:
-        return self
+    def add(self, objects: Sequence[tuple[int, str, int]]) -> None:
+        """Queue objects by sequence, type and size, in the order of their fetching."""
+        if not self._waiting:
+            self._waiting_since = time.monotonic()
+        if objects and {Stage.STAGING, Stage.STRUCTURED} & set(self._stages):
+            self._advance = self._run.reporter.progress(f"{self._run.source}: load", len(objects))
+            self._waiting += objects
+        while self._started and self._started[0].done():
+            self._started.popleft().result()
+        self._start_batches(only_full=time.monotonic() - self._waiting_since < _LONGEST_WAIT_SECONDS)
 
-    def __exit__(self, *_: object) -> None:
+    def drain(self) -> None:
+        """Return once every queued object is loaded or quarantined."""
+        while self._waiting or self._started:
+            self._start_batches(only_full=False)
+            self._started.popleft().result()
+
+    def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
         for connection in self._connections.values():
             connection.close()
 
-    def add(self, objects: Iterable[tuple[int, str, int]]) -> None:
-        """Queue objects by sequence, type and size, in the order of their fetching."""
-        while self._started and self._started[0].done():
-            self._started.popleft().result()
-        for sequence, object_type, size in objects:
-            if not self._waiting:
-                self._waiting_since = time.monotonic()
-            self._waiting.append(sequence)
-            self._waiting_bytes += self._provider.load_bytes(object_type, size)
-            if self._waiting_bytes >= self._provider.batch_bytes or len(self._waiting) == _OBJECTS_PER_BATCH:
-                self._start_batch()
-        if time.monotonic() - self._waiting_since > _LONGEST_WAIT_SECONDS:
-            self._start_batch()
+    def share_of_batch(self, object_type: str, size: int) -> float:
+        """Estimate how much of a batch an object fills, from the rows that its type has given so far."""
+        rows = _ASSUMED_ROWS + self._rows_seen[object_type]
+        bytes_per_row = (_ASSUMED_BYTES + self._bytes_seen[object_type]) / rows
+        return size / min(bytes_per_row, _MOST_BYTES_PER_ROW) / _ROWS_PER_BATCH
 
-    def drain(self) -> None:
-        self._start_batch()
-        while self._started:
-            self._started.popleft().result()
+    def _start_batches(self, *, only_full: bool) -> None:
+        # A batch is cut as late as the threads allow, when the estimate is at its best.
+        while self._waiting and len(self._started) < 2 * _BATCHES_AT_ONCE:
+            count, share = 0, 0.0
+            while count < min(len(self._waiting), _OBJECTS_PER_BATCH) and share < 1:
+                share += self.share_of_batch(*self._waiting[count][1:])
+                count += 1
+            if only_full and share < 1 and count < _OBJECTS_PER_BATCH:
+                return
+            sequences = [self._waiting.popleft()[0] for _ in range(count)]
+            previous, self._last_turn = self._last_turn, _Turn()
+            self._started.append(self._pool.submit(self._work, sequences, previous, self._last_turn))
+            self._waiting_since = time.monotonic()
 
-    def _start_batch(self) -> None:
-        sequences, self._waiting, self._waiting_bytes = self._waiting, [], 0
-        if not sequences or not {Stage.STAGING, Stage.STRUCTURED} & set(self._stages):
-            return
-        turn, has_locks = self._previous_has_locks, _HasLocks()
-        self._previous_has_locks = has_locks
-        advance = self._run.reporter.progress(f"{self._run.source}: load", len(sequences))
+    def _work(self, sequences: Sequence[int], previous: _Turn, turn: _Turn) -> None:
+        try:
+            if not self._has_failed:
+                self._load_batch(sequences, previous, turn)
+                self._advance(len(sequences))
+        except BaseException:
+            self._has_failed = True
+            raise
+        finally:
+            turn.end()
 
-        def work() -> None:
-            try:
-                if not self._has_failed:
-                    self._load(sequences, turn, has_locks)
-                    advance(len(sequences))
-            except BaseException:
-                self._has_failed = True
-                raise
-            finally:
-                has_locks.set()
-
-        self._started.append(self._pool.submit(work))
-
-    def _own_connection(self) -> Connection:
-        """Kept for the thread's next batch, since a new server process has to fill its caches first."""
-        thread = threading.get_ident()
-        if thread not in self._connections:
-            self._connections[thread] = self._run.home.database.connect()
-            self._connections[thread].prepare_threshold = None  # a plan for an empty table must not last
-        return self._connections[thread]
-
-    def _load(self, sequences: Sequence[int], turn: _HasLocks, has_locks: _HasLocks) -> None:
+    def _load_batch(self, sequences: Sequence[int], previous: _Turn, turn: _Turn) -> None:
+        """Parse, stage and store these objects in one transaction."""
         run, connection = self._run, self._own_connection()
         batch = Batch(run, self._provider, connection)
-        objects = raw_objects.by_sequence(connection, run.source, sequences)
-        sidecars, parsed = self._parse(objects)
-        if Stage.RAW in self._stages:
-            self._known_bad |= {raw.sidecar.sequence for raw in objects if raw.state is RawState.QUARANTINED}
-        touched = _touched(batch, parsed, [raw for raw in objects if raw.sidecar.sequence in sidecars])
+        objects, parsed = self._bad_objects.parse(raw_objects.by_sequence(connection, run.source, sequences))
+        sidecars = {raw.sidecar.sequence: raw.sidecar for raw in objects}
+        self._count_rows(sidecars, parsed)
+        touched = _touched(batch, parsed, objects)
+        self._offer(Stage.RAW, (raw_entry(each) for n, each in sidecars.items() if n not in parsed.rejected))
 
         # Any order gives the same rows, but the order of fetching spares a replay.
-        sound = (each for each in sidecars.values() if each.sequence not in parsed.rejected)
-        self._offer(Stage.RAW, map(raw_entry, sound))
-        turn.of_staging.wait()
+        previous.has_staging.wait()
         with connection.transaction():
             staging_paths = [path for each in parsed.tables.values() for path in each.staging_inputs]
             lock(connection, staging_lock_group(run.source), staging_paths)
-            has_locks.of_staging.set()
-            # Batches often share a partition and seldom a staging file, so these are staged side by side.
+            turn.has_staging.set()
+            # Batches often share a partition and seldom a staging file, so they are staged side by side.
             if Stage.STAGING in self._stages:
                 staged = [file for each in parsed.tables.items() for file in stage(batch, *each)]
                 self._offer(Stage.STAGING, map(staging_entry, staged))
-            turn.of_tables.wait()
+            previous.has_tables.wait()
             for table in sorted(touched, key=lambda table: table.name):
                 lock(connection, table.name, (partition[0] for partition in touched[table]))
-            has_locks.set()
-            self._write(batch, parsed, touched, sidecars)
+            turn.end()
+            self._bad_objects.quarantine_rejected(connection, sidecars, parsed.rejected)
+            if Stage.STRUCTURED in self._stages:
+                revised = self._store(batch, parsed, touched, sidecars)
+                self._record(connection, parsed, sidecars, revised)
         run.count(staging_duplicates=parsed.repeated_rows)
 
-    def _offer(self, stage: Stage, entries: Iterable[Entry]) -> None:
-        if self._accept:
-            self._accept(Manifest(self._run.source, stage, tuple(entries)))
-
-    def _parse(self, objects: Sequence[RawObject]) -> tuple[dict[int, Sidecar], Parsed]:
-        """Leaves out a loaded object that was damaged since: its rows are still right, and stay."""
-        sidecars = {raw.sidecar.sequence: raw.sidecar for raw in objects}
-        poisonous = poison.find(self._run, [sidecars[each] for each in sorted(self.suspects & {*sidecars})])
-        harmless = [each for each in sidecars.values() if each.sequence not in poisonous]
-        parsed = parse(self._provider, self._run.home.disk, harmless)
-        parsed.rejected |= poisonous
-        for raw in objects:
-            error = parsed.rejected.get(raw.sidecar.sequence)
-            if isinstance(error, DamagedRawError) and raw.state is RawState.LOADED:
-                self._run.fail(error, (raw.sidecar.logical_date,) * 2)
-                del sidecars[raw.sidecar.sequence], parsed.rejected[raw.sidecar.sequence]
-        return sidecars, parsed
-
-    def _write(
-        self,
-        batch: Batch,
-        parsed: Parsed,
-        touched: Mapping[Table, Mapping[Partition, set[int]]],
-        sidecars: Mapping[int, Sidecar],
-    ) -> None:
-        connection, source, version = batch.connection, self._run.source, self._provider.spec.parser_version
-        for sequence, error in parsed.rejected.items():
-            cause = quarantine.ENDS_ITS_RUN if isinstance(error, poison.PoisonError) else "unreadable"
-            self._quarantine(batch, sidecars[sequence], str(error), cause)
-        if Stage.STRUCTURED not in self._stages:
-            return
-        revised: Counter[str] = Counter()
-        pending, partitions = PendingFiles(), []
+    def _store(
+        self, batch: Batch, parsed: Parsed, touched: _Touched, sidecars: Mapping[int, Sidecar]
+    ) -> Counter[str]:
+        """Merge the rows into their tables. Return how many stored rows each raw path revised."""
+        revised, pending, partitions = Counter[str](), PendingFiles(), []
         for table, incoming in touched.items():
             merge = Merge(batch, table, sidecars, self._replays[table])
-            merge.apply(
-                parsed.tables[table].versions if table in parsed.tables else no_versions(table), incoming
-            )
+            versions = parsed.tables[table].versions if table in parsed.tables else no_versions(table)
+            merge.apply(versions, incoming)
             revised += merge.revised_rows
             pending += merge.pending
             partitions += merge.partitions
         self._offer(Stage.STRUCTURED, pending_entries(partitions, pending))
         pending.place(batch)
+        return revised
 
-        read = [sidecar for sequence, sidecar in sidecars.items() if sequence not in parsed.rejected]
-        doubted = {each.sequence: revised[each.raw_path] for each in read if self._doubt(batch, each)}
-        loaded = [each for each in read if each.sequence not in doubted]
-        revised_rows = {sidecar.sequence: revised[sidecar.raw_path] for sidecar in loaded}
-        raw_objects.mark(connection, source, revised_rows, RawState.LOADED, version)
-        refused = dict.fromkeys(parsed.rejected, 0) | doubted
-        raw_objects.mark(connection, source, refused, RawState.QUARANTINED, version)
-        self._advance_checkpoints(connection, loaded)
-        entries = [self._set_aside_records(batch, sidecars[each], odd) for each, odd in parsed.odd.items()]
-        quarantine.resolve(connection, source, loaded, [each.object_key for each in loaded], keep=entries)
+    def _record(
+        self, connection: Connection, parsed: Parsed, sidecars: Mapping[int, Sidecar], revised: Counter[str]
+    ) -> None:
+        """Record each object as loaded or quarantined, and advance the checkpoints of the loaded ones."""
+        source, loaded = self._run.source, []
+        outcomes: dict[tuple[RawState, int], dict[int, int]] = {}
+        for sequence, sidecar in sidecars.items():
+            state = RawState.QUARANTINED
+            if sequence not in parsed.rejected and not self._bad_objects.quarantine_if_doubted(
+                connection, sidecar, self._replays
+            ):
+                state = RawState.LOADED
+                loaded.append(sidecar)
+            outcome = state, self._versions.of(sidecar.object_type)
+            outcomes.setdefault(outcome, {})[sequence] = revised[sidecar.raw_path]
+        for (state, version), revised_rows in outcomes.items():
+            raw_objects.mark(connection, source, revised_rows, state, version)
 
-    def _advance_checkpoints(self, connection: Connection, loaded: Sequence[Sidecar]) -> None:
-        """A version that is loaded late, or again, must not take a cursor back."""
-        source = self._run.source
+        # A version that is loaded late, or again, must not take a cursor back.
         with_cursors = [each.sequence for each in loaded if any(move.cursor for move in each.checkpoints)]
         outdated = raw_objects.outdated(connection, source, with_cursors) if with_cursors else ()
         reached = [
@@ -217,150 +199,34 @@ class Loader:
             for checkpoint in sidecar.checkpoints
         ]
         checkpoints.advance(connection, source, self._run.run_id, reached)
+        self._bad_objects.settle(connection, loaded, [(sidecars[n], odd) for n, odd in parsed.odd.items()])
 
-    def _doubt(self, batch: Batch, sidecar: Sidecar) -> bool:
-        """Quarantine the object if the fold did not believe its removals, so that it is asked for again."""
-        for table, replays in self._replays.items():
-            if doubts := replays.doubts.get(sidecar.sequence):
-                lacking, held = sum(each.lacking for each in doubts), sum(each.held for each in doubts)
-                scope = " ".join(map(str, min((each.scope for each in doubts), key=str)))
-                scope += f" and {len(doubts) - 1:,} more" if len(doubts) > 1 else ""
-                reason = (
-                    f"It lacks {lacking:,} of the {held:,} rows that {table.name} holds for {scope}, so they "
-                    "were kept. The next sync asks again. If they are really gone, sync with --allow-deletes."
-                )
-                self._quarantine(batch, sidecar, reason, quarantine.LARGE_REMOVAL)
-                return True
-        return False
+    def _count_rows(self, sidecars: Mapping[int, Sidecar], parsed: Parsed) -> None:
+        for table in parsed.tables.values():
+            for sequence, rows in table.versions.rows[SEQUENCE].value_counts().rows():
+                self._rows_seen[sidecars[sequence].object_type] += rows
+        for sequence in sidecars.keys() - parsed.rejected.keys():
+            self._bytes_seen[sidecars[sequence].object_type] += sidecars[sequence].payload_bytes
 
-    def _quarantine(self, batch: Batch, sidecar: Sidecar, reason: str, cause: str) -> None:
-        file = self._run.home.root / sidecar.raw_path
-        quarantine_id = quarantine.set_aside(
-            self._run,
-            batch.connection,
-            file if file.exists() else [],
-            origin=sidecar.raw_path,
-            reason=reason,
-            object_key=sidecar.object_key,
-            details={"cause": cause},
-        )
-        message = f"Quarantined {sidecar.raw_path} as {quarantine_id}. {reason}"
-        if sidecar.sequence in self._known_bad:
-            self._known_bad.remove(sidecar.sequence)
-        else:
-            self._rejected.append((sidecar, BadObjectError(message)))
+    def _offer(self, stage: Stage, entries: Iterable[Entry]) -> None:
+        if self._accept:
+            self._accept(Manifest(self._run.source, stage, tuple(entries)))
 
-    def _set_aside_records(self, batch: Batch, sidecar: Sidecar, odd: Sequence[OddRecord]) -> str:
-        """Quarantine an object's odd records as one JSON Lines file, and return its id."""
-        lines = [{"table": each.table.name, "reason": each.reason, "record": each.text} for each in odd]
-        quarantine_id = quarantine.set_aside(
-            self._run,
-            batch.connection,
-            [json.dumps(line).encode() + b"\n" for line in lines],
-            origin=sidecar.raw_path,
-            reason=summary(odd),
-            object_key=sidecar.object_key,
-            details={"cause": quarantine.ODD_RECORDS, "records": len(odd)},
-        )
-        self._run.count(records_set_aside=len(odd))
-        amount = "1 record" if len(odd) == 1 else f"{len(odd):,} records"
-        message = f"Set aside {amount} of {sidecar.raw_path} as {quarantine_id}; the rest loaded."
-        self._with_odd_records.append((sidecar, f"{message} {summary(odd)}"))
-        return quarantine_id
-
-    def report_quarantined(self) -> None:
-        """Report what no later version has made good. A bad object fails the run. Call after `drain`."""
-        keys = [sidecar.object_key for sidecar, _ in (*self._rejected, *self._with_odd_records)]
-        if not keys:
-            return
-        with self._run.home.database.connect() as connection:
-            quarantine.resolve(connection, self._run.source, (), keys)
-            still_open = quarantine.open_origins(connection, self._run.source)
-        for sidecar, message in {
-            each.sequence: (each, text) for each, text in self._with_odd_records
-        }.values():
-            if sidecar.raw_path in still_open:
-                self._run.warn(message)
-        for sidecar, error in {each.sequence: (each, error) for each, error in self._rejected}.values():
-            if sidecar.raw_path in still_open:
-                self._run.count(quarantined=1)
-                self._run.fail(error, (sidecar.logical_date,) * 2)
+    def _own_connection(self) -> Connection:
+        """Return this thread's connection. It is kept, since a new server process starts with cold caches."""
+        thread = threading.get_ident()
+        if thread not in self._connections:
+            self._connections[thread] = self._run.home.database.connect()
+            self._connections[thread].prepare_threshold = None  # a plan for an empty table must not last
+        return self._connections[thread]
 
 
-def _touched(
-    batch: Batch, parsed: Parsed, objects: Sequence[RawObject]
-) -> dict[Table, dict[Partition, set[int]]]:
-    """Each partition that these objects feed now, or fed when they were last parsed, with its inputs now."""
-    touched = {
-        table: inputs_by_partition(table, records.versions) for table, records in parsed.tables.items()
-    }
+def _touched(batch: Batch, parsed: Parsed, objects: Sequence[RawObject]) -> _Touched:
+    """Find each partition that these objects feed now, or fed when they were last parsed."""
+    touched = {table: inputs_by_partition(table, each.versions) for table, each in parsed.tables.items()}
     if seen := [raw.sidecar.sequence for raw in objects if raw.parser_version]:
         tables = {table.name: table for table in batch.provider.spec.tables}
-        where = "source = %s AND inputs && %s::bigint[]"
-        for former in derived.partitions(batch.connection, where, [batch.run.source, seen]):
+        where = "source = %s AND table_name = ANY(%s) AND inputs && %s::bigint[]"
+        for former in derived.partitions(batch.connection, where, [batch.run.source, [*tables], seen]):
             touched.setdefault(tables[former.table_name], {}).setdefault(former.partition, set())
     return touched
-
-
-_MOST_OBJECTS = 500
-_MOST_BYTES = 8 << 20
-_MOST_SECONDS = 2
-
-
-class Intake:
-    def __init__(
-        self, run: Run, provider: Provider[Any], connection: Connection, loader: Loader, *, replace: bool
-    ) -> None:
-        self._run = run
-        self._provider = provider
-        self._connection = connection
-        self._loader = loader
-        self.store = RawStore(run, connection, replace=replace)
-        self.dates: set[date] = set()  # of every object taken in, new or not
-        self._drafts: list[Draft] = []
-        self._checkpoints: list[Checkpoint] = []
-        self._objects = self._bytes = 0
-        self._committed_at = time.monotonic()
-
-    def add(self, drafts: Sequence[Draft], reached: Sequence[Checkpoint] = ()) -> None:
-        """What is added together commits together."""
-        for draft in drafts:
-            if draft.findings is not None:
-                self._provider.keep_findings(draft)
-        self._drafts += drafts
-        self._checkpoints += reached
-        objects = [each for draft in drafts for each in draft.flattened()]
-        self._objects += len(objects)
-        self._bytes += sum(
-            self._provider.load_bytes(each.object_type, each.payload.content.size) for each in objects
-        )
-        is_old = time.monotonic() - self._committed_at > _MOST_SECONDS
-        if self._objects >= _MOST_OBJECTS or self._bytes >= _MOST_BYTES or is_old:
-            self.commit()
-
-    def commit(self) -> None:
-        drafts, reached = self._drafts, self._checkpoints
-        self._drafts, self._checkpoints, self._objects, self._bytes = [], [], 0, 0
-        if not drafts and not reached:
-            return
-
-        def then(saved: Sequence[Saved]) -> None:
-            # A known checksum skips no stage that did not finish.
-            duplicates = [each for each in saved if not each.is_new]
-            bad = [each.raw.sidecar.raw_path for each in duplicates if each.raw.state is RawState.QUARANTINED]
-            raw_objects.reopen(self._connection, bad)
-            held = [
-                c for each in duplicates if each.raw.state is RawState.LOADED for c in each.draft.checkpoints
-            ]
-            loose_checkpoints.advance(self._run, self._connection, [*held, *reached])
-
-        saved = self.store.commit(drafts, then)
-        self.dates |= {each.raw.sidecar.logical_date for each in saved}
-        unfinished = {
-            each.raw.sidecar.sequence: each.raw for each in saved if each.raw.state is not RawState.LOADED
-        }
-        self._loader.add(
-            (number, raw.sidecar.object_type, raw.sidecar.payload_bytes)
-            for number, raw in sorted(unfinished.items())
-        )
-        self._committed_at = time.monotonic()

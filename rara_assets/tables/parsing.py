@@ -1,9 +1,10 @@
 """Raw objects to checked records with lineage: one frame a table, for a whole batch."""
 
 import json
+import pkgutil
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Any, TypeVar
@@ -14,7 +15,7 @@ import polars as pl
 from rara_assets.contracts import frames, paths
 from rara_assets.contracts.errors import BadObjectError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar
-from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, Column, Kind, Table, names
+from rara_assets.contracts.tables import AVAILABLE_AT, LINEAGE, Column, DerivedTable, Kind, Table, names
 from rara_assets.database.connections import Connection
 from rara_assets.providers.port import PART, VOUCHED, OddRecord, Provider, Records, Rows
 from rara_assets.raw import raw_objects
@@ -23,11 +24,14 @@ from rara_assets.runs.run import Run
 from rara_assets.storage.disk import Disk
 from rara_assets.tables.fold import CONFIRMED, FILLS_ONLY, SEQUENCE, Versions
 
+BYTES_PARSED_AT_ONCE = 8 << 20  # when stored objects are parsed again
 STAGING_PATH = "_staging_path"
 _UNIT = "_unit"
 _FAULT = "_fault"
 _LONGEST_KEY_BYTES = 600  # PostgreSQL's index refuses a key of 2,700
 _MOST_ODD_RECORDS = 100  # more are taken only from an object that has still more sound ones
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -61,15 +65,14 @@ def parse(provider: Provider[Any], disk: Disk, sidecars: Sequence[Sidecar]) -> P
     """Parse and check objects. A bad record costs only itself, and a bad object does not hold up others."""
     parsed, units = Parsed(), []
     for sidecar in sidecars:
-        if sidecar.object_type in provider.parsed_types:
-            try:
-                found = list(provider.parse(RawFile(disk, sidecar)))
-            except (BadObjectError, DamagedRawError) as error:
-                parsed.rejected[sidecar.sequence] = error
-                continue
-            units += [Unit(sidecar, each) for each in found if isinstance(each, Records)]
-            if odd := [each for each in found if isinstance(each, OddRecord)]:
-                parsed.odd[sidecar.sequence] = odd
+        try:
+            found = list(_records(provider, RawFile(disk, sidecar)))
+        except (BadObjectError, DamagedRawError) as error:
+            parsed.rejected[sidecar.sequence] = error
+            continue
+        units += [Unit(sidecar, each) for each in found if isinstance(each, Records)]
+        if odd := [each for each in found if isinstance(each, OddRecord)]:
+            parsed.odd[sidecar.sequence] = odd
     gathered, failing = {}, set()
     for table in provider.spec.tables:
         if own := [unit for unit in units if unit.records.table is table]:
@@ -78,19 +81,46 @@ def parse(provider: Provider[Any], disk: Disk, sidecars: Sequence[Sidecar]) -> P
             if (faults := _faults(table, rows, repeats)) is not None:
                 for sequence, record in _odd_records(table, rows.with_columns(faults).drop_nulls(_FAULT)):
                     parsed.odd.setdefault(sequence, []).append(record)
-                    failing.add(sequence)
+                    if not isinstance(table, DerivedTable):
+                        failing.add(sequence)
                 rows, repeats = rows.filter(faults.is_null()), repeats.filter(faults.is_null())
             if repeats.any():
                 parsed.repeated_rows += int(repeats.sum())
                 rows = rows.filter(~repeats)
             gathered[table] = own, rows
-    if mostly_odd := _mostly_odd(parsed.odd, [rows for _, rows in gathered.values()], failing):
+    sound = [rows for table, (_, rows) in gathered.items() if not isinstance(table, DerivedTable)]
+    if mostly_odd := _mostly_odd(parsed.odd, sound, failing):
         parsed.rejected |= mostly_odd
         rest = parse(provider, disk, [each for each in sidecars if each.sequence not in parsed.rejected])
         rest.rejected |= parsed.rejected
         return rest
     parsed.tables = {table: _with_lineage(table, *found, parsed.odd) for table, found in gathered.items()}
     return parsed
+
+
+def _records(provider: Provider[Any], raw: RawFile) -> Iterator[Records | OddRecord]:
+    """Yield what the provider makes of the object, and then what the parsers of derived tables do."""
+    if raw.sidecar.object_type in provider.parsed_types:
+        yield from provider.parse(raw)
+    for table in provider.spec.tables:
+        if isinstance(table, DerivedTable) and table.is_fed_by(raw.sidecar.object_type):
+            try:
+                yield from [_checked(table, each) for each in pkgutil.resolve_name(table.parser)(raw)]
+            except (DamagedRawError, OSError, MemoryError):
+                raise
+            except Exception as error:  # a plug-in's fault must not keep the source's own rows out
+                reason = f"{table.parser} made no rows for {table.name} ({type(error).__name__}: {error})."
+                yield OddRecord(table, reason, raw.sidecar.raw_path)
+
+
+def _checked(table: DerivedTable, found: Records | OddRecord) -> Records | OddRecord:
+    """Keep a derived table's records to its own columns and staging folder. Raise if they do not fit."""
+    if found.table is not table:
+        raise ValueError(f"it gave records of {found.table.name}")
+    if isinstance(found, OddRecord):
+        return found
+    rows = _typed(table, [found.rows])
+    return replace(found, rows=rows, staged_as=(table.name, found.staged_as[1]))
 
 
 def _mostly_odd(
@@ -100,9 +130,10 @@ def _mostly_odd(
     counts: Counter[int] = Counter()
     for rows in sound if odd else ():
         counts.update(dict(rows[SEQUENCE].value_counts().rows()))
+    own = {n: [each for each in odd[n] if not isinstance(each.table, DerivedTable)] for n in odd}
     return {
         sequence: BadObjectError(summary(records))
-        for sequence, records in odd.items()
+        for sequence, records in own.items()
         if len(records) > max(counts[sequence], _MOST_ODD_RECORDS)
         or (sequence in failing and not counts[sequence])
     }
@@ -130,12 +161,15 @@ def _stacked(table: Table, parts: Sequence[Rows]) -> pl.DataFrame:
     return pl.concat(stack, how="diagonal_relaxed")
 
 
-def _gather(table: Table, units: Sequence[Unit]) -> pl.DataFrame:
-    parts = [unit.records.rows for unit in units]
+def _typed(table: Table, parts: Sequence[Rows]) -> pl.DataFrame:
     dtypes = frames.schema((*table.fields, AVAILABLE_AT))
     rows = _stacked(table, parts)
-    rows = rows.select(*dtypes, *([PART] if PART in rows.columns else [])).cast(dtypes)
-    rows = frames.with_plain_numbers(rows, table.fields).with_columns(
+    return rows.select(*dtypes, *([PART] if PART in rows.columns else [])).cast(dtypes)
+
+
+def _gather(table: Table, units: Sequence[Unit]) -> pl.DataFrame:
+    parts = [unit.records.rows for unit in units]
+    rows = frames.with_plain_numbers(_typed(table, parts), table.fields).with_columns(
         _repeated(range(len(units)), parts).alias(_UNIT),
         _repeated([unit.sidecar.sequence for unit in units], parts).alias(SEQUENCE),
     )
@@ -275,9 +309,6 @@ def _scopes(table: Table, units: Sequence[Unit]) -> pl.DataFrame | None:
     return scopes.with_columns(scopes[CONFIRMED] | vouched)
 
 
-T = TypeVar("T")
-
-
 def bounded(sized: Sequence[tuple[T, int]], most_size: int, most_items: int) -> Iterator[list[T]]:
     """Consecutive groups within both bounds. An item over the size is a group by itself."""
     group: list[T] = []
@@ -305,5 +336,5 @@ class Batch:
     def parse_again(self, sidecars: Sequence[Sidecar]) -> Iterator[Parsed]:
         """Objects of earlier batches, a bounded amount at a time."""
         sized = [(sidecar, sidecar.payload_bytes) for sidecar in sidecars]
-        for group in bounded(sized, self.provider.batch_bytes, len(sized)):
+        for group in bounded(sized, BYTES_PARSED_AT_ONCE, len(sized)):
             yield parse(self.provider, self.run.home.disk, group)

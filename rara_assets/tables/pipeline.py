@@ -1,4 +1,4 @@
-"""One run of a provider: raw, staging and structured, each starting on a batch as the one before ends it."""
+"""Runs a provider once, from its request through raw and staging to its tables."""
 
 from collections.abc import Collection
 from contextlib import closing
@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from rara_assets.contracts.errors import RefusedError, UnavailableError
 from rara_assets.contracts.states import Mode, RunStatus, Stage
 from rara_assets.providers.port import Provider, Request
 from rara_assets.raw import raw_objects
+from rara_assets.raw.store import RawStore
 from rara_assets.runs.run import NO_DATES, Run
-from rara_assets.tables import poison
-from rara_assets.tables.fetching import FetchSession
+from rara_assets.tables import derived
+from rara_assets.tables.bad_objects import BadObjects, suspects
+from rara_assets.tables.fetching import fetch
 from rara_assets.tables.imports import ImportRequest, import_files
-from rara_assets.tables.loader import Intake, Loader
+from rara_assets.tables.loader import Loader
 from rara_assets.tables.manifests import Accept
+from rara_assets.tables.saving import RawSaver
 from rara_assets.tables.staging import discard_torn
 
 _DUPLICATES = {
@@ -39,54 +41,53 @@ def ingest(
     *,
     accept: Accept | None = None,
 ) -> Outcome:
-    """With no request it finishes what earlier runs left. Without the raw stage, it replays stored raw."""
-    database, open_dates = run.home.database, []
-    is_import = isinstance(request, ImportRequest)
-    may_replace = (
-        request.replace if isinstance(request, ImportRequest) else bool(request and request.allow_deletes)
-    )
-    with database.connect() as connection, Loader(run, provider, stages, accept) as loader:
-        intake = Intake(run, provider, connection, loader, replace=may_replace)
-        intake.store.catch_up()
-        unfinished = raw_objects.pending(connection, run.source, provider.spec.parser_version)
-        loader.suspects = poison.suspects(run, connection, [sequence for sequence, _, _ in unfinished])
-        if isinstance(request, Request) and Stage.RAW not in stages:
-            unfinished = sorted(
-                {*unfinished, *raw_objects.in_dates(connection, run.source, request.first, request.last)}
-            )
-        loader.add(unfinished)
-        loader.drain()
+    """Fetch or import what is requested, save it in raw, and load it into the tables.
 
-        if isinstance(request, ImportRequest):
-            import_files(run, provider, connection, intake, request)
-        elif request and Stage.RAW in stages:
-            with (
-                database.connect() as shared,
-                closing(FetchSession(run, provider, shared, intake)) as session,
-            ):
-                try:
-                    provider.fetch(session, request)
-                except (RefusedError, UnavailableError) as error:
-                    run.fail(error)  # what did arrive is still loaded
-                    intake.commit()
-                open_dates = session.open_dates
-        run.advance(RunStatus.RAW_SAVED)
-        loader.drain()
-        loader.report_quarantined()
+    With no request, it only finishes what earlier runs left. Without the raw stage, it replays stored raw.
+    """
+    to_import = request if isinstance(request, ImportRequest) else None
+    to_fetch = request if isinstance(request, Request) else None
+    may_replace = bool((to_import and to_import.replace) or (to_fetch and to_fetch.allow_deletes))
+    asked = (to_fetch.first, to_fetch.last) if to_fetch else NO_DATES
+    is_replay, open_dates = Stage.RAW not in stages, []
+
+    with run.home.database.connect() as connection:
+        # Find the objects that earlier runs saved and did not load.
+        store = RawStore(run, connection, replace=may_replace)
+        store.catch_up()
+        unfinished = derived.unparsed_objects(connection, provider.spec)
+        risky = suspects(run, connection, [sequence for sequence, _, _ in unfinished])
+        bad_objects = BadObjects(run, provider, risky, is_replay=is_replay)
+        if to_fetch and is_replay:
+            unfinished = sorted({*unfinished, *raw_objects.in_dates(connection, run.source, *asked)})
+
+        with closing(Loader(run, provider, stages, bad_objects, accept)) as loader:
+            # Load them first, since the provider plans by their checkpoints.
+            loader.add(unfinished)
+            loader.drain()
+
+            # Save new objects in raw. The loader works on each group while the next one arrives.
+            saver = RawSaver(run, connection, store, loader)
+            if to_import:
+                import_files(run, provider, connection, saver, to_import)
+            elif to_fetch and not is_replay:
+                open_dates = fetch(run, provider, saver, to_fetch)
+            run.advance(RunStatus.RAW_SAVED)
+            loader.drain()
+
+        bad_objects.report(connection)
         if Stage.STAGING in stages:
-            asked = (request.first, request.last) if isinstance(request, Request) else NO_DATES
-            discard_torn(run, connection, asked, intake.dates)
-
-    if Stage.STAGING in stages:
-        run.advance(RunStatus.STAGED)
+            discard_torn(run, connection, asked, saver.dates)
+            run.advance(RunStatus.STAGED)
     if Stage.STRUCTURED in stages:
         run.advance(RunStatus.STRUCTURED_WRITTEN)
+
     # A sync looks at recent days again of its own accord, so its duplicates are nothing to look into.
-    is_asked_for = is_import or (isinstance(request, Request) and request.refetch)
+    is_asked_for = to_import or (to_fetch and to_fetch.refetch)
     for name, meaning in _DUPLICATES.items():
         is_routine = run.mode is Mode.POLL if name == "staging_duplicates" else not is_asked_for
         if run.counts[name]:
             (run.note if is_routine else run.warn)(f"{run.counts[name]:,} {meaning}.")
-    if run.counts["rows_unchanged"] and is_import and not may_replace:
+    if run.counts["rows_unchanged"] and to_import and not may_replace:
         run.warn("An import only fills gaps. To have its values replace stored ones, add --replace.")
-    return Outcome(intake.dates, open_dates)
+    return Outcome(saver.dates, open_dates)

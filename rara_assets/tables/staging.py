@@ -45,7 +45,7 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> list[derived.Stagi
                 logical_date=sidecars[-1].logical_date,
                 table_name=table.name,
                 inputs=[sidecar.sequence for sidecar in sidecars],
-                parser_version=batch.provider.spec.parser_version,
+                parser_version=table.parser_version or batch.provider.spec.parser_version,
                 rows=counts[path],
                 bytes=written.st_size,
                 modified_ns=written.st_mtime_ns,
