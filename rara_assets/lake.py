@@ -24,7 +24,7 @@ from rara_assets.runs.causes import explain
 from rara_assets.runs.run import Reporter
 from rara_assets.tables.clocks import Clocks, Days, When
 from rara_assets.tables.parquet_reads import FILE
-from rara_assets.tables.reading import Reading, exact_table, with_floats
+from rara_assets.tables.reading import Reading, exact_table, read_table, with_floats
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -184,6 +184,19 @@ class Lake(Generic[Frame]):
             exact,
             lambda r: read_panel(r, symbols, days, series, facts, period, adjust, feed),
         )
+
+    def table(
+        self,
+        name: str,
+        start: When = None,
+        end: When = None,
+        *,
+        as_of: When = None,
+        ingested_by: When = None,
+        exact: bool = False,
+    ) -> Frame:
+        """Any record table as it is stored, a plug-in's too. `start` and `end` bound its first date column."""
+        return self._read(as_of, ingested_by, exact, lambda r: read_table(r, name, Days.of(start, end)))
 
     def dataset(self, name: str, version: int | None = None) -> "Dataset":
         """A document source's chunks and changes, in this version or else its newest."""

@@ -5,6 +5,8 @@ They are plain SQL and return named row types, so the planner inlines them and u
 
 from alembic import op
 
+from rara_assets.database.record_tables import as_of_functions, spans_function
+
 revision = "0008"
 down_revision = "0007"
 
@@ -57,45 +59,11 @@ def _columns(relation: str) -> list[str]:
 
 
 def _spans(table: str) -> None:
-    """Every version held at `ingested_by`. An end that had not been fetched by then is no end."""
-    columns, was_held = ", ".join(_columns(table)), "(ingested_by IS NULL OR {} <= ingested_by)"
-    ends = ", ".join(
-        f"CASE WHEN {was_held.format('superseded_at')} THEN {name} END"
-        for name in ("available_until", "superseded_at", "superseded_by")
-    )
-    op.execute(f"""
-        CREATE FUNCTION {table}_spans(ingested_by timestamptz DEFAULT NULL)
-        RETURNS SETOF {table}_history {READS} AS $$
-            SELECT * FROM (
-                SELECT {columns}, NULL::timestamptz, NULL::timestamptz, NULL::text FROM {table}
-                UNION ALL
-                SELECT {columns}, {ends} FROM {table}_history
-            ) versions WHERE {was_held.format("ingested_at")}
-        $$
-    """)
+    op.execute(spans_function(table, _columns(f"{table}_history")))
 
 
 def _as_of(name: str, row_type: str, columns: list[str] | None = None, key: str = "", rank: str = "") -> None:
-    """The spans that hold at `as_of`; with a `key`, the first of each by `rank`."""
-    selected = ", ".join(
-        f"CASE WHEN as_of IS NULL THEN {column} END" if column in HINDSIGHT else column
-        for column in columns or _columns(row_type)
-    )
-    distinct, order = (f"DISTINCT ON ({key})", f"ORDER BY {key}, {rank}") if key else ("", "")
-    returns = f"RETURNS SETOF {row_type} {READS}"
-    # Left to itself, PostgreSQL would read a date as the day's start, in the session's time zone.
-    op.execute(f"""
-        CREATE FUNCTION {name}_as_of(as_of timestamptz, ingested_by timestamptz DEFAULT NULL) {returns} AS $$
-            SELECT {distinct} {selected} FROM {name}_spans(ingested_by)
-            WHERE holds_at(available_at, available_until, as_of) {order}
-        $$;
-        CREATE FUNCTION {name}_as_of(as_of date, ingested_by date DEFAULT NULL) {returns} AS $$
-            SELECT * FROM {name}_as_of(end_of_day(as_of), end_of_day(ingested_by))
-        $$;
-        CREATE FUNCTION {name}_as_of(as_of text DEFAULT NULL, ingested_by text DEFAULT NULL) {returns} AS $$
-            SELECT * FROM {name}_as_of(moment(as_of), moment(ingested_by))
-        $$;
-    """)
+    op.execute(as_of_functions(name, row_type, columns or _columns(row_type), HINDSIGHT, key, rank))
 
 
 def _series() -> None:

@@ -24,6 +24,16 @@ if TYPE_CHECKING:
     from rara_assets.tables.reading import Reading
 
 
+_BAR_COLUMNS = (
+    *("symbol", "trading_date", "ts", "timeframe", "open", "high", "low", "close"),
+    *("volume", "trade_count", "vwap", "feed", "adjustment"),
+)
+_FILES_SHOWN = 5
+_SERIES_COLUMNS = ("observation_date", "value")
+_FACT = ("asked_as", "cik", "concept", "period", "period_start", "period_end", "value", "unit", "filed")
+_FILING = ("asked_as", "company_name", "form_type", "filing_date", "available_at", "accession")
+_SHORT = ("trade_date", "symbol", "short_volume", "short_exempt_volume", "total_volume", "short_volume_ratio")
+
 all_option = click.option("--all", "everything", is_flag=True, help="Every name that is held.")
 adjust_option = click.option("--adjust", metavar="KIND", help="none (the default), split, dividend or all.")
 feed_option = click.option("--feed", metavar="FEED", help="sip, iex or otc. Default: that of rara.toml.")
@@ -41,25 +51,23 @@ class Ask:
         return self.names or None
 
     def check(self, rows: "pl.DataFrame") -> None:
-        """Warnings go to stderr. It is an error if names found nothing and there is nothing else to show."""
+        """Print the warnings, or raise if names found nothing and there is nothing else to show."""
         if rows.is_empty() and self.reading.unmatched:
             raise TerminalError(" ".join(self.reading.warnings))
         for message in self.reading.warnings:
             click.echo(f"Warning: {message}", err=True)
 
     def write(self, rows: "pl.DataFrame", shown: Sequence[str]) -> None:
-        """A table has only the `shown` columns, to fit a screen. The other formats have all."""
+        """Write the rows. The table format has only the `shown` columns, to fit a screen."""
         self.check(rows)
         if self.output.format == "table":
             rows = rows.select(name for name in shown if name in rows.columns)
         self.output.write_frame(rows, self.reading.numbers, self.reading.notes)
 
 
-def market_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command an `ask`, which also takes in its `all_option`."""
+def read_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options for days, clocks and output, and give the command an `Ask` made of them."""
 
-    @click.argument("names", nargs=-1)
-    @click.option("--list", "list_file", metavar="FILE", help="Take names from a text or CSV file.")
     @date_option("--from", "first", "The first day.")
     @date_option("--to", "last", "The last day, inclusive.")
     @date_option("--date", "day", "One day.")
@@ -69,8 +77,6 @@ def market_options(command: Callable[..., None]) -> Callable[..., None]:
     @output_option
     @functools.wraps(command)
     def with_ask(
-        names: tuple[str, ...],
-        list_file: str | None,
         first: date | None,
         last: date | None,
         day: date | None,
@@ -78,25 +84,39 @@ def market_options(command: Callable[..., None]) -> Callable[..., None]:
         ingested_by: str | None,
         home: Home,
         output: Output,
-        everything: bool | None = None,
+        names: Sequence[str] = (),
         **others: Any,
     ) -> None:
         from rara_assets.tables.reading import Reading
 
         if day and (first or last):
             raise UsageError("Give either --date, or --from and --to.")
-        if bool(everything) == bool(names or list_file):
-            or_all = "" if everything is None else ", or else --all"
-            raise UsageError(f"Give names, or a file of them with --list{or_all}.")
         if not home.root.is_dir():
             raise UsageError(f"There is no folder {home.root}. Name a home with --home or RARA_HOME.")
-        wanted = [*names, *_listed_in(list_file)]
         days = Days.of(day or first, day or last)
         with Reading(home, Clocks.of(as_of, ingested_by)) as reading:
-            command(Ask(wanted, days, reading, output), **others)
+            command(Ask(list(names), days, reading, output), **others)
 
     decorated: Callable[..., None] = with_ask
     return decorated
+
+
+def market_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add `read_options`, and the names to read. The command's own `all_option` may stand for those."""
+    reader = read_options(command)
+
+    @click.argument("names", nargs=-1)
+    @click.option("--list", "list_file", metavar="FILE", help="Take names from a text or CSV file.")
+    @functools.wraps(reader)
+    def with_names(
+        names: tuple[str, ...], list_file: str | None, everything: bool | None = None, **others: Any
+    ) -> None:
+        if bool(everything) == bool(names or list_file):
+            or_all = "" if everything is None else ", or else --all"
+            raise UsageError(f"Give names, or a file of them with --list{or_all}.")
+        reader(names=[*names, *_listed_in(list_file)], **others)
+
+    return with_names
 
 
 def _listed_in(file: str | None) -> list[str]:
@@ -110,13 +130,6 @@ def _listed_in(file: str | None) -> list[str]:
         headers=("symbol", "ticker", "cik", "series", "series id", "id"),
         otherwise="type the names without --list",
     )
-
-
-_BAR_COLUMNS = (
-    *("symbol", "trading_date", "ts", "timeframe", "open", "high", "low", "close"),
-    *("volume", "trade_count", "vwap", "feed", "adjustment"),
-)
-_FILES_SHOWN = 5
 
 
 @click.command()
@@ -151,9 +164,6 @@ def bars(ask: Ask, timeframe: str | None, adjust: str | None, feed: str | None) 
         click.echo(f"\nIn {len(files):,} files, from\n{files[0]} to\n{files[-1]}")
     else:
         click.echo("\n" + "\n".join(files))
-
-
-_SERIES_COLUMNS = ("observation_date", "value")
 
 
 @click.command()
@@ -215,11 +225,6 @@ def _print(found: dict[str, Any]) -> None:
             "file": found["file"],
         }
     )
-
-
-_FACT = ("asked_as", "cik", "concept", "period", "period_start", "period_end", "value", "unit", "filed")
-_FILING = ("asked_as", "company_name", "form_type", "filing_date", "available_at", "accession")
-_SHORT = ("trade_date", "symbol", "short_volume", "short_exempt_volume", "total_volume", "short_volume_ratio")
 
 
 @click.command()
@@ -303,3 +308,21 @@ def panel(
     rows = read_panel(ask.reading, ask.names, ask.days, series, concepts, period, adjust, feed)
     hidden = {*LINEAGE_FIELDS, "closes_at", "open", "high", "low", "trade_count", "vwap"}
     ask.write(rows, [name for name in rows.columns if name not in hidden and not name.endswith("_accession")])
+
+
+@click.command()
+@click.argument("name")
+@read_options
+def table(ask: Ask, name: str) -> None:
+    """Show any record table as it is stored, a plug-in's too.
+
+    The days bound its first date column.
+
+    \b
+    Example:
+      rara table corporate_actions --as-of 2025-06-30 -o actions.parquet
+    """
+    from rara_assets.tables.reading import read_table
+
+    rows = read_table(ask.reading, name, ask.days)
+    ask.write(rows, [each for each in rows.columns if each not in LINEAGE_FIELDS])

@@ -1,4 +1,4 @@
-"""A table's records as polars frames."""
+"""Types, orders and compares a table's records as Polars frames."""
 
 from collections.abc import Iterable, Sequence
 
@@ -31,13 +31,19 @@ def schema(columns: Iterable[Column]) -> pl.Schema:
 
 
 def plain_number(text: pl.Expr) -> pl.Expr:
-    """Decimal text without its trailing fractional zeros, as a NUMBER column holds it."""
+    """Strip decimal text of its trailing fractional zeros, as a NUMBER column holds it."""
     trimmed = text.str.strip_chars_end("0").str.strip_suffix(".")
     return pl.when(text.str.contains(".", literal=True)).then(trimmed).otherwise(text)
 
 
+def with_numbers_as_text(records: pl.DataFrame, columns: Iterable[Column]) -> pl.DataFrame:
+    """Turn the NUMBER columns of a Parquet file, which are decimals there, back into text."""
+    numbers = (column.name for column in columns if column.kind is Kind.NUMBER)
+    return records.with_columns(plain_number(pl.col(name).cast(pl.String)).alias(name) for name in numbers)
+
+
 def with_plain_numbers(records: pl.DataFrame, columns: Iterable[Column]) -> pl.DataFrame:
-    """NUMBER columns without idle zeros, so that equal numbers are equal text. What is no number stays."""
+    """Strip NUMBER columns of idle zeros, so that equal numbers are equal text. What is no number stays."""
     for name in (column.name for column in columns if column.kind is Kind.NUMBER):
         if (has_idle_zeros := records[name].str.contains(_HAS_IDLE_ZEROS)).any():
             plain = plain_number(pl.col(name)).str.replace(_LEADING_ZEROS, "${1}${2}").replace("-0", "0")
@@ -51,7 +57,7 @@ def require_lineage(records: pl.DataFrame, where: str) -> None:
         if column is None or column.null_count() or (column.dtype == pl.String and (column == "").any()):
             raise ContractError(
                 f"A record of {where} has no {field}, so it cannot be traced and is refused. "
-                "Run `rara verify`, which names the command that mends it."
+                "Run `rara verify`, which names the command that repairs it."
             )
 
 
@@ -60,14 +66,14 @@ def same_as_previous(columns: Iterable[str]) -> pl.Expr:
 
 
 def in_order(frame: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
-    """A stable sort, nulls last, that copies nothing if the rows are in order already."""
+    """Sort stably with nulls last, and copy nothing if the rows are in order already."""
     if frame.height < 2 or _is_in_order(frame, columns):
         return frame
     return frame.sort(columns, nulls_last=True, maintain_order=True)
 
 
 def _is_in_order(frame: pl.DataFrame, columns: Sequence[str]) -> bool:
-    """Comparing neighbours costs a small part of a sort."""
+    """Compare neighbours, which costs a small part of a sort."""
     tied = pl.Series([True])
     for values in map(frame.get_column, columns):
         before, after = values[:-1], values[1:]
@@ -82,7 +88,7 @@ def _is_in_order(frame: pl.DataFrame, columns: Sequence[str]) -> bool:
 
 
 def partition_texts(table: Table) -> pl.Expr:
-    """The partition columns as a `Partition` spells them. `partition_frame` is the way back."""
+    """Spell the partition columns as a `Partition` does. `partition_frame` is the way back."""
     return pl.col(table.partition_by).cast(pl.String)
 
 
@@ -99,11 +105,11 @@ def partition_frame(table: Table, partitions: Iterable[Partition]) -> pl.DataFra
         return text.cast(_DTYPES[column.kind])
 
     frame = pl.DataFrame(list(partitions), dict.fromkeys(table.partition_by, pl.String), orient="row")
-    return frame.select(typed(table.column(name)) for name in table.partition_by)
+    return frame.select(map(typed, table.partition_columns))
 
 
 def repeated(frame: pl.DataFrame, times: pl.Series) -> pl.DataFrame:
-    """Each row as many times as is given for it, which may be none."""
+    """Repeat each row as many times as is given for it, which may be none."""
     return frame[
         pl.int_range(frame.height, dtype=pl.UInt32, eager=True).repeat_by(times).explode().drop_nulls()
     ]

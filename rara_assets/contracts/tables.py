@@ -83,6 +83,11 @@ class Table:
         return tuple(column for column in self.fields if column.name not in self.key)
 
     @cached_property
+    def hindsight(self) -> tuple[str, ...]:
+        """The names of the columns that as-of reads mask."""
+        return tuple(column.name for column in self.fields if column.hindsight)
+
+    @cached_property
     def partition_columns(self) -> tuple[Column, ...]:
         return tuple(map(self.column, self.partition_by))
 

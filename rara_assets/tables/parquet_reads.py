@@ -1,4 +1,4 @@
-"""Looks up rows of a table that lives only in Parquet."""
+"""Reads the tables that live only in Parquet."""
 
 import glob
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -6,12 +6,13 @@ from datetime import UTC, date, datetime
 
 import polars as pl
 
-from rara_assets.contracts import frames, paths
+from rara_assets.contracts import clock, frames, paths
 from rara_assets.contracts.dates import new_york_day
 from rara_assets.contracts.errors import ContractError, UsageError
 from rara_assets.contracts.tables import Column, Kind, Table, names
 from rara_assets.database.connections import Connection, lock
 from rara_assets.home import Home
+from rara_assets.tables.clocks import Clocks, Days
 
 FILE = "file"
 
@@ -25,7 +26,7 @@ def find_rows(
     history: bool = False,
     most: int | None = None,
 ) -> pl.DataFrame:
-    """The rows with these values, in key order, each with the file that holds it."""
+    """Return the rows with these values, in key order, each with the file that holds it."""
     wanted = {name: _value(table.column(name), text) for name, text in conditions.items()}
     folders = [
         f"{name}={glob.escape(paths.escape(str(wanted[name]))) if name in wanted else '*'}"
@@ -42,6 +43,47 @@ def find_rows(
     return read_files(home, table, columns, files, tests, most).sort(table.key, maintain_order=True)
 
 
+def rows_as_of(home: Home, connection: Connection, table: Table, days: Days, clocks: Clocks) -> pl.DataFrame:
+    """Return the rows that the SQL function `NAME_as_of` would, if the table were in PostgreSQL."""
+    folders, tests = ("", "~"), []
+    if (column := table.day_column) and days != Days():
+        day = pl.col(column.name)
+        if column.kind is Kind.INSTANT:
+            day = day.dt.convert_time_zone(clock.NEW_YORK.key).dt.date()
+        elif column.name == table.partition_by[0]:
+            folders = f"{column.name}={days.first}", f"{column.name}={days.last}"
+        tests.append(day.is_between(days.first, days.last))
+
+    def read(dataset: str, columns: tuple[Column, ...]) -> pl.DataFrame:
+        def on_disk() -> list[str]:
+            found = (home.root / paths.parquet_folder(dataset)).glob("*=*")
+            wanted = (each for each in found if folders[0] <= each.name <= folders[1])
+            return [str(file) for folder in wanted for file in folder.rglob(paths.PARQUET_FILE)]
+
+        files = checked_files(home, connection, table, dataset, on_disk, {}, folders)
+        return frames.with_numbers_as_text(read_files(home, table, columns, files), columns).filter(
+            True, *tests
+        )
+
+    rows = read(str(table.parquet_dataset), table.columns)
+    if clocks != Clocks():
+        # A sync replaces history first and this reads it last, so a row can be met twice but never missed.
+        history, ended = read(table.history_dataset, table.history_columns), []
+        version = [*table.key, "ingested_at", "raw_path"]
+        rows = pl.concat(
+            [rows.join(history, on=version, how="anti", nulls_equal=True), history], how="diagonal"
+        )
+        if clocks.ingested_by:
+            rows = rows.filter(pl.col("ingested_at") <= clocks.ingested_by)
+            ended.append(pl.col("superseded_at") <= clocks.ingested_by)
+        if clocks.as_of:
+            rows = rows.filter(pl.col("available_at") <= clocks.as_of)
+            rows = rows.with_columns(pl.lit(None, rows.schema[name]).alias(name) for name in table.hindsight)
+            ended.append(pl.col("available_until") <= clocks.as_of)
+        rows = rows.remove(ended)
+    return rows.select(names(table.columns))
+
+
 def read_files(
     home: Home,
     table: Table,
@@ -50,7 +92,7 @@ def read_files(
     tests: Sequence[pl.Expr] = (),
     most: int | None = None,
 ) -> pl.DataFrame:
-    """The rows that pass the tests, in the order of their files' paths, each with its file."""
+    """Read the rows that pass the tests, in the order of their files' paths, each with its file."""
     if not (ordered := sorted(files)):
         return pl.DataFrame(schema={**frames.schema(columns), FILE: pl.String})
     found = scan_files(ordered, [column for column in columns if column.name not in table.partition_by])
@@ -65,7 +107,7 @@ def read_files(
 
 
 def scan_files(files: list[str], columns: Sequence[Column]) -> pl.LazyFrame:
-    """These columns, and each row's file. A sync may replace the files meanwhile."""
+    """Scan these columns, and each row's file. A sync may replace the files meanwhile."""
     numbers = {column.name: frames.PARQUET_NUMBER for column in columns if column.kind is Kind.NUMBER}
     return pl.scan_parquet(
         files,
@@ -80,7 +122,7 @@ def scan_files(files: list[str], columns: Sequence[Column]) -> pl.LazyFrame:
 
 
 def _described(home: Home, table: Table, files: list[str]) -> pl.DataFrame:
-    """Each file's partition, and its path in the home."""
+    """Return each file's partition, and its path in the home."""
     depth = len(table.partition_by)
     partitions = [
         tuple(paths.unescape(folder.partition("=")[2]) for folder in file.split("/")[-1 - depth : -1])

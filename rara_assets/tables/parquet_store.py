@@ -18,8 +18,8 @@ from rara_assets.contracts.frames import (
     in_order,
     partition_frame,
     partition_texts,
-    plain_number,
     repeated,
+    with_numbers_as_text,
 )
 from rara_assets.contracts.tables import LINEAGE, Column, Kind, Partition, Table, names
 from rara_assets.tables import derived
@@ -106,8 +106,7 @@ def decode(table: Table, columns: tuple[Column, ...], files: dict[Partition, byt
     parts = [pl.read_parquet(content) for content in files.values()]
     heights = pl.Series([part.height for part in parts])
     records = pl.concat(parts).hstack(repeated(partition_frame(table, files), heights))
-    numbers = [plain_number(pl.col(name).cast(pl.String)).alias(name) for name in _numbers(table)]
-    return records.with_columns(numbers).select(names(columns))
+    return with_numbers_as_text(records, columns).select(names(columns))
 
 
 # Batches that share a partition write one after another, so each must be able to fill the processor.

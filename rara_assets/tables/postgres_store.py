@@ -14,7 +14,7 @@ from rara_assets.tables.fold import Contents
 
 
 def read(connection: Connection, table: Table, partitions: Collection[Partition]) -> Contents:
-    (column,) = map(table.column, table.partition_by)
+    (column,) = table.partition_columns
     values = [value for (value,) in partitions]
 
     def select(name: str, columns: Sequence[Column]) -> pl.DataFrame:

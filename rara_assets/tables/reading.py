@@ -1,4 +1,4 @@
-"""One read: its clocks, its view of the database, and what it has to tell besides its rows."""
+"""Reads record tables by the two clocks, from one state of the database, and collects the warnings."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack, closing
@@ -10,14 +10,16 @@ import polars as pl
 from psycopg import sql
 
 from rara_assets.contracts import clock, frames
-from rara_assets.contracts.errors import UsageError, did_you_mean
+from rara_assets.contracts.errors import UsageError, did_you_mean, suggest
 from rara_assets.contracts.tables import Column, Kind
 from rara_assets.database import records, snapshots
 from rara_assets.database.connections import Connection, value
 from rara_assets.home import Home
 from rara_assets.providers.alpaca.spec import AlpacaSettings
+from rara_assets.providers.registry import record_tables, source_of
 from rara_assets.providers.tickers import Renames
-from rara_assets.tables.clocks import Clocks
+from rara_assets.tables.clocks import Clocks, Days
+from rara_assets.tables.parquet_reads import rows_as_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -29,6 +31,7 @@ SPANS = "(%(ingested_by)s::timestamptz)"
 CHANGES_TICKER = """action_type IN ('name_change', 'reverse_split', 'unit_split')
                     AND new_symbol NOT IN ('', symbol) AND alternate_symbol IS NULL"""
 _NAMES_SHOWN = 20
+_MOST_DIGITS = {128: 38, 256: 76}
 
 
 class Reading:
@@ -49,7 +52,7 @@ class Reading:
 
     @cached_property
     def connection(self) -> Connection:
-        """All its queries see one state of the database, whatever a sync commits meanwhile."""
+        """The connection, whose queries all see one state of the database, whatever a sync commits meanwhile."""
         return self._open.enter_context(closing(snapshots.begin(self.home.database)))
 
     @cached_property
@@ -70,8 +73,8 @@ class Reading:
         return settings if isinstance(settings, AlpacaSettings) else AlpacaSettings()
 
     def select(self, columns: Sequence[Column], relation: str, **parameters: Any) -> pl.DataFrame:
-        """`relation` is all that follows FROM, and may use AS_OF and SPANS."""
-        self._note_numbers(columns)
+        """Read these columns. `relation` is all that follows FROM, and may use AS_OF and SPANS."""
+        self.note_numbers(columns)
         return records.read(self.connection, columns, sql.SQL(relation), vars(self.clocks) | parameters)
 
     def select_in_parts(
@@ -83,7 +86,7 @@ class Reading:
         shared: Collection[str],
         order: Sequence[str],
     ) -> pl.DataFrame:
-        """`select` in bulk: once for each part's parameters, and each part sorted by `order`.
+        """Select in bulk, once for each part's parameters, and sort each part by `order`.
 
         Many rows agree on the `shared` columns.
         """
@@ -92,11 +95,11 @@ class Reading:
             rows = records.read_packed(connection, columns, shared, relation, vars(self.clocks) | parameters)
             return rows.sort(order)
 
-        self._note_numbers(columns)
+        self.note_numbers(columns)
         found = snapshots.read_in_parallel(self.home.database, self.connection, read, parts)
         return pl.concat([pl.DataFrame(schema=frames.schema(columns)), *found])
 
-    def _note_numbers(self, columns: Sequence[Column]) -> None:
+    def note_numbers(self, columns: Sequence[Column]) -> None:
         self.numbers |= {column.name for column in columns if column.kind is Kind.NUMBER}
 
     @property
@@ -125,7 +128,7 @@ class Reading:
             )
 
     def check_settled(self, source: str) -> None:
-        """A row counts from its fetch but shows from its commit, so a recent answer can still grow."""
+        """Warn if the answer can still grow, since a row counts from its fetch but shows from its commit."""
         if (by := self.clocks.ingested_by) is None:
             return
         if by > clock.now():
@@ -149,18 +152,39 @@ def some_of(names: Collection[str]) -> str:
     return shown + f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
 
 
-_MOST_DIGITS = {128: 38, 256: 76}
+def read_table(reading: Reading, name: str, days: Days) -> pl.DataFrame:
+    """Read any record table by the two clocks, in the order of its key."""
+    tables = record_tables()
+    if (table := tables.get(name.strip().lower())) is None:
+        raise UsageError(f"There is no record table {name!r}. {suggest(name, tables)}")
+    column = table.day_column if days != Days() else None
+    if days != Days() and column is None:
+        raise UsageError(f"{table.name} has no date to choose rows by. Leave out the start and the end.")
+    reading.home.ready_spec(source := source_of(table))
+    reading.check_settled(source)
+    if table.in_postgres:
+        relation = f"{table.name}_as_of{AS_OF}"
+        if column:
+            zone = " AT TIME ZONE 'America/New_York'" * (column.kind is Kind.INSTANT)
+            relation += f' WHERE ("{column.name}"{zone})::date BETWEEN %(first)s AND %(last)s'
+        rows = reading.select(table.columns, relation, **vars(days))
+    else:
+        reading.note_numbers(table.columns)
+        rows = rows_as_of(reading.home, reading.connection, table, days, reading.clocks)
+    if rows.is_empty():
+        reading.warn(f"This home has no rows of {table.name}{days}{reading.limits}.")
+    return frames.in_order(rows, table.key)
 
 
 def with_floats(frame: pl.DataFrame, numbers: Collection[str]) -> pl.DataFrame:
-    """`numbers` are the columns that hold decimals as text."""
+    """Turn exact columns into floats. `numbers` are the columns that hold decimals as text."""
     # By way of text, which rounds correctly.
     exact = [name for name, dtype in frame.schema.items() if name in numbers or dtype.is_decimal()]
     return frame.with_columns(frame[name].cast(pl.String).cast(pl.Float64) for name in exact)
 
 
 def exact_table(frame: pl.DataFrame, numbers: Collection[str]) -> "pa.Table":
-    """Each of `numbers` becomes a decimal with as many places as its values need."""
+    """Convert to Arrow, where each of `numbers` becomes a decimal with as many places as its values need."""
     import pyarrow as pa
 
     table = frame.to_arrow()
