@@ -195,7 +195,7 @@ class Lake(Generic[Frame]):
         ingested_by: When = None,
         exact: bool = False,
     ) -> Frame:
-        """Any record table as it is stored, a plug-in's too. `start` and `end` bound its first date column."""
+        """Any record table as it is stored, a plug-in's too. The days bound its first date column."""
         return self._read(as_of, ingested_by, exact, lambda r: read_table(r, name, Days.of(start, end)))
 
     def dataset(self, name: str, version: int | None = None) -> "Dataset":

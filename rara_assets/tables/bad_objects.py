@@ -12,13 +12,14 @@ from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import RawState
 from rara_assets.contracts.tables import Table
-from rara_assets.database.connections import Connection, value
+from rara_assets.database.connections import Connection
 from rara_assets.home import Home
 from rara_assets.providers.port import OddRecord, Provider
 from rara_assets.providers.registry import provider_spec
-from rara_assets.raw import quarantine
+from rara_assets.raw import quarantine, raw_files
 from rara_assets.raw.raw_files import DamagedRawError
 from rara_assets.raw.raw_objects import RawObject
+from rara_assets.runs import job_runs
 from rara_assets.runs.child import Child, channel_to_parent
 from rara_assets.runs.run import Run
 from rara_assets.tables.merge import Replays
@@ -114,11 +115,10 @@ class BadObjects:
                 self._run.fail(BadObjectError(message), (sidecar.logical_date,) * 2)
 
     def _quarantine(self, connection: Connection, sidecar: Sidecar, reason: str, cause: str) -> None:
-        file = self._run.home.root / sidecar.raw_path
         entry = quarantine.set_aside(
             self._run,
             connection,
-            file if file.exists() else [],
+            raw_files.open(self._run.home.disk, sidecar).unchecked_pieces(),
             origin=sidecar.raw_path,
             reason=reason,
             object_key=sidecar.object_key,
@@ -154,11 +154,9 @@ class BadObjects:
 def suspects(run: Run, connection: Connection, unfinished: Collection[int]) -> set[int]:
     """Return the objects that ended a process before, and those that two failed runs left unfinished."""
     known = quarantine.sequences_with_cause(connection, run.source, quarantine.ENDS_ITS_RUN)
-    query = """SELECT count(*) = 2 FROM (
-                   SELECT status FROM job_runs WHERE source = %s AND finished_at NOTNULL
-                   ORDER BY number DESC LIMIT 2) latest
-               WHERE status IN ('failed_retriable', 'failed_terminal')"""
-    return known.union(unfinished) if unfinished and value(connection, query, [run.source]) else known
+    return (
+        known.union(unfinished) if unfinished and job_runs.last_two_failed(connection, run.source) else known
+    )
 
 
 def _poisonous(run: Run, sidecars: Sequence[Sidecar]) -> dict[int, PoisonError]:

@@ -13,11 +13,13 @@ from rara_assets.contracts import clock, frames
 from rara_assets.contracts.errors import UsageError, did_you_mean, suggest
 from rara_assets.contracts.tables import Column, Kind
 from rara_assets.database import records, snapshots
-from rara_assets.database.connections import Connection, value
+from rara_assets.database.connections import Connection
 from rara_assets.home import Home
 from rara_assets.providers.alpaca.spec import AlpacaSettings
 from rara_assets.providers.registry import record_tables, source_of
 from rara_assets.providers.tickers import Renames
+from rara_assets.raw import raw_objects
+from rara_assets.runs import job_runs
 from rara_assets.tables.clocks import Clocks, Days
 from rara_assets.tables.parquet_reads import rows_as_of
 
@@ -52,7 +54,7 @@ class Reading:
 
     @cached_property
     def connection(self) -> Connection:
-        """The connection, whose queries all see one state of the database, whatever a sync commits meanwhile."""
+        """The connection. Its queries all see one state of the database, whatever a sync commits."""
         return self._open.enter_context(closing(snapshots.begin(self.home.database)))
 
     @cached_property
@@ -133,13 +135,8 @@ class Reading:
             return
         if by > clock.now():
             self.warn(f"ingested_by, {by:%F %T} UTC, is still ahead, so this answer can change until then.")
-        elif value(
-            self.connection,
-            """SELECT EXISTS (SELECT FROM raw_objects
-                              WHERE source = %(source)s AND state = 'saved' AND fetched_at <= %(by)s)
-                   OR EXISTS (SELECT FROM job_runs
-                              WHERE source = %(source)s AND finished_at IS NULL AND created_at <= %(by)s)""",
-            {"source": source, "by": by},
+        elif raw_objects.has_unloaded(self.connection, source, by) or job_runs.has_unfinished(
+            self.connection, source, by
         ):
             self.warn(
                 f"A {source} sync from before ingested_by has not finished loading, so this answer can still "

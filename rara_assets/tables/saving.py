@@ -7,7 +7,7 @@ from datetime import date
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import RawState
 from rara_assets.database.connections import Connection
-from rara_assets.raw import loose_checkpoints, raw_objects
+from rara_assets.raw import checkpoints, raw_objects
 from rara_assets.raw.drafts import Draft
 from rara_assets.raw.store import RawStore, Saved
 from rara_assets.runs.run import Run
@@ -55,7 +55,7 @@ class RawSaver:
             held = [
                 c for each in duplicates if each.raw.state is RawState.LOADED for c in each.draft.checkpoints
             ]
-            loose_checkpoints.advance(self._run, self._connection, [*held, *reached])
+            checkpoints.advance_standalone(self._run, self._connection, [*held, *reached])
 
         saved = [each.raw for each in self._store.commit(drafts, settle_duplicates)]
         self.dates |= {raw.sidecar.logical_date for raw in saved}
