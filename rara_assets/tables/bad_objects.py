@@ -154,9 +154,8 @@ class BadObjects:
 def suspects(run: Run, connection: Connection, unfinished: Collection[int]) -> set[int]:
     """Return the objects that ended a process before, and those that two failed runs left unfinished."""
     known = quarantine.sequences_with_cause(connection, run.source, quarantine.ENDS_ITS_RUN)
-    return (
-        known.union(unfinished) if unfinished and job_runs.last_two_failed(connection, run.source) else known
-    )
+    keeps_failing = unfinished and job_runs.last_two_failed(connection, run.source)
+    return known.union(unfinished) if keeps_failing else known
 
 
 def _poisonous(run: Run, sidecars: Sequence[Sidecar]) -> dict[int, PoisonError]:

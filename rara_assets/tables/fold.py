@@ -81,6 +81,8 @@ class Doubt(NamedTuple):
 
 def fold(table: Table, stored: Contents, versions: Versions) -> tuple[Contents, list[Doubt]]:
     """Apply versions that were all fetched later than any behind `stored`."""
+    if (rows := _only_added(table, stored, versions)) is not None:
+        return Contents(rows, stored.history), []
     key = list(table.key)
     events, doubts = _without_doubted(table, _events(table, stored, versions), versions)
     events = events.sort(*key, SEQUENCE, nulls_last=True)
@@ -154,6 +156,25 @@ def _without_doubted(
         orient="row",
     )
     return events.join(doubted, on=doubted.columns, how="anti", nulls_equal=True), doubts
+
+
+def _only_added(table: Table, stored: Contents, versions: Versions) -> pl.DataFrame | None:
+    """Return all the rows if each key comes once. Most batches do, and skip the full fold."""
+    if table.published_whole or stored.history.height:
+        return None
+    rows = versions.rows.drop(FILLS_ONLY)
+    if stored.current.height:
+        rows = pl.concat([stored.current.with_columns(**{SEQUENCE: pl.lit(_STORED, pl.Int64)}), rows])
+    rows = frames.in_order(rows, table.key)
+    if rows.select(same_as_previous(table.key).slice(1).any()).item():
+        return None
+    if versions.scopes is not None:
+        scope = _scope_columns(table, versions.scopes)
+        stated = versions.scopes.lazy().select(*scope, _stated_in=SEQUENCE)
+        covered = rows.lazy().join(stated, on=scope, nulls_equal=True)
+        if covered.select((pl.col(SEQUENCE) < pl.col("_stated_in")).any()).collect().item():
+            return None
+    return rows.drop(SEQUENCE)
 
 
 def _events(table: Table, stored: Contents, versions: Versions) -> pl.DataFrame:
