@@ -1,4 +1,4 @@
-"""The one output option of the commands that give rows: a table, JSON, CSV or Parquet."""
+"""Writes a command's rows as a table, JSON, CSV or Parquet."""
 
 import contextlib
 import functools
@@ -36,7 +36,7 @@ class Output:
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:
-        """Sends stdout to the file, which is replaced only once it is whole."""
+        """Send stdout to the file, which is replaced only once it is whole."""
         if self.file is None:
             yield
             return
@@ -62,7 +62,7 @@ class Output:
                 (print_json_rows if self.format == "json" else print_table)(columns, rows)
 
     def write_frame(self, frame: "pl.DataFrame", numbers: Collection[str], notes: dict[str, Any]) -> None:
-        """`numbers` are the columns that hold decimals as text. Only Parquet has room for `notes`."""
+        """Write a frame whose `numbers` hold decimals as text. Only Parquet has room for `notes`."""
         if self.format in ("table", "json"):
             self.write_rows(frame.columns, exact_rows(frame, numbers))
             return
@@ -78,7 +78,7 @@ class Output:
 
 
 def output_option(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command an `output`."""
+    """Add the options for format and file, and give the command an `output`."""
 
     @click.option(
         "--format", "form", type=click.Choice(_FORMATS, case_sensitive=False), help="Default: table."
@@ -125,7 +125,7 @@ def exact_rows(frame: "pl.DataFrame", numbers: Collection[str]) -> Iterator[tupl
 
 
 def _print_csv(columns: Sequence[str], parts: "Iterable[pl.DataFrame]") -> None:
-    """A spreadsheet would run text that begins like a formula, so such text gets a leading apostrophe."""
+    """Print CSV. Text that begins like a formula gets an apostrophe, or a spreadsheet would run it."""
     import polars as pl
 
     text = pl.col(pl.String)

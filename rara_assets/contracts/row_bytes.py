@@ -27,7 +27,7 @@ _FEWEST_JOINED = 256  # rows; a join has a fixed price, which small files share
 
 @cache
 def as_scalar(content: bytes) -> pa.Scalar:
-    """For constants, such as the names and marks between values."""
+    """Wrap a constant, such as the text between two values."""
     return pl.Series([content]).to_arrow()[0]  # pa.scalar would import pandas
 
 
@@ -40,7 +40,7 @@ _NOTHING = as_scalar(b"")
 
 
 def _steady(records: pl.DataFrame, columns: Sequence[Column], starts: pl.Series) -> set[Column]:
-    """The columns that change only where a run starts."""
+    """Find the columns that change only where a run starts."""
     candidates = [column for column in columns if column not in LINEAGE]
     for size in (_SAMPLE_ROWS, records.height):
         if candidates:
@@ -52,7 +52,7 @@ def _steady(records: pl.DataFrame, columns: Sequence[Column], starts: pl.Series)
 
 class RowBytes:
     def __init__(self, records: pl.DataFrame, columns: Sequence[Column], encoder: Encoder) -> None:
-        """`records` is not empty."""
+        """Encode the columns of `records`, which must not be empty."""
         along = records.get_column("raw_path", default=records.to_series())
         self._run = along.rle_id().to_numpy()
         starts = pl.Series(np.diff(self._run, prepend=-1) != 0)

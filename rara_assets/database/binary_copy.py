@@ -1,4 +1,4 @@
-"""Frames in PostgreSQL's binary COPY format, built a column at a time.
+"""Encodes frames in PostgreSQL's binary COPY format, a column at a time.
 
 The libraries that do this either cannot write exact decimals or need a connection of their own, and rows
 must commit together with the catalog. CSV would nearly double the server's work.
@@ -33,7 +33,7 @@ _NEGATIVE = 0x4000
 
 
 def _binary(rows: NDArray[Any]) -> pa.Array:
-    """Each row of a contiguous array as one binary value."""
+    """View each row of a contiguous array as one binary value."""
     offsets = np.arange(len(rows) + 1, dtype=np.int64) * (rows.nbytes // len(rows))
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(rows.view(np.uint8))]
     return pa.Array.from_buffers(pa.large_binary(), len(rows), buffers)
@@ -47,7 +47,7 @@ def _with_length(values: NDArray[Any], wire_type: str) -> pa.Array:
 
 
 def _numeric(groups: Sequence[NDArray[Any]], whole_groups: int, negative: Any, scale: Any) -> pa.Array:
-    """From base-10,000 digits, most significant first. The server drops the zeros at both ends."""
+    """Encode numerics from base-10,000 digits, most significant first. The server drops outer zeros."""
     head = (len(groups), whole_groups - 1, negative * np.int16(_NEGATIVE), scale)
     length = (0, 2 * (len(head) + len(groups)))
     words = np.empty((len(groups[0]), len(length) + len(head) + len(groups)), np.int16)

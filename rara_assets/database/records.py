@@ -10,6 +10,13 @@ from rara_assets.contracts import frames
 from rara_assets.contracts.tables import Column, Kind
 from rara_assets.database.connections import Connection
 
+_AS_INTEGERS = {
+    Kind.BOOLEAN: "{}::int",
+    Kind.DATE: "({} - date '1970-01-01')",
+    Kind.INSTANT: "(extract(epoch FROM {}) * 1000000)::bigint",
+}
+_SEPARATOR = "\0"  # which no text in PostgreSQL can hold
+
 
 def _listed(columns: Sequence[Column]) -> sql.Composed:
     return sql.SQL(", ").join(sql.Identifier(column.name) for column in columns)
@@ -18,8 +25,8 @@ def _listed(columns: Sequence[Column]) -> sql.Composed:
 def read(
     connection: Connection, columns: Sequence[Column], relation: sql.Composable, parameters: Any = None
 ) -> pl.DataFrame:
-    """These columns of `relation`, which is all that follows FROM."""
-    forms = {Kind.INSTANT: "(extract(epoch FROM {}) * 1000000)::bigint", Kind.BOOLEAN: "{}::text"}
+    """Read these columns of `relation`, which is all that follows FROM."""
+    forms = {Kind.INSTANT: _AS_INTEGERS[Kind.INSTANT], Kind.BOOLEAN: "{}::text"}
     selected = sql.SQL(", ").join(
         sql.SQL(forms.get(column.kind, "{}")).format(sql.Identifier(column.name)) for column in columns
     )
@@ -36,7 +43,7 @@ def read(
 
 
 def insert(connection: Connection, table_name: str, columns: Sequence[Column], records: pl.DataFrame) -> int:
-    """Returns the number of rows that the server stored, as do `update` and `delete`."""
+    """Insert the records. Return the number of rows that the server stored, as do `update` and `delete`."""
     from rara_assets.database import binary_copy  # its libraries would slow every look-up
 
     if records.is_empty():
@@ -103,14 +110,6 @@ def _apply(
     return count
 
 
-_AS_INTEGERS = {
-    Kind.BOOLEAN: "{}::int",
-    Kind.DATE: "({} - date '1970-01-01')",
-    Kind.INSTANT: "(extract(epoch FROM {}) * 1000000)::bigint",
-}
-_SEPARATOR = "\0"  # which no text in PostgreSQL can hold
-
-
 def read_packed(
     connection: Connection,
     columns: Sequence[Column],
@@ -118,7 +117,7 @@ def read_packed(
     relation: str,
     parameters: Mapping[str, object],
 ) -> pl.DataFrame:
-    """These columns of `relation`, which is all that follows FROM, in no order.
+    """Read many rows quickly and in no order, by having the server pack each column into one value.
 
     The rows that agree on the `shared` columns must come to less than a gigabyte.
     """
@@ -138,7 +137,7 @@ def read_packed(
 
 
 def _sent(column: Column) -> str:
-    """As text. Where it may be null, a value has a mark before it and a null is empty."""
+    """Return SQL for the column as text. If it may be null, values get a prefix and nulls are empty."""
     text = _AS_INTEGERS.get(column.kind, "{}").format(column.name) + "::text"
     return f"coalesce(textsend('+' || {text}), '')" if column.nullable else f"textsend({text})"
 

@@ -1,4 +1,4 @@
-"""Connections that see one state of the database, whatever a sync commits meanwhile."""
+"""Opens connections that see one state of the database, whatever a sync commits meanwhile."""
 
 import os
 from collections import deque
@@ -29,7 +29,7 @@ def begin(database: Database) -> Connection:
 def read_in_parallel(
     database: Database, first: Connection, read: Callable[[Connection, Part], Result], parts: Sequence[Part]
 ) -> list[Result]:
-    """Each part's result, in order. Further connections join the snapshot of `first`, one for each core.
+    """Read the parts, with a connection for each core that joins the snapshot of `first`.
 
     They only add speed: a server may refuse them, and a pooler may hold them back until `first` has left.
     So none is waited for until it has joined, and `first` reads again whatever they failed at.

@@ -1,4 +1,4 @@
-"""`trading_days`: the exchange calendar library's NYSE sessions, kept where SQL can join them."""
+"""Keeps the NYSE's sessions in `trading_days`, where SQL can join them."""
 
 from datetime import date, datetime, timedelta
 from importlib.metadata import version
@@ -18,7 +18,7 @@ class TradingDay(NamedTuple):
 
 
 def trading_days(connection: Connection, first: date, last: date) -> list[TradingDay]:
-    """Known up to the end of next year."""
+    """Return the sessions between two dates. They are known up to the end of next year."""
     refresh(connection)
     found = connection.execute(
         """SELECT trading_date, opens_at, closes_at FROM trading_days
@@ -29,7 +29,7 @@ def trading_days(connection: Connection, first: date, last: date) -> list[Tradin
 
 
 def refresh(connection: Connection) -> None:
-    """The library takes a second to load, so it is only asked after an upgrade and once a year."""
+    """Fill the table after an upgrade and once a year. The calendar library takes a second to load."""
     last_year = clock.today().year + 1
     wanted = f"{version('exchange-calendars')} to {last_year}"
     if value(connection, "SELECT calendar_version FROM trading_days LIMIT 1") == wanted:

@@ -1,4 +1,4 @@
-"""The days and times that bound a read, as people give them."""
+"""Parses the days and times that bound a read, as people give them."""
 
 import re
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ _YEARS = range(1700, 9000)
 
 
 def _parsed(given: object, what: str) -> date:
-    """A day, or an instant with its zone. Midnight with no zone is how pandas writes a day."""
+    """Parse a day, or an instant with its zone. Midnight with no zone is how pandas writes a day."""
     try:
         if not isinstance(given, date):
             text = str(given).strip()

@@ -1,4 +1,4 @@
-"""Rows and history as a pure function of raw versions, in the order of their fetching.
+"""Computes rows and history as a pure function of raw versions, in the order of their fetching.
 
 Every row of a version is an event on its key, and so is a key's absence from a scope that a version states
 in full. Events that change nothing are dropped. A key's last event is its current row; the rest are history.
@@ -54,7 +54,7 @@ class Versions:
         return Versions(frames.within(self.rows, partitions), scopes, self.spared)
 
     def after(self, table: Table, newest: Mapping[Partition, int]) -> "Versions":
-        """Without what each of these partitions got up to its own sequence number."""
+        """Keep only what each of these partitions got after the sequence number that is given for it."""
         bounds = frames.partition_frame(table, newest).with_columns(_newest=pl.Series([*newest.values()]))
 
         def later(frame: pl.DataFrame) -> pl.DataFrame:
@@ -178,6 +178,7 @@ def _only_added(table: Table, stored: Contents, versions: Versions) -> pl.DataFr
 
 
 def _events(table: Table, stored: Contents, versions: Versions) -> pl.DataFrame:
+    """List the stored rows, the versions' rows, and each key's absences from a complete scope."""
     key = list(table.key)
     identity = list(dict.fromkeys([*key, *table.partition_by]))
     as_stored = {SEQUENCE: pl.lit(_STORED, pl.Int64), FILLS_ONLY: pl.lit(False)}
@@ -202,7 +203,7 @@ def _events(table: Table, stored: Contents, versions: Versions) -> pl.DataFrame:
 
 
 def _available_at(table: Table, same_key: pl.Expr) -> pl.Expr:
-    """A first value keeps the provider's time. A correction is public no earlier than we fetched it."""
+    """Date each event. A first value keeps the provider's time, and a correction is public once fetched."""
     nominal, absent = pl.col("available_at"), pl.col(_ABSENT)
     is_correction = same_key
     if table.published_whole:

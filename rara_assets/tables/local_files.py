@@ -55,7 +55,7 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def files_in(path: Path) -> Iterator[Path]:
+def _files_in(path: Path) -> Iterator[Path]:
     if path.is_file():
         yield path
         return
@@ -67,14 +67,14 @@ def files_in(path: Path) -> Iterator[Path]:
 
 class LocalFiles:
     def __init__(self, scratch: Scratch, largest_bytes: int, *, only_looking: bool = False) -> None:
-        """Files are copied to scratch, so that what is checked is what is stored, unless `only_looking`."""
+        """Copy files to scratch unless `only_looking`, so that what is checked is what is stored."""
         self._scratch = scratch
         self._only_looking = only_looking
         self._largest_bytes = largest_bytes
 
     def walk(self, paths: Sequence[Path]) -> Iterator[LocalFile]:
         for path in paths:
-            for file in files_in(path):
+            for file in _files_in(path):
                 with file.open("rb") as stream:
                     yield from self._unpack(
                         stream, file.name, file.absolute().as_uri(), 0, was_named=file == path

@@ -20,6 +20,8 @@ from rara_assets.tables.fold import FILLS_ONLY, SEQUENCE, Contents, Doubt, Versi
 from rara_assets.tables.parquet_store import ParquetPartitions, PendingFiles
 from rara_assets.tables.parsing import Batch, bounded
 
+_ROWS_AT_ONCE = 150_000  # stored and incoming; a fold holds several copies of them
+_PARTITIONS_AT_ONCE = 2_000
 _ROWS_READ_AT_LEAST = 8192
 
 
@@ -39,7 +41,7 @@ class _Kept:
 
 
 class Replays:
-    """An object may feed years of partitions, which are folded a few at a time. It is parsed only once."""
+    """Parses earlier objects for a table's replays, each only once, since one may feed years of partitions."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -50,7 +52,7 @@ class Replays:
     def earlier_versions(
         self, batch: Batch, sequences: Collection[int], partitions: pl.DataFrame
     ) -> tuple[list[Versions], set[int]]:
-        """What these objects give the partitions, and those that are damaged, each of which fails the run."""
+        """Return what these objects give the partitions, and which are damaged. Those fail the run."""
         places: dict[_Kept | None, list[int]] = {}
         for sequence in sequences:
             places.setdefault(self._kept.get(sequence), []).append(sequence)
@@ -90,10 +92,6 @@ class Replays:
         self._kept |= dict.fromkeys(versions.rows[SEQUENCE].unique(), kept)
 
 
-_ROWS_AT_ONCE = 150_000  # stored and incoming; a fold holds several copies of them
-_PARTITIONS_AT_ONCE = 2_000
-
-
 def no_versions(table: Table) -> Versions:
     dtypes = {**frames.schema(table.columns), SEQUENCE: pl.Int64(), FILLS_ONLY: pl.Boolean()}
     return Versions(pl.DataFrame(schema=dtypes), None)
@@ -109,7 +107,7 @@ def inputs_by_partition(table: Table, versions: Versions) -> dict[Partition, set
 
 
 class Merge:
-    """One table of one batch. The caller holds the locks of `incoming`'s partitions."""
+    """Merges one batch into one table. The caller holds the locks of `incoming`'s partitions."""
 
     def __init__(self, batch: Batch, table: Table, sidecars: Mapping[int, Sidecar], replays: Replays) -> None:
         self._replays = replays
@@ -121,7 +119,7 @@ class Merge:
         self.partitions: list[TablePartition] = []
 
     def apply(self, versions: Versions, incoming: Mapping[Partition, set[int]]) -> None:
-        """`incoming` also names, with no inputs, the partitions that these objects used to feed."""
+        """Fold and store the versions. `incoming` also has the partitions that the objects used to feed."""
         known = derived.partitions_named(self._batch.connection, self._table.name, incoming)
         # Without this, a replay would fold a partition once for every batch that feeds it.
         settled = {
@@ -147,18 +145,18 @@ class Merge:
         table, connection = self._table, self._batch.connection
         files = ParquetPartitions(self._batch, table, incoming) if table.parquet_dataset else None
         if files and not table.in_postgres:
-            before, unvouched = files.read(), files.unvouched
+            before, unverified = files.read(), files.unverified
         else:
-            before, unvouched = postgres_store.read(connection, table, incoming), set()
+            before, unverified = postgres_store.read(connection, table, incoming), set()
 
         held = {each: known[each].inputs if each in known else [] for each in incoming}
         inputs = {each: sorted({*held[each]} - self._sidecars.keys() | incoming[each]) for each in incoming}
         # Stored rows can only be carried forward. A version that belongs before them means starting from raw.
-        replayed = unvouched | {
+        replayed = unverified | {
             each for each, new in incoming.items() if min(new, default=0) <= max(held[each], default=-1)
         }
         if replayed:
-            after = self._replay(before, versions, {each: held[each] for each in replayed}, unvouched)
+            after = self._replay(before, versions, {each: held[each] for each in replayed}, unverified)
         else:
             after = self._fold(before, versions)
 
@@ -180,9 +178,9 @@ class Merge:
         before: Contents,
         versions: Versions,
         held: Mapping[Partition, list[int]],
-        unvouched: Set[Partition],
+        unverified: Set[Partition],
     ) -> Contents:
-        """Folds the partitions of `held` anew from those inputs and the batch's, and the others forward."""
+        """Fold the partitions of `held` anew from those inputs and the batch's, and the others forward."""
         table = self._table
         sequences = {number for inputs in held.values() for number in inputs} - self._sidecars.keys()
         earlier, damaged = self._replays.earlier_versions(
@@ -190,7 +188,7 @@ class Merge:
         )
         everything = versions.plus(*earlier)
         # A replay that lacks an input would drop rows that are still right, so those are kept.
-        kept = {each for each, inputs in held.items() if not damaged.isdisjoint(inputs)} - unvouched
+        kept = {each for each, inputs in held.items() if not damaged.isdisjoint(inputs)} - unverified
         if kept:
             everything = everything.after(table, {each: max(held[each]) for each in kept})
         anew = held.keys() - kept
@@ -215,7 +213,7 @@ class Merge:
                 f"The partitions of {table.name} do not add up to its rows: {min(strays)} is not among them. "
                 "Please report this fault in RARA."
             )
-        is_dated = table.column(table.partition_by[0]).kind is Kind.DATE
+        is_dated = table.partition_columns[0].kind is Kind.DATE
         changed = []
         for partition, sequences in inputs.items():
             held = known.get(partition)
@@ -254,7 +252,7 @@ class Merge:
 
 
 def _differences(table: Table, before: Contents, after: Contents) -> tuple[int, int]:
-    """How many stored rows, current or past, now have other values, and how many are gone."""
+    """Count the stored rows, current or past, that now have other values, and those that are gone."""
     changed = removed = 0
     for old, new, key in (
         (before.current, after.current, table.key),

@@ -1,4 +1,4 @@
-"""A table's partitions as Parquet files, with their manifest. An unchanged file is left alone."""
+"""Stores a table's partitions as Parquet files, with their manifest. An unchanged file is left alone."""
 
 import hashlib
 from collections.abc import Collection, Iterable, Sequence
@@ -26,6 +26,10 @@ from rara_assets.tables import derived
 from rara_assets.tables.fold import Contents
 from rara_assets.tables.parsing import Batch, bounded
 
+# Batches that share a partition write one after another, so each must be able to fill the processor.
+_ENCODERS = 2
+_ROWS_PER_TURN, _FILES_PER_TURN = 10_000, 32
+
 
 def _numbers(table: Table) -> list[str]:
     stored = (column for column in table.fields if column.name not in table.partition_by)
@@ -39,7 +43,7 @@ class _Slice(NamedTuple):
 
 
 class Partitioned:
-    """Records grouped by partition. Most files are small, so whatever can be is done once for all."""
+    """Groups records by partition, and prepares them all at once, since most files are small."""
 
     def __init__(self, table: Table, records: pl.DataFrame) -> None:
         self._table = table
@@ -62,7 +66,7 @@ class Partitioned:
         return self._slice(partition).length
 
     def inputs(self, partition: Partition) -> list[str]:
-        """The raw paths of its rows."""
+        """Return the raw paths of the partition's rows."""
         return self._slice(partition).inputs
 
     def rows(self, partition: Partition) -> pl.DataFrame:
@@ -70,7 +74,7 @@ class Partitioned:
 
     @cached_property
     def _arrow(self) -> pa.Table:
-        """Its text is not copied. Columns that admit no null say so, which is also quicker to write."""
+        """The stored columns, with no text copied. Required ones say so, which is quicker to write."""
         table = self._table
         stored = self._records.drop(table.partition_by).cast(dict.fromkeys(_numbers(table), PARQUET_NUMBER))
         arrow = stored.rechunk().to_arrow(compat_level=pl.CompatLevel.newest())
@@ -79,7 +83,7 @@ class Partitioned:
 
     @cached_property
     def _repetitive(self) -> list[str]:
-        """Not the column that the rows are ordered by, which is mostly another in each."""
+        """The columns to encode with a dictionary. The one that orders the rows seldom repeats."""
         table = self._table
         ordering = [name for name in table.key if name not in table.partition_by][:1]
         return [
@@ -89,7 +93,7 @@ class Partitioned:
         ]
 
     def encode(self, partition: Partition) -> bytes:
-        """The same rows give the same bytes, whatever else is in the batch."""
+        """Return the partition's file. The same rows give the same bytes, whatever else is in the batch."""
         content = pa.BufferOutputStream()
         pq.write_table(
             self._arrow.slice(*self._slice(partition)[:2]),
@@ -107,11 +111,6 @@ def decode(table: Table, columns: tuple[Column, ...], files: dict[Partition, byt
     heights = pl.Series([part.height for part in parts])
     records = pl.concat(parts).hstack(repeated(partition_frame(table, files), heights))
     return with_numbers_as_text(records, columns).select(names(columns))
-
-
-# Batches that share a partition write one after another, so each must be able to fill the processor.
-_ENCODERS = 2
-_ROWS_PER_TURN, _FILES_PER_TURN = 10_000, 32
 
 
 class _Wanted(NamedTuple):
@@ -154,7 +153,7 @@ class PendingFiles:
 
 
 class ParquetPartitions:
-    """Some partitions of one table, which the batch has locked."""
+    """Reads and writes the partitions of one table that a batch has locked."""
 
     def __init__(self, batch: Batch, table: Table, partitions: Collection[Partition]) -> None:
         self._batch = batch
@@ -170,8 +169,8 @@ class ParquetPartitions:
         listed = derived.parquet_files(batch.connection, "path = ANY(%s)", [list(self._paths.values())])
         self._manifest = {file.path: file.sha256 for file in listed}
         self._on_disk = {path: batch.run.home.disk.sha256(path) for path in self._paths.values()}
-        # A crash before the commit, or damage, leaves a file that the manifest does not vouch for.
-        self.unvouched = {
+        # A crash before the commit, or damage, leaves a file that does not match the manifest.
+        self.unverified = {
             partition
             for (_, partition), path in self._paths.items()
             if self._on_disk[path] != self._manifest.get(path)
@@ -183,7 +182,7 @@ class ParquetPartitions:
             {
                 partition: (root / path).read_bytes()
                 for partition in self._partitions
-                if partition not in self.unvouched and self._on_disk[path := self._paths[dataset, partition]]
+                if partition not in self.unverified and self._on_disk[path := self._paths[dataset, partition]]
             }
             for dataset in self._datasets
         )
@@ -206,7 +205,7 @@ class ParquetPartitions:
                 if partition not in new and partition not in with_history:
                     gone += [path] if self._on_disk[path] or path in self._manifest else []
                     continue
-                is_sound = self._on_disk[path] and partition not in self.unvouched
+                is_sound = self._on_disk[path] and partition not in self.unverified
                 if not (is_sound and new.rows(partition).equals(old.rows(partition))):
                     wanted.append(_Wanted(path, partition, new))
         # History goes first, so that a reader never finds an old row in neither place.
@@ -214,7 +213,7 @@ class ParquetPartitions:
         return PendingFiles(files, moves, gone)
 
     def _write_aside(self, wanted: Sequence[_Wanted]) -> tuple[dict[str, str], list[derived.ParquetFile]]:
-        """The temporary files of those that differ, each with its path, and all their manifest entries."""
+        """Write those that differ to temporary files. Return their moves, and all the manifest entries."""
         run, moves, files = self._batch.run, {}, []
         sized = [(file, file.records.height(file.partition)) for file in wanted]
         with ThreadPoolExecutor(_ENCODERS, "encode") as pool:

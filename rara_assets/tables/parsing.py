@@ -1,4 +1,4 @@
-"""Raw objects to checked records with lineage: one frame a table, for a whole batch."""
+"""Parses a batch of raw objects into checked records with lineage, as one frame for each table."""
 
 import json
 import pkgutil
@@ -126,7 +126,7 @@ def _checked(table: DerivedTable, found: Records | OddRecord) -> Records | OddRe
 def _mostly_odd(
     odd: Mapping[int, list[OddRecord]], sound: Sequence[pl.DataFrame], failing: Collection[int]
 ) -> dict[int, TerminalError]:
-    """The objects that are bad as a whole: most of many records are odd, or every row fails the checks."""
+    """Find the wholly bad objects: most of many records are odd, or every row fails the checks."""
     counts: Counter[int] = Counter()
     for rows in sound if odd else ():
         counts.update(dict(rows[SEQUENCE].value_counts().rows()))
@@ -140,7 +140,7 @@ def _mostly_odd(
 
 
 def summary(odd: Sequence[OddRecord]) -> str:
-    """The first reason, and how many records follow it."""
+    """Describe odd records by the first one's reason and their number."""
     return odd[0].reason + (f" It is the first of {len(odd):,} odd records." if len(odd) > 1 else "")
 
 
@@ -149,7 +149,7 @@ def _repeated(values: Sequence[int], parts: Sequence[Rows]) -> pl.Series:
 
 
 def _stacked(table: Table, parts: Sequence[Rows]) -> pl.DataFrame:
-    """Neighbours that are plain rows become one frame together."""
+    """Stack the parts into one frame. Neighbouring lists of plain rows are converted together."""
     dtypes, stack = {**frames.schema(table.columns), PART: pl.String(), VOUCHED: pl.Boolean()}, []
     for is_frame, group in groupby(parts, lambda part: isinstance(part, pl.DataFrame)):
         if is_frame:
@@ -177,7 +177,7 @@ def _gather(table: Table, units: Sequence[Unit]) -> pl.DataFrame:
 
 
 def _faults(table: Table, rows: pl.DataFrame, repeats: pl.Series) -> pl.Series | None:
-    """For each row, what keeps a store from taking it. None if all the rows are sound."""
+    """Return what keeps a store from taking each row, or None if all the rows are sound."""
     checks: dict[str, pl.Expr | pl.Series] = {}
     for column in (*table.fields, AVAILABLE_AT):
         if (not column.nullable or column.name in table.partition_by) and rows[column.name].null_count():
@@ -214,7 +214,7 @@ def _odd_records(table: Table, rows: pl.DataFrame) -> Iterator[tuple[int, OddRec
 
 
 def _spared(table: Table, units: Sequence[Unit], odd: Mapping[int, list[OddRecord]]) -> dict[int, pl.Expr]:
-    """For each version, the held keys that it must not remove: any that an odd record may stand for."""
+    """Find the held keys that each version must not remove, since an odd record may stand for them."""
     tests: dict[int, list[pl.Expr]] = {}
     for unit in units:
         if unit.records.spared is not None:
@@ -233,7 +233,7 @@ def _spared(table: Table, units: Sequence[Unit], odd: Mapping[int, list[OddRecor
 
 
 def _value_checks(table: Table, column: Column) -> Iterator[tuple[str, pl.Expr]]:
-    """Each fault that a value of this kind can have, in words and as a test."""
+    """Yield each fault that a value of this kind can have, in words and as a test."""
     name, value = column.name, pl.col(column.name)
     match column.kind:
         case Kind.TEXT:
@@ -310,7 +310,7 @@ def _scopes(table: Table, units: Sequence[Unit]) -> pl.DataFrame | None:
 
 
 def bounded(sized: Sequence[tuple[T, int]], most_size: int, most_items: int) -> Iterator[list[T]]:
-    """Consecutive groups within both bounds. An item over the size is a group by itself."""
+    """Yield consecutive groups within both bounds. An item over the size is a group by itself."""
     group: list[T] = []
     total = 0
     for item, size in sized:
@@ -325,6 +325,8 @@ def bounded(sized: Sequence[tuple[T, int]], most_size: int, most_items: int) -> 
 
 @dataclass(frozen=True)
 class Batch:
+    """The run and the transaction in which a group of objects is loaded."""
+
     run: Run
     provider: Provider[Any]
     connection: Connection
@@ -334,7 +336,7 @@ class Batch:
         return [raw.sidecar for raw in found]
 
     def parse_again(self, sidecars: Sequence[Sidecar]) -> Iterator[Parsed]:
-        """Objects of earlier batches, a bounded amount at a time."""
+        """Parse objects of earlier batches, a bounded amount at a time."""
         sized = [(sidecar, sidecar.payload_bytes) for sidecar in sidecars]
         for group in bounded(sized, BYTES_PARSED_AT_ONCE, len(sized)):
             yield parse(self.provider, self.run.home.disk, group)

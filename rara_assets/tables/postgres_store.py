@@ -1,4 +1,4 @@
-"""A table's partitions in PostgreSQL. Only the rows that differ are written."""
+"""Stores a table's partitions in PostgreSQL. Only the rows that differ are written."""
 
 from collections.abc import Collection, Sequence
 

@@ -24,6 +24,9 @@ from rara_assets.tables import derived
 from rara_assets.tables.fold import FILLS_ONLY, SEQUENCE
 from rara_assets.tables.parsing import STAGING_PATH, Batch, ParsedTable
 
+_ROWS_AT_ONCE = 8192
+_QUOTED = (Kind.TEXT, Kind.DATE, Kind.INSTANT)
+
 
 def stage(batch: Batch, table: Table, parsed: ParsedTable) -> list[derived.StagingWrite]:
     inputs = _inputs(batch, parsed.staging_inputs)
@@ -81,7 +84,7 @@ def discard_torn(run: Run, connection: Connection, span: Dates, others: Collecti
 
 
 def _inputs(batch: Batch, incoming: Mapping[str, list[Sidecar]]) -> dict[str, list[Sidecar]]:
-    """The objects that feed each file, whichever batch brought them."""
+    """Return the objects that feed each file, whichever batch brought them."""
     earlier = derived.staging_files(batch.connection, "path = ANY(%s)", [list(incoming)])
     sidecars = {each.sequence: each for each in batch.sidecars({n for file in earlier for n in file.inputs})}
     held = {file.path: [sidecars[number] for number in file.inputs] for file in earlier}
@@ -89,7 +92,7 @@ def _inputs(batch: Batch, incoming: Mapping[str, list[Sidecar]]) -> dict[str, li
 
 
 def _in_force(sidecars: Iterable[Sidecar]) -> list[Sidecar]:
-    """A version takes the place of its object's earlier ones, unless it only fills gaps."""
+    """Drop the versions that a later one has replaced. One that only fills gaps replaces none."""
     ordered = sorted({each.sequence: each for each in sidecars}.items())
     replaced_at = {each.object_key: number for number, each in ordered if not each.fills_only}
     return [each for number, each in ordered if number >= replaced_at.get(each.object_key, 0)]
@@ -98,7 +101,7 @@ def _in_force(sidecars: Iterable[Sidecar]) -> list[Sidecar]:
 def _rows(
     batch: Batch, table: Table, parsed: ParsedTable, inputs: Mapping[str, list[Sidecar]]
 ) -> pl.DataFrame:
-    """Grouped by file, and in key order within each."""
+    """Return the rows to stage, grouped by file and in key order within each."""
     rows = parsed.versions.rows.with_columns(parsed.staging_paths)
     if all(
         len(sidecars) == 1 and sidecars == parsed.staging_inputs[path] for path, sidecars in inputs.items()
@@ -125,12 +128,8 @@ def _rows(
     )
 
 
-_ROWS_AT_ONCE = 8192
-_QUOTED = (Kind.TEXT, Kind.DATE, Kind.INSTANT)
-
-
 def _spelled(column: Column) -> pl.Expr:
-    """Exact numbers become JSON numbers with all their digits; polars' own writer would quote them."""
+    """Spell a column for JSON. Exact numbers keep all their digits, where Polars would quote them."""
     value = pl.col(column.name)
     if column.kind not in (Kind.DATE, Kind.INSTANT):
         return value.cast(pl.String)
@@ -172,7 +171,7 @@ def _value(kind: Kind, text: pl.Series) -> list[Piece]:
 
 
 def encode(table: Table, records: pl.DataFrame, file_rows: Sequence[int]) -> Iterator[Iterator[memoryview]]:
-    """The content of consecutive files that have so many rows each."""
+    """Yield the content of consecutive files that have so many rows each."""
     require_lineage(records, f"{table.name} in staging")
 
     def members(frame: pl.DataFrame, columns: Sequence[Column]) -> list[list[Piece]]:
