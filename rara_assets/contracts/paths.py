@@ -22,7 +22,7 @@ _UNSAFE = re.compile(rb"[^A-Z0-9._-]|^[._]|\.$|\.(?=V\d+(\.|$)|META(\.|$))")
 
 
 def escape(name: str) -> str:
-    """An outside name as one path segment. Only a name too long for a disk ends in a digest."""
+    """Spell an outside name as one path segment. Only a name too long for a disk ends in a digest."""
     encoded = name.encode(errors="surrogatepass")
     escaped = _UNSAFE.sub(lambda match: b"%%%02X" % match[0][0], encoded).decode() or "%"
     if len(escaped) > _LONGEST_NAME:
@@ -35,7 +35,7 @@ def unescape(segment: str) -> str:
 
 
 def inside(path: str) -> str:
-    """The path itself, once it is known to stay below `data/`."""
+    """Return the path, or raise if it does not stay below `data/`."""
     segments = path.split("/")
     if segments[0] != "data" or {"", ".", ".."} & set(segments) or "\\" in path or "\0" in path:
         raise ContractError(f"{path!r} is not a path below data/. Give it as `rara lineage` shows it.")
@@ -53,7 +53,7 @@ def raw_folder(source: str) -> str:
 
 
 def raw(source: str, ingestion_date: date, key: str, *, version: int | None = None) -> str:
-    """Where an object goes. Give `version` when the plain name is taken."""
+    """Return an object's raw path. Give `version` when the plain name is taken."""
     stem, suffix = posixpath.splitext(key)
     name = key if version is None else f"{stem}.v{version}{suffix}"
     return inside(f"{raw_folder(source)}/{ingestion_date}/{name}")
@@ -116,7 +116,7 @@ def quarantine_reason(quarantine_path: str) -> str:
 
 
 def scratch(area: Area) -> str:
-    """Unfinished files: on the area's own disk, yet outside every folder that a reader lists."""
+    """Return the folder for unfinished files, on the area's disk but outside what readers list."""
     return f"data/{area}/.incoming"
 
 

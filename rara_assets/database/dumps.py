@@ -25,7 +25,7 @@ def dump(connection: Connection, url: str, snapshot: str, file: IO[bytes]) -> No
 
 
 def load(connection: Connection, url: str, file: IO[bytes], *, replace: bool) -> None:
-    """All of it or nothing. Unless it is to `replace` them, it fails on tables that have its own names."""
+    """Load a dump in one transaction. It fails on existing tables unless it is to `replace` them."""
     options = ("--single-transaction", *(("--clean", "--if-exists") if replace else ()))
     _run("pg_restore", connection, url, options, stdin=file, stdout=None)
 
@@ -56,7 +56,7 @@ def _run(
 
 
 def _program(name: str, connection: Connection) -> Path:
-    """Of the server's own major version: an older one refuses, and a newer one's output may not load."""
+    """Use the program of the server's major version: older ones refuse, and newer dumps may not load."""
     major = connection.info.server_version // 10_000
     if on_path := shutil.which(name):
         said = subprocess.run([on_path, "--version"], capture_output=True, text=True, check=False).stdout

@@ -13,14 +13,14 @@ _UPGRADE_LOCK = 0x52415241
 
 
 def bundled(name: str) -> Path:
-    """A file or folder of the checkout's top level, which the wheel carries inside the package."""
+    """Find a file or folder of the checkout's top level, which the wheel carries inside the package."""
     package = Path(__file__).resolve().parents[1]
     in_wheel = package / "_bundled" / name
     return in_wheel if in_wheel.exists() else package.parent / name
 
 
 def revisions() -> list[str]:
-    """Oldest first. A migration's file is named for its revision."""
+    """List the schema's revisions, oldest first. A migration's file is named for its revision."""
     return sorted(file.name.partition("_")[0] for file in (bundled("migrations") / "versions").glob("0*.py"))
 
 

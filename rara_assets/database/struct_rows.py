@@ -1,4 +1,4 @@
-"""Catalog rows as structs whose fields are named for their columns."""
+"""Reads and writes catalog rows as structs whose fields are named for their columns."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, TypeVar
@@ -14,19 +14,19 @@ _JSON_COLUMNS = ("acl", "metadata")
 
 
 def columns(kind: type[Struct], table: str = "") -> str:
-    """For a SELECT. JSON stays text, to be decoded only where it is needed."""
+    """List a struct's columns for a SELECT. JSON stays text, to be decoded only where it is needed."""
     prefix = table and f"{table}."
     return ", ".join(prefix + name + "::text" * (name in _JSON_COLUMNS) for name in kind.__struct_fields__)
 
 
 def select(connection: Connection, kind: type[RowT], clauses: str, parameters: Sequence[Any]) -> list[RowT]:
-    """`clauses` is all that follows FROM."""
+    """Select rows as structs. `clauses` is all that follows FROM."""
     found = connection.execute(f"SELECT {columns(kind)} FROM {clauses}", parameters)
     return [kind(*row) for row in found.fetchall()]
 
 
 def save(connection: Connection, table: str, rows: Sequence[Struct], key: str | None = None) -> None:
-    """With a key, each takes the place of the stored row that has the same."""
+    """Insert structs. Given a key, each replaces the stored row with the same key."""
     if not rows:
         return
     fields = rows[0].__struct_fields__
@@ -57,7 +57,7 @@ def look_up(
     keys: Collection[str],
     order: str = "",
 ) -> dict[str, RowT]:
-    """The first row for each value of the struct's first field, which is hexadecimal.
+    """Return the first row for each value of the struct's first field, which is hexadecimal.
 
     It costs one index probe for each key, however large the table and however old its statistics.
     """

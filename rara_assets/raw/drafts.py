@@ -23,7 +23,7 @@ class Payload:
 
     @property
     def provider_time(self) -> datetime | None:
-        """The time by the provider's own clock, or None if the reply has no readable Date header."""
+        """Return the time in the reply's Date header, or None if it has no readable one."""
         try:
             stated = parsedate_to_datetime(self.headers.get("date", ""))
             return stated.replace(tzinfo=stated.tzinfo or UTC).astimezone(UTC)

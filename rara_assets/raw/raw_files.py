@@ -1,6 +1,6 @@
 """Reads and writes the files of raw objects: each payload, and the sidecar that commits it.
 
-No other module turns a raw path into a file, so only this one knows where and how the bytes are stored.
+Everything else reads payloads through `open`, so only this module knows where and how they are stored.
 """
 
 import hashlib

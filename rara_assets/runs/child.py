@@ -1,4 +1,4 @@
-"""A plain child process: `multiprocessing` would import the user's own script again, or fork threads."""
+"""Starts a child process. `multiprocessing` would import the user's script again, or fork threads."""
 
 import os
 import signal
@@ -37,7 +37,7 @@ class Child:
             self._opened = opened.pop_all()
 
     def last_words(self) -> str:
-        """Waits for its end."""
+        """Wait for the child to end, and return its last line of errors or how it ended."""
         code = self.process.wait()
         self._errors.seek(0)
         said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
@@ -54,6 +54,6 @@ def ending(code: int) -> str:
 
 
 def channel_to_parent(descriptor: str) -> Connection:
-    """Called by the child, which leaves an interrupt to its parent."""
+    """Open the child's channel to its parent, and leave interrupts to the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     return Connection(int(descriptor))

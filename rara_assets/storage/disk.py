@@ -1,4 +1,4 @@
-"""The one door to the disk: every write, flush and rename below `data/` passes through here."""
+"""Writes, flushes and renames the files below `data/`. No other module does."""
 
 # ruff: noqa: PTH103, PTH105, PTH110, PTH112, PTH116, PTH118, PTH123
 
@@ -29,7 +29,7 @@ _FLUSH_VOLUME_FROM = 64  # files; for fewer, it does not pay to wait for what ot
 
 
 class Disk:
-    """Takes paths relative to the home."""
+    """Reads and writes a home's files, given paths relative to the home."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -37,14 +37,14 @@ class Disk:
         self._prefix = os.path.join(root, "")
 
     def full(self, path: str) -> str:
-        """As text, since making a Path takes longer than most system calls."""
+        """Return the absolute path as text, since making a Path takes longer than most system calls."""
         return self._prefix + path
 
     def exists(self, path: str) -> bool:
         return os.path.exists(self.full(path))
 
     def stat(self, path: str) -> os.stat_result | None:
-        """None for a file that is not there."""
+        """Return the file's status, or None if it is missing."""
         try:
             return os.stat(self.full(path))
         except (FileNotFoundError, NotADirectoryError):
@@ -65,7 +65,7 @@ class Disk:
         volumes.fsync(self.full(path))
 
     def flush_at_once(self, targets: Collection[str]) -> bool:
-        """If true, each is as safe as after `flush`."""
+        """Flush the targets' whole file systems. Return False if they must be flushed one by one instead."""
         # Only the volumes matter, and a temporary file lies on that of its folder.
         places = {dirname(path) if path.endswith(_TEMPORARY_SUFFIX) else path for path in targets}
         return volumes.flush([*map(self.full, places)])
@@ -81,7 +81,7 @@ class Disk:
         os.makedirs(self.full(path), mode, exist_ok=True)
 
     def make_private_folder(self, path: str) -> None:
-        """Closed to other users, even if it was there before, as after a restore."""
+        """Make a folder that other users cannot enter, or close one that is there, as after a restore."""
         self.make_folder(path, 0o700)
         if (self.root / path).stat().st_mode & 0o077:
             (self.root / path).chmod(0o700)
@@ -103,7 +103,7 @@ class Disk:
             list(pool.map(self.flush, targets))
 
     def flush_folders_of(self, files: Iterable[str]) -> None:
-        """Up to the home: a process that died may have made a folder and never flushed its parent."""
+        """Flush each folder up to the home, since a dead process may have left a parent unflushed."""
         folders: set[str] = set()
         for path in files:
             while path and (path := dirname(path)) not in folders:
@@ -117,7 +117,7 @@ class Disk:
             self.rename(temporary, path)
 
     def publish(self, *steps: Mapping[str, str]) -> None:
-        """Like `place`, and each step's files survive a power cut before the next step's get their names."""
+        """Place files durably. Each step's files survive a power cut before the next step's get names."""
         self.flush_all([temporary for moves in steps for temporary in moves])
         self._make_folders_of(path for moves in steps for path in moves.values())
         for moves in steps:
@@ -130,11 +130,11 @@ class Disk:
             self.make_folder(folder)
 
     def sha256(self, path: str) -> str | None:
-        """None for a file that is not there."""
+        """Return the file's checksum, or None if it is missing."""
         return self._digest(path, hashlib.sha256)
 
     def xxh3(self, path: str) -> str | None:
-        """A quick checksum, for files that are large and derived."""
+        """Return a quick checksum, for large derived files, or None if the file is missing."""
         return self._digest(path, xxhash.xxh3_64)
 
     def _digest(self, path: str, algorithm: Callable[[], Any]) -> str | None:
@@ -172,7 +172,7 @@ class Scratch:
         self._names = map(f".{uuid.uuid4().hex}-{{}}{_TEMPORARY_SUFFIX}".format, itertools.count())
 
     def folder(self, area: paths.Area) -> str:
-        """Makes it if need be."""
+        """Return the owner's folder in this area, making it if need be."""
         folder = f"{paths.scratch(area)}/{self._owner}"
         if not os.path.isdir(self.disk.full(folder)):
             self.disk.make_folder(folder, 0o700)

@@ -32,7 +32,7 @@ def watch(folder: str) -> None:
 
 
 def flush(files: Collection[str]) -> bool:
-    """False if the caller has to flush them one by one, which also tells whose write failed."""
+    """Flush these files' volumes. Return False if the caller must flush the files one by one."""
     for device, file in {os.stat(file).st_dev: file for file in files}.items():
         with _lock:
             descriptor = _watched.get(device)

@@ -1,4 +1,4 @@
-"""GET for every provider: paced, retried, streamed to disk, with secrets masked."""
+"""Sends GET requests with pacing and retries, streams replies to disk and masks secrets."""
 
 import logging
 import mmap
@@ -51,7 +51,7 @@ for _logger in ("httpx", "httpcore.http11", "httpcore.http2"):
 
 @dataclass
 class _Transfer:
-    """What a download and the request that waits for it know of each other."""
+    """The state that a download thread shares with the request that waits for it."""
 
     received_bytes: int = 0
     is_wanted: bool = True
@@ -105,7 +105,7 @@ class HttpClient:
         return reply
 
     def _is_down(self) -> bool:
-        """Counts a failure. Many in a row may still be just those files, if what answered before does now."""
+        """Count a failure. After many in a row, return whether a URL that answered before fails too."""
         self._failures_in_a_row += 1
         if self._failures_in_a_row < _FAILURES_IN_A_ROW:
             return False
@@ -133,7 +133,7 @@ class HttpClient:
         return reply
 
     def _repeats_secret(self, reply: Payload) -> bool:
-        """A proxy's error page may quote the request, and so may a link to the next page."""
+        """Return whether a reply holds a secret, as an error page or a link to the next page may."""
         sent = (*self._endpoint.headers.values(), *self._endpoint.secret_query.values())
         keys = [each for value in sent for each in (value, *value.split()) if mask(each) != each]
         secrets = {each.encode() for key in keys for each in (key, quote(key, safe=""), quote_plus(key))}

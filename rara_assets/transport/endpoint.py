@@ -1,4 +1,4 @@
-"""How to talk to one provider."""
+"""Describes a provider's server, and decides what its replies mean."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -9,14 +9,14 @@ from rara_assets.contracts.errors import RetriableError, TerminalError, Throttle
 from rara_assets.raw.drafts import Payload
 
 Judge = Callable[[Payload], None]
-"""Returns if the caller should see this reply. A RetriableError has the request sent again."""
+"""Raise unless the caller should see this reply. A RetriableError has the request sent again."""
 
 _USUAL_PAUSE_SECONDS = 60
 _LONGEST_PAUSE_SECONDS = 3600
 
 
 def retry_after(reply: Payload, otherwise: float) -> float:
-    """HTTP allows seconds or a date."""
+    """Read the Retry-After header, which may hold seconds or a date."""
     stated = reply.headers.get("retry-after", "")
     now = reply.provider_time or clock.now()
     try:
@@ -28,7 +28,7 @@ def retry_after(reply: Payload, otherwise: float) -> float:
 
 
 def is_absent(reply: Payload) -> bool:
-    """A host that serves from S3 answers 403, not 404, for a file that it lacks."""
+    """Return whether the server lacks the file. One that serves from S3 says so with 403, not 404."""
     is_denied = reply.http_status == 403 and b"<Code>AccessDenied</Code>" in reply.content.read(1024)
     return is_denied or reply.http_status == 404
 

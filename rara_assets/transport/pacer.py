@@ -7,9 +7,14 @@ from rara_assets.contracts.errors import RaraError, UnavailableError
 from rara_assets.database.connections import Connection, value
 from rara_assets.runs.watchdog import bounded_wait
 
+_HEADROOM = 1.05
+_LONGEST_WAIT_SECONDS = 120
+_LATE_SECONDS = 0.025
+_TRIES_TO_BE_ON_TIME = 3
+
 
 def reserve(connection: Connection, source: str, interval_seconds: float, longest_wait: float) -> float:
-    """The seconds until the caller's turn. A turn further off than `longest_wait` is not taken."""
+    """Return the seconds until the caller's turn, and take it unless that is past `longest_wait`."""
     while True:
         wait: float | None = value(
             connection,
@@ -59,12 +64,6 @@ def _follow_clock_back(connection: Connection, source: str) -> None:
 
 
 # Requests reach the provider a little unevenly, and must stay under its limit all the same.
-_HEADROOM = 1.05
-_LONGEST_WAIT_SECONDS = 120
-_LATE_SECONDS = 0.025
-_TRIES_TO_BE_ON_TIME = 3
-
-
 class Pacer:
     def __init__(self, connection: Connection, source: str, requests_per_second: float) -> None:
         self._connection = connection

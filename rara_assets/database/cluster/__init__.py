@@ -17,7 +17,6 @@ from rara_assets.database.cluster.watcher import DATA, LOG, PORT, SOCKET, locked
 
 __all__ = ["OLDEST_MAJOR", "PrivateCluster"]
 
-
 # Replaying the log after a crash, or the last checkpoint after a large load, can take minutes.
 PATIENCE_SECONDS = 300
 
@@ -36,7 +35,7 @@ class PrivateCluster:
         self.data_folder = self._folder / DATA
 
     def url(self) -> str:
-        """The libpq URL, after creating and starting the server if need be.
+        """Return the libpq URL, after creating and starting the server if need be.
 
         Each call restarts the idle period, so ask again before connecting after a long pause.
         """

@@ -38,7 +38,7 @@ class Account:
         return self.uid != os.geteuid()
 
     def process_options(self) -> dict[str, Any]:
-        """Arguments for `subprocess` that run a program as this user, without the caller's secrets."""
+        """Return `subprocess` arguments that run a program as this user, without the caller's secrets."""
         inherited = {name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ}
         options: dict[str, Any] = {"cwd": "/", "env": {**inherited, "LC_ALL": "C", "TZ": "UTC"}}
         if self.is_borrowed:
@@ -53,7 +53,7 @@ class Account:
         folder.chmod(0o700)
 
     def path_to(self, folder: Path, descriptor: int) -> Path:
-        """How a process of this user that inherits the folder's open descriptor can name the folder.
+        """Return the folder's path for a process of this user that inherits its open descriptor.
 
         Going through the descriptor skips the parents, so a home under /root can hold its own database.
         """

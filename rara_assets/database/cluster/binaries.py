@@ -13,6 +13,8 @@ from rara_assets.database.cluster.account import Account
 from rara_assets.database.cluster.watcher import locked
 
 OLDEST_MAJOR = 15
+DEFAULT_MAJOR = 18
+_COMPLETE = ".complete"
 PROGRAMS = ("postgres", "initdb", "psql")
 PACKAGED_FOLDERS = (
     "usr/lib/postgresql/*/bin",
@@ -25,7 +27,7 @@ PACKAGED_FOLDERS = (
 
 
 def find_binaries(account: Account, major: int | None) -> Path:
-    """The folder of programs for data of version `major`, or for a new cluster if that is None."""
+    """Find the folder of programs for data of version `major`, or for a new cluster if that is None."""
     wanted = f"PostgreSQL {major}" if major else f"PostgreSQL {OLDEST_MAJOR} or later"
     reason = f"This home's database was made by {wanted} and needs it" if major else f"RARA needs {wanted}"
 
@@ -92,10 +94,6 @@ def _install_line(major: int | None) -> str:
     return f"{sudo}apt-get install postgresql{f'-{major}' if major else ''}"
 
 
-DEFAULT_MAJOR = 18
-_COMPLETE = ".complete"
-
-
 def cache_folder() -> Path:
     if setting := os.environ.get("RARA_CACHE_DIR"):
         return Path(setting).expanduser().resolve()
@@ -106,8 +104,8 @@ def cache_folder() -> Path:
 
 
 def fetched_folders() -> list[Path]:
-    marks = cache_folder().glob(f"postgresql-*/{_COMPLETE}")
-    return sorted((mark.parent / "bin" for mark in marks), reverse=True)
+    flags = cache_folder().glob(f"postgresql-*/{_COMPLETE}")
+    return sorted((flag.parent / "bin" for flag in flags), reverse=True)
 
 
 def fetch(major: int | None) -> Path:

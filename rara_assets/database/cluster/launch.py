@@ -46,7 +46,7 @@ CREATE DATABASE rara OWNER rara STRATEGY file_copy
 
 
 class Launcher:
-    """Every process that it starts inherits `alive`, the descriptor that holds the cluster's lock."""
+    """Starts the server. Each process inherits `alive`, the descriptor that holds the cluster's lock."""
 
     def __init__(self, folder: Path, descriptor: int, alive: int) -> None:
         self._folder = folder
@@ -111,7 +111,7 @@ class Launcher:
             ) from None
 
     def _create(self) -> None:
-        """Build aside and rename, so that a crash leaves either a whole cluster or none."""
+        """Create the cluster aside and rename it, so that a crash leaves either a whole cluster or none."""
         draft = self._folder / "draft"
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
@@ -146,7 +146,7 @@ class Launcher:
             )
 
     def _socket_folder(self) -> Path:
-        """The same folder at each start, so that a URL lasts; a copy of the home gets another one.
+        """Return the socket's folder. It is the same at each start, but differs for a copy of the home.
 
         It is under /tmp because a socket's path is limited to about 100 bytes.
         """
