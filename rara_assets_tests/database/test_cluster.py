@@ -22,7 +22,7 @@ from rara_assets_tests.waiting import eventually
 
 PRINT_URL = """
 import pathlib, sys
-from rara_assets.catalog.cluster import PrivateCluster
+from rara_assets.database.cluster import PrivateCluster
 print(PrivateCluster(pathlib.Path(sys.argv[1])).url())
 """
 

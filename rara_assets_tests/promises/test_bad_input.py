@@ -98,7 +98,7 @@ def test_a_gigabyte_in_a_megabyte_is_refused_in_bounded_memory(play, home, tmp_p
         assert tracemalloc.get_traced_memory()[1] < 200 << 20
     finally:
         tracemalloc.stop()
-    assert home.files() == {}
+    assert set(home.files()) == {"data/state/home.id"}
 
 
 def test_odd_document_names_stay_inside_and_distinct(play, home):

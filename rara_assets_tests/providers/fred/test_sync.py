@@ -36,7 +36,7 @@ def test_a_poll_writes_the_contracts_paths_and_fields(fred):
         for name in ("series_info/TINY", "vintage_dates/TINY", "vintages/TINY/1776-07-04_9999-12-31")
     ]
     series, parquet = f"{raw}/series/TINY.json", "data/parquet/fred/series_id=TINY/part-000.parquet"
-    assert set(home.files()) - {"data/state/fred.sequence"} == {
+    assert set(home.files()) - {"data/state/fred.sequence", "data/state/home.id"} == {
         *(path + suffix for path in (series, *parts) for suffix in ("", ".meta.json")),
         *(f"{staging}/{kind}/TINY.jsonl" for kind in ("series", "series_info", "vintages")),
         parquet,

@@ -2,15 +2,16 @@
 
 import json
 import random
+import shutil
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 import pytest
 
-from rara_assets.contracts.states import Mode
 from rara_assets.testing.fred import error
 from rara_assets.testing.server import Reply
 from rara_assets.testing.synthetic.fred import daily_series, revised_series
+from rara_assets.upkeep.rebuild import rebuild
 
 
 def truth(fred, series_id):
@@ -66,8 +67,8 @@ def test_random_releases_polled_at_random_give_the_true_spans_and_replay_alike(f
     assert fred.home.value(backwards) == 0
 
     empty = make_home("empty")
-    (fred.home.root / "data").rename(empty.root / "data")
-    assert empty._ingest("fred", Mode.BACKFILL, None).status == "completed"
+    shutil.copytree(fred.home.root / "data/raw", empty.root / "data/raw")
+    assert [result.status for result in rebuild(empty.open())] == ["completed"]
     for table in ("observations", "observations_history", "vintages", "vintages_history"):
         query = f"SELECT to_jsonb(t) - 'created_at' - 'updated_at' FROM macro_series_{table} t ORDER BY 1"
         assert empty.sql(query) == fred.home.sql(query)
