@@ -16,7 +16,7 @@ from rara_assets.contracts.errors import (
 from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.states import Mode
-from rara_assets.contracts.tables import Column, Kind, Table
+from rara_assets.contracts.tables import Column, DerivedTable, Kind, Table
 from rara_assets.providers.publication import Publication
 from rara_assets.providers.spec import ProviderSpec
 
@@ -55,6 +55,7 @@ __all__ = [
     "Column",
     "Coverage",
     "DailyProvider",
+    "DerivedTable",
     "Draft",
     "Endpoint",
     "Entity",

@@ -1,31 +1,32 @@
-"""Finds a provider by name. Installed packages are searched only when the built-in ones will not do."""
+"""Finds providers and derived tables by name, and checks those that installed packages bring."""
 
 import pkgutil
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rara_assets.contracts.errors import UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.settings import ProviderSettings
-from rara_assets.contracts.tables import Table, names
+from rara_assets.contracts.tables import DerivedTable, Table, names
 from rara_assets.providers.spec import ProviderSpec
 
 if TYPE_CHECKING:
     from rara_assets.providers.port import Provider
 
 ENTRY_POINT_GROUP = "rara_assets.providers"
+TABLES_GROUP = "rara_assets.tables"  # an entry point's name is SOURCE.TABLE
+# PostgreSQL cuts names at 63 bytes, and a history table's is 8 longer than its table's.
+NAME = r"[a-z][a-z0-9_]{0,54}"
+_ADDED_COLUMNS = ("created_at", "updated_at", "part")
+_BUILT_IN = ("finra", "alpaca", "sec", "fred")
 
-_BUILT_IN = [
-    "finra",
-    "alpaca",
-    "sec",
-    "fred",
-]
+T = TypeVar("T")
 
 
 def provider_names() -> list[str]:
@@ -42,12 +43,20 @@ def is_plug_in(name: str) -> bool:
 
 @cache
 def provider_spec(name: str) -> ProviderSpec:
-    if is_plug_in(name):
-        return _load(name, _plug_ins()[name])
-    if name not in _BUILT_IN:
+    """Return a source's spec, with the tables that installed packages derive from its raw objects."""
+    if not is_provider(name):
         raise UsageError(f"There is no source {name!r}. {suggest(name, provider_names())}")
-    spec: ProviderSpec = pkgutil.resolve_name(f"rara_assets.providers.{name}.spec:SPEC")
+    spec = _load_spec(name, _plug_ins()[name]) if is_plug_in(name) else _built_in_spec(name)
+    for point in _table_points():
+        if point.name.partition(".")[0] == name:
+            spec = replace(spec, tables=(*spec.tables, _load_table(point, spec)))
     return spec
+
+
+def plug_in_tables(source: str) -> list[Table]:
+    """Return the source's tables that no migration makes."""
+    tables = provider_spec(source).tables
+    return [table for table in tables if is_plug_in(source) or isinstance(table, DerivedTable)]
 
 
 def build_provider(
@@ -59,7 +68,7 @@ def build_provider(
 
 
 def usable_specs() -> list[ProviderSpec]:
-    """A plug-in that does not load is left out: it stops only the commands that name it."""
+    """List the specs that load. A plug-in that does not stops only the commands that name it."""
     specs = []
     for name in provider_names():
         try:
@@ -79,31 +88,54 @@ def source_of(table: Table) -> str:
 
 @cache
 def _plug_ins() -> dict[str, EntryPoint]:
-    """A plug-in cannot take a name that already has a meaning in `rara.toml`."""
+    """Find the installed providers, less those whose name already has a meaning in `rara.toml`."""
     taken = (*_BUILT_IN, "documents")
     return {each.name: each for each in entry_points(group=ENTRY_POINT_GROUP) if each.name not in taken}
 
 
-def _load(name: str, point: EntryPoint) -> ProviderSpec:
-    who = f"The provider {name!r}" + (f" of the package {point.dist.name}" if point.dist else "")
+@cache
+def _table_points() -> list[EntryPoint]:
+    return sorted(entry_points(group=TABLES_GROUP), key=lambda point: point.name)
+
+
+def _built_in_spec(name: str) -> ProviderSpec:
+    spec: ProviderSpec = pkgutil.resolve_name(f"rara_assets.providers.{name}.spec:SPEC")
+    return spec
+
+
+def _built_in_tables() -> list[Table]:
+    return [table for name in _BUILT_IN for table in _built_in_spec(name).tables]
+
+
+def _load(point: EntryPoint, kind: type[T], noun: str) -> tuple[T, str]:
+    """Return what an entry point names, and how messages should refer to it."""
+    who = f"The {noun} {point.name!r}" + (f" of the package {point.dist.name}" if point.dist else "")
     try:
-        spec = point.load()
+        loaded = point.load()
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
         raise UsageError(f"{who} does not load ({cause}). Upgrade or uninstall its package.") from error
-    if not isinstance(spec, ProviderSpec):
-        raise UsageError(f"{who} names {point.value}, which is not a ProviderSpec. Correct its entry point.")
+    if not isinstance(loaded, kind):
+        raise UsageError(
+            f"{who} names {point.value}, which is not a {kind.__name__}. Correct its entry point."
+        )
+    return loaded, who
+
+
+def _load_spec(name: str, point: EntryPoint) -> ProviderSpec:
+    spec, who = _load(point, ProviderSpec, "provider")
     if spec.name != name or not re.fullmatch(NAME, name):
         raise UsageError(f"{who} has a spec named {spec.name!r}. Give both one name, of a-z, 0-9 and _.")
-    built_in = [table for each in _BUILT_IN for table in provider_spec(each).tables]
-    if faults := list(spec_faults(spec, built_in)):
+    if faults := list(spec_faults(spec, _built_in_tables())):
         raise UsageError(f"{who} is described wrongly: {'; '.join(faults)}. Correct its spec.")
     return spec
 
 
-# PostgreSQL cuts names at 63 bytes, and a history table's is 8 longer than its table's.
-NAME = r"[a-z][a-z0-9_]{0,54}"
-_ADDED_COLUMNS = ("created_at", "updated_at", "part")
+def _load_table(point: EntryPoint, spec: ProviderSpec) -> Table:
+    table, who = _load(point, DerivedTable, "table")
+    if faults := list(_table_faults(table, [*_built_in_tables(), *spec.tables])):
+        raise UsageError(f"{who} is described wrongly: it {'; '.join(faults)}. Correct its description.")
+    return table
 
 
 def spec_faults(spec: ProviderSpec, taken: Collection[Table]) -> Iterator[str]:
@@ -136,6 +168,8 @@ def _table_faults(table: Table, others: Collection[Table]) -> Iterator[str]:
     for role in ("key", "partition_by", "published_whole", "judged_by"):
         if unknown := [name for name in getattr(table, role) if name not in fields]:
             yield f"has {unknown[0]!r} in {role}, but no such field"
+    if isinstance(table, DerivedTable) and (not table.object_types or table.parser_version < 1):
+        yield "needs object_types, and a parser_version of 1 or more"
     if not table.key or not table.partition_by:
         yield "needs a key and partition_by"
     if table.in_postgres and len(table.partition_by) > 1:

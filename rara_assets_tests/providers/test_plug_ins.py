@@ -52,6 +52,7 @@ class Package:
 def forget():
     registry.provider_spec.cache_clear()
     registry._plug_ins.cache_clear()
+    registry._table_points.cache_clear()
     for name in ("rara_rates", "rara_rates.provider"):
         sys.modules.pop(name, None)
 
