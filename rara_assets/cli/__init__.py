@@ -34,6 +34,7 @@ _COMMANDS = {
     "filings": "market:filings",
     "short-volume": "market:short_volume",
     "panel": "market:panel",
+    "table": "market:table",
     "source": "sources:source",
     "dataset": "datasets:dataset",
     "sql": "inspecting:sql",

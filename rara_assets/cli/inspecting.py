@@ -1,17 +1,22 @@
 """The commands that look into a home: lineage, cat and sql."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import click
+import psycopg
+from psycopg.rows import tuple_row
 
 from rara_assets.cli.export import Output, output_option
 from rara_assets.cli.options import home_option, json_option
 from rara_assets.cli.output import print_fields, print_json
+from rara_assets.contracts.errors import UsageError
 from rara_assets.database.connections import Row
 from rara_assets.home import Home
 from rara_assets.query import lineage as tracing
 from rara_assets.query.lineage import checked_bytes
-from rara_assets.query.sql import read_only_query
 
 _PARTITIONS_SHOWN = 5
 
@@ -99,5 +104,38 @@ def sql(query: str, home: Home, output: Output) -> None:
     Example:
       rara sql "SELECT trade_date, count(*) FROM short_sale_volume_daily GROUP BY 1"
     """
-    with read_only_query(home, query) as (columns, rows):
+    with _read_only_query(home, query) as (columns, rows):
         output.write_rows(columns, rows)
+
+
+@contextmanager
+def _read_only_query(home: Home, query: str) -> Iterator[tuple[list[str], Iterator[tuple[Any, ...]]]]:
+    """Run one statement in a transaction that is undone. Give its column names, and its rows as they come."""
+    if not query.strip(" \n\t;"):
+        raise UsageError('The query is empty. Try: rara sql "SELECT * FROM job_runs"')
+    with home.database.connect() as connection:
+        connection.execute("BEGIN READ ONLY")
+        connection.execute("SELECT")  # from here on the transaction cannot be made writable
+        try:
+            # Preparing it refuses a second statement, and tells its columns without running it.
+            prepared = connection.pgconn.prepare(b"", query.encode(errors="replace"))
+            if prepared.error_message:
+                raise psycopg.errors.error_from_result(prepared)
+            described = connection.pgconn.describe_prepared(b"")
+            if not described.nfields:
+                raise psycopg.errors.ReadOnlySqlTransaction("that statement returns no rows")
+            columns = [(described.fname(index) or b"").decode() for index in range(described.nfields)]
+            yield (
+                columns,
+                connection.cursor(row_factory=tuple_row).stream(query.encode(errors="replace"), size=1000),
+            )
+        except psycopg.errors.ReadOnlySqlTransaction as error:
+            raise UsageError(
+                f"`rara sql` only reads: {error}. To write, use psql with `rara db url`."
+            ) from None
+        except psycopg.OperationalError:
+            raise
+        except psycopg.Error as error:
+            raise UsageError(f"PostgreSQL refused the query: {error}") from None
+        finally:
+            connection.close()  # without a commit

@@ -1,4 +1,4 @@
-"""The commands that tell how things stand."""
+"""The commands that report on a home: status, failures, quarantine and doctor."""
 
 import textwrap
 
@@ -6,14 +6,18 @@ import click
 
 from rara_assets.cli.options import home_option, json_option
 from rara_assets.cli.output import as_dates, as_size, as_text, print_fields, print_json, print_table
+from rara_assets.contracts.errors import UsageError, suggest
 from rara_assets.database.connections import Row
 from rara_assets.home import Home
 from rara_assets.query.doctor import examine
-from rara_assets.query.failures import by_cause, failed_runs, quarantined
 from rara_assets.query.status import source_status
+from rara_assets.raw import quarantine as quarantined
+from rara_assets.runs import job_runs
+from rara_assets.sources import that_are_on
 
 _LOG_LINES_SHOWN = 10
 _ENTRIES_SHOWN = 20
+_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": None}
 
 
 @click.command()
@@ -65,7 +69,7 @@ def _notes(source: Row) -> list[str]:
     if source["behind"]:
         notes.append(f"Stale. {source['behind']}")
     if days := source.get("days"):
-        from rara_assets.tables.gaps import describe_empty, describe_missing
+        from rara_assets.tables.status import describe_empty, describe_missing
 
         missing = describe_missing(days)
         notes += [*describe_empty(days), *missing[:_LOG_LINES_SHOWN]]
@@ -85,7 +89,8 @@ def failures(limit: int, home: Home, as_json: bool) -> None:
     Example:
       rara failures --limit 3
     """
-    runs = failed_runs(home, limit)
+    with home.database.connect() as connection:
+        runs = job_runs.failures(connection, limit)
     if as_json:
         print_json(runs)
         return
@@ -129,22 +134,37 @@ def quarantine(
     if context.invoked_subcommand:
         context.obj = home.root
         return
-    entries = quarantined(home, include_resolved=include_resolved, source=source, cause=cause)
-    groups = by_cause(entries)
+    entries = _entries(home, include_resolved, source, cause)
+    groups: dict[tuple[str, str], list[Row]] = {}
+    for entry in entries:
+        groups.setdefault((entry["source"], entry["cause"]), []).append(entry)
+    largest_first = sorted(groups.values(), key=len, reverse=True)
+    counts = [
+        {"source": own[0]["source"], "cause": own[0]["cause"], "entries": len(own), "example": own[0]["id"]}
+        for own in largest_first
+    ]
     if as_json:
-        print_json(groups if grouped else entries)
+        print_json(counts if grouped else entries)
     elif not entries:
         click.echo("No entry in quarantine matches." if source or cause else "Nothing is in quarantine.")
     elif grouped:
-        print_table(list(groups[0]), [list(group.values()) for group in groups])
+        print_table(list(counts[0]), [list(each.values()) for each in counts])
     else:
-        for group in groups:
-            own = [
-                each
-                for each in entries
-                if (each["source"], each["cause"]) == (group["source"], group["cause"])
-            ]
+        for own in largest_first:
             _print_group(own, len(own) if cause else _ENTRIES_SHOWN)
+
+
+def _entries(home: Home, include_resolved: bool, source: str | None, cause: str | None) -> list[Row]:
+    """List the entries of a source whose cause holds a text. Letter case does not matter."""
+    with home.database.connect() as connection:
+        entries = quarantined.entries(connection, include_resolved=include_resolved)
+        known = quarantined.sources(connection)
+    if source is not None:
+        known |= {each.name for each in that_are_on(home)}
+        if source.lower() not in map(str.lower, known):
+            raise UsageError(f"There is no source {source!r}. {suggest(source, known)}")
+        entries = [entry for entry in entries if entry["source"].lower() == source.lower()]
+    return [entry for entry in entries if (cause or "").strip().lower() in entry["cause"].lower()]
 
 
 def _print_group(entries: list[Row], shown: int) -> None:
@@ -179,9 +199,6 @@ def retry(quarantine_id: str, facility: str | None, home: Home, as_json: bool) -
     with TerminalReporter() as reporter:
         results = retry_quarantined(home, quarantine_id, {"facility": facility} if facility else {}, reporter)
     report(home, results, as_json)
-
-
-_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": None}
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""What commands print: results on stdout, and progress and warnings on stderr."""
+"""Prints results on stdout, and progress and warnings on stderr."""
 
 import shlex
 import sys
@@ -19,7 +19,7 @@ from rara_assets.runs.run import Reporter
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-
+_LINES_SHOWN = 20  # of each log level
 _ENCODER = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
 
 
@@ -28,7 +28,7 @@ def print_json(value: object) -> None:
 
 
 def print_json_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """An array of objects, written as the rows arrive. Decimals are numbers with all their digits."""
+    """Print an array of objects as the rows arrive. Decimals are numbers with all their digits."""
     opening = b"[\n"
     for row in rows:
         finite = (None if isinstance(each, Decimal) and not each.is_finite() else each for each in row)
@@ -83,15 +83,12 @@ def as_size(size: float) -> str:
 
 
 def command_for(home: Home) -> str:
-    """How to call rara on this home from here."""
+    """Return the command that runs rara on this home from the current folder."""
     return "rara" if Home().root == home.root else f"rara --home {shlex.quote(str(home.root))}"
 
 
-_LINES_SHOWN = 20  # of each level
-
-
 def _new_bars() -> "Progress":
-    """Only a terminal pays for loading rich."""
+    """Make the progress bars. They import rich, which only a terminal needs."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 

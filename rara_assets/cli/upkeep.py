@@ -38,7 +38,7 @@ _CHANGES = {
 def verify(sources: tuple[str, ...], every_row: bool, home: Home, as_json: bool) -> None:
     """Check every checksum, sidecar, lineage link, partition and dataset version.
 
-    It changes nothing, and names the command that mends each fault.
+    It changes nothing, and names the command that repairs each fault.
 
     \b
     Example:
@@ -58,7 +58,7 @@ def verify(sources: tuple[str, ...], every_row: bool, home: Home, as_json: bool)
         for fault in verdict.faults[:_FAULTS_SHOWN]:
             click.echo(f"{as_text(fault.subject)} {as_text(fault.problem)}.\n  mend: {as_text(fault.mend)}")
         if verdict.fault_count > _FAULTS_SHOWN:
-            click.echo(f"... --json lists more. `{rara} rebuild` mends all that is made from raw.")
+            click.echo(f"... --json lists more. `{rara} rebuild` repairs all that is made from raw.")
         outcome = f"{verdict.fault_count or 'no'} fault{'' if verdict.fault_count == 1 else 's'}"
         click.echo(f"Checked {verdict.files:,} files, {as_size(verdict.bytes)}: {outcome}.")
     if verdict.fault_count:

@@ -1,7 +1,7 @@
-"""Every fault in a document source's packs, artifacts and versions. It changes nothing."""
+"""Checks a document source's packs, versions and catalog rows."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from datetime import date
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -9,12 +9,19 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rara_assets.contracts import paths
-from rara_assets.contracts.documents import KINDS, document_id
-from rara_assets.contracts.errors import ContractError
+from rara_assets.contracts.documents import KINDS, DocumentStage, document_id
+from rara_assets.contracts.errors import ContractError, TerminalError
+from rara_assets.contracts.states import RawState
 from rara_assets.database import struct_rows
-from rara_assets.database.connections import Connection, rows
-from rara_assets.datasets import dataset_artifacts, dataset_versions, document_pages, document_sources, packs
+from rara_assets.database.connections import Connection, rows, value
+from rara_assets.datasets import (
+    dataset_artifacts,
+    dataset_versions,
+    document_pages,
+    document_sources,
+    manifests,
+    packs,
+)
 from rara_assets.datasets.chunk_list import ListedChunk
 from rara_assets.datasets.dataset_artifacts import Artifact, Pack
 from rara_assets.datasets.dataset_versions import VersionEntry
@@ -26,99 +33,20 @@ from rara_assets.datasets.tally import Tally
 from rara_assets.datasets.worker import Job, Parsed
 from rara_assets.home import Home
 from rara_assets.raw import raw_files, raw_objects
-
-_RESTORE = "Restore it from a backup."
-_RESTORE_DATABASE = "Restore the database from a backup."
-
-
-@dataclass(frozen=True)
-class Fault:
-    subject: str  # a path, or NAME@N
-    problem: str
-    remedy: str
-
-
-def faults(home: Home, source: str) -> Iterator[Fault]:
-    """It reads each pack once, and is safe while a sync runs."""
-    with home.database.connect() as connection:
-        yield from _of_pages(home, connection, source)
-        for pack in dataset_artifacts.packs(connection, source).values():
-            if problem := _damage(home, pack.path, pack.sha256):
-                yield Fault(pack.path, problem, f"Run `rara dataset rebuild {source}`.")
-        yield from _of_versions(connection, source)
-        yield from _of_links(connection, source)
-    for folder in (paths.raw_folder(source), paths.artifact_folder(source), paths.quarantine_folder(source)):
-        if (home.root / folder).exists() and (home.root / folder).stat().st_mode & 0o077:
-            yield Fault(folder, "can be opened by other users", f"Run `chmod 700 {folder}`.")
-
-
-def _damage(home: Home, path: str, sha256: str) -> str | None:
-    found = home.disk.sha256(path)
-    return None if found == sha256 else "does not match its checksum" if found else "is missing"
-
-
-def _of_pages(home: Home, connection: Connection, source: str) -> Iterator[Fault]:
-    query = "SELECT raw_path, sha256, run_id FROM document_pages WHERE source = %s ORDER BY page"
-    for path, checksum, run_id in connection.execute(query, [source]).fetchall():
-        if problem := _damage(home, path, checksum):
-            yield Fault(path, problem, _RESTORE)
-        try:
-            sidecar = raw_files.read_sidecar(home.disk, path)
-        except ContractError:
-            yield Fault(paths.sidecar(path), "is missing or not valid", _RESTORE)
-            continue
-        if (sidecar.raw_path, sidecar.sha256, sidecar.run_id) != (path, checksum, run_id):
-            yield Fault(paths.sidecar(path), "was changed", _RESTORE)
-
-
-def _of_versions(connection: Connection, source: str) -> Iterator[Fault]:
-    """Works each version out again from its entries."""
-    previous: dict[str, dataset_versions.Version] = {}
-    query = "SELECT DISTINCT version FROM dataset_versions WHERE source = %s ORDER BY version"
-    for (number,) in connection.execute(query, [source]).fetchall():
-        stored = dataset_versions.get(connection, source, number)
-        if set(stored) != set(KINDS):
-            yield Fault(f"{source}@{number}", "lacks one of its three versions", _RESTORE_DATABASE)
-            return
-        tally = Tally(previous)
-        for new, old in dataset_versions.with_predecessors(connection, source, number):
-            tally.replace(old, new)
-        for kind, figures in tally.figures().items():
-            if wrong := [name for name, value in figures.items() if getattr(stored[kind], name) != value]:
-                problem = f"has a {kind} version that its entries do not give: {', '.join(wrong)}"
-                yield Fault(f"{source}@{number}", problem, _RESTORE_DATABASE)
-        previous = stored
-
-
-def _of_links(connection: Connection, source: str) -> Iterator[Fault]:
-    broken = rows(
-        connection,
-        """SELECT entry.version, entry.key FROM dataset_entries entry
-           LEFT JOIN document_changes change USING (source, page, position)
-           LEFT JOIN document_pages page ON (page.source, page.page) = (entry.source, entry.page)
-           LEFT JOIN document_changes granted ON (granted.source, granted.page, granted.position)
-               = (entry.source, entry.acl_page, entry.acl_position)
-           LEFT JOIN dataset_artifacts artifact
-               ON (artifact.source, artifact.artifact_key) = (entry.source, entry.artifact_key)
-           LEFT JOIN dataset_packs pack ON pack.pack = artifact.pack
-           WHERE entry.source = %s AND (
-               page.page ISNULL OR change.key IS DISTINCT FROM entry.key
-               OR NOT entry.removed AND (
-                   change.raw_sha256 <> entry.raw_sha256
-                   OR granted.acl ISNULL OR NOT entry.stale AND granted.acl::text <> entry.acl::text)
-               OR entry.artifact_key NOTNULL AND (pack.pack ISNULL
-                   OR (artifact.text_sha256, artifact.chunks_sha256)
-                       <> (entry.text_sha256, entry.chunks_sha256)))
-           ORDER BY 1, 2""",
-        [source],
-    )
-    for each in broken:
-        yield Fault(
-            f"{source}@{each['version']}", f"has broken lineage for {each['key']!r}", _RESTORE_DATABASE
-        )
-
+from rara_assets.raw.checks import RawCheck, not_loaded, repair
+from rara_assets.runs.run import Run
+from rara_assets.runs.source import (
+    RESTORE_ELSEWHERE,
+    Checked,
+    Fault,
+    FaultKind,
+    Source,
+    damage,
+    rebuild_command,
+)
 
 RowT = TypeVar("RowT", bound=Struct)
+Problem = tuple[str, str]  # a subject, and what is wrong with it
 Difference = tuple[str, str]  # a table, and the row in it
 
 _OF_DOCUMENT = ("key", "born_page", "page", "position", "raw_sha256", "raw_bytes", "acl_page", "acl_position")
@@ -145,8 +73,115 @@ _UNACCOUNTED = {
 }
 
 
-def changed_rows(home: Home, source: str) -> Iterator[Difference]:
-    """Each row that differs from what raw gives. It reads one snapshot, so a sync may run meanwhile."""
+def faults(source: Source, checked: Checked) -> list[Iterator[Fault]]:
+    """Return the searches for faults in a document source's packs, versions and raw pages."""
+    of_raw = RawCheck(source.home, source.name, checked, is_replayable=False)
+    return [_faults(source.home, source.name, source.private_folders()), *of_raw.faults()]
+
+
+def repair_raw(run: Run, first: date, last: date) -> None:
+    """Repair the raw pages of these days. It refuses a source that the database does not know."""
+    with run.home.database.connect() as connection:
+        is_unknown = not document_sources.get(connection, run.source).last_page
+        if is_unknown and next(raw_files.list_raw_paths(run.home.disk, run.source), None):
+            raise TerminalError(
+                f"The database knows nothing of {run.source}. If it is a provider, install its package. "
+                "If it is a document source, its versions were in the database: `rara restore` brings them "
+                f"back from a backup, into an empty database. Without one, `rara sync {run.source}` "
+                "publishes the stored pages under a version number that was never used."
+            )
+        repair(run, connection, first, last)
+
+
+def spot_check_lineage(home: Home, source: str, connection: Connection) -> Iterator[str]:
+    """Check that the latest day's versions lead to stored packs and pages."""
+    day = value(connection, "SELECT max(logical_date) FROM dataset_versions WHERE source = %s", [source])
+    for stage in DocumentStage if day else ():
+        try:
+            manifest = manifests.read_manifest(connection, source, stage, [day])
+            manifests.check_manifest(home.disk, manifest, thorough=False)
+        except ContractError as error:
+            yield str(error)
+
+
+def spot_check_counts(home: Home, source: str, connection: Connection) -> Iterator[str]:
+    """Check that every fetched page is published, and that nothing is in quarantine."""
+    state = document_sources.get(connection, source)
+    if waiting := state.last_page - state.published_page:
+        yield f"Pages that were fetched but not published: {waiting:,}. Run `rara sync {source}`."
+    yield from not_loaded(connection, source)
+
+
+def _faults(home: Home, source: str, private_folders: list[str]) -> Iterator[Fault]:
+    rebuild = rebuild_command(source)
+    with home.database.connect() as connection:
+        for pack in dataset_artifacts.packs(connection, source).values():
+            if problem := damage(home.disk.sha256(pack.path), pack.sha256):
+                yield Fault(FaultKind.DATASET, source, pack.path, problem, rebuild)
+        for subject, problem in (*_of_versions(connection, source), *_of_links(connection, source)):
+            yield Fault(FaultKind.DATASET, source, subject, problem, RESTORE_ELSEWHERE)
+    for folder in private_folders:
+        if (found := home.disk.stat(folder)) and found.st_mode & 0o077:
+            yield Fault(FaultKind.DATASET, source, folder, "can be opened by other users", rebuild)
+
+
+def _of_versions(connection: Connection, source: str) -> Iterator[Problem]:
+    """Work out each version's figures again from its entries."""
+    previous: dict[str, dataset_versions.Version] = {}
+    query = "SELECT DISTINCT version FROM dataset_versions WHERE source = %s ORDER BY version"
+    for (number,) in connection.execute(query, [source]).fetchall():
+        stored = dataset_versions.get(connection, source, number)
+        if set(stored) != set(KINDS):
+            yield f"{source}@{number}", "lacks one of its three versions"
+            return
+        tally = Tally(previous)
+        for new, old in dataset_versions.with_predecessors(connection, source, number):
+            tally.replace(old, new)
+        for kind, figures in tally.figures().items():
+            if wrong := [name for name, right in figures.items() if getattr(stored[kind], name) != right]:
+                problem = f"has a {kind} version that its entries do not give: {', '.join(wrong)}"
+                yield f"{source}@{number}", problem
+        previous = stored
+
+
+def _of_links(connection: Connection, source: str) -> Iterator[Problem]:
+    pages = "SELECT source, raw_path, sha256 AS raw_sha256, run_id, ingested_at FROM document_pages"
+    query = f"SELECT raw_path FROM ({pages}) made WHERE source = %s AND NOT {raw_objects.IS_TRACED}"
+    for (path,) in connection.execute(query, [source]).fetchall():
+        yield path, "is a page that leads to no raw object"
+    broken = rows(
+        connection,
+        """SELECT entry.version, entry.key FROM dataset_entries entry
+           LEFT JOIN document_changes change USING (source, page, position)
+           LEFT JOIN document_pages page ON (page.source, page.page) = (entry.source, entry.page)
+           LEFT JOIN document_changes granted ON (granted.source, granted.page, granted.position)
+               = (entry.source, entry.acl_page, entry.acl_position)
+           LEFT JOIN dataset_artifacts artifact
+               ON (artifact.source, artifact.artifact_key) = (entry.source, entry.artifact_key)
+           LEFT JOIN dataset_packs pack ON pack.pack = artifact.pack
+           WHERE entry.source = %s AND (
+               page.page ISNULL OR change.key IS DISTINCT FROM entry.key
+               OR NOT entry.removed AND (
+                   change.raw_sha256 <> entry.raw_sha256
+                   OR granted.acl ISNULL OR NOT entry.stale AND granted.acl::text <> entry.acl::text)
+               OR entry.artifact_key NOTNULL AND (pack.pack ISNULL
+                   OR (artifact.text_sha256, artifact.chunks_sha256)
+                       <> (entry.text_sha256, entry.chunks_sha256)))
+           ORDER BY 1, 2""",
+        [source],
+    )
+    for each in broken:
+        yield f"{source}@{each['version']}", f"has broken lineage for {each['key']!r}"
+
+
+def row_faults(home: Home, source: str) -> Iterator[Fault]:
+    """Find each catalog row that differs from what raw gives."""
+    for table, row in _changed_rows(home, source):
+        yield Fault(FaultKind.DATASET, source, f"{table} {row}", "differs from raw", RESTORE_ELSEWHERE)
+
+
+def _changed_rows(home: Home, source: str) -> Iterator[Difference]:
+    """Compare the rows of one snapshot, so that a sync may run meanwhile."""
     with home.database.connect() as connection, connection.transaction():
         connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         connection.execute("SET LOCAL enable_nestloop = off")  # a new table's statistics would choose it
@@ -175,11 +210,11 @@ def _page_rows(home: Home, connection: Connection, source: str) -> Iterator[Diff
     versions: dict[int, list[int]] = dict(connection.execute(query, [source]).fetchall())
     documents: dict[str, Document] = {}
     pages = {}
-    for raw in raw_objects.select(connection, "source = %s AND state = 'loaded'", [source]):
-        sidecar = raw.sidecar
-        if home.disk.sha256(sidecar.raw_path) != sidecar.sha256:
+    for sidecar in (raw.sidecar for raw in raw_objects.in_state(connection, source, RawState.LOADED)):
+        try:
+            line = raw_files.open(home.disk, sidecar).first_line()
+        except raw_files.DamagedRawError:
             return  # it is reported as damaged, and all later rows depend on it
-        line = packs.read_header(home.root / sidecar.raw_path)
         header = msgspec.json.decode(line, type=Header)
         ids = [document_id(member.record.key) for member in header.records]
         changes = fold(documents, header, ids, packs.offsets(line, [each.size for each in header.records]))

@@ -1,4 +1,4 @@
-"""Chunks, artifacts, documents and pack members as keys of `rara lineage` and `rara cat`."""
+"""Traces and reads chunks, artifacts, documents and pack members, for `rara lineage` and `rara cat`."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,6 @@ from rara_assets.datasets.members import Stored
 from rara_assets.datasets.packs import PackReader
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.home import Home
-from rara_assets.query.lineage import trace_raw
 from rara_assets.raw import raw_objects
 from rara_assets.storage.disk import Pieces
 
@@ -29,7 +28,7 @@ _CHANGE_STEPS = {
 
 
 def trace_chunk(home: Home, connection: Connection, key: str) -> Row:
-    """Back to the source's revision, and on to the versions that hold it."""
+    """Trace a chunk back to the source's revision, and on to the versions that hold it."""
     trail = _Trail(home, connection, key.split(":")[1])
     chunk, holders = trail.find_chunk(key)
     entry, last_version = holders[-1]
@@ -54,7 +53,7 @@ def trace_artifact(home: Home, connection: Connection, key: str) -> Row:
 
 
 def trace_member(home: Home, connection: Connection, key: str) -> Row:
-    """From one record of a raw pack on to the chunks and versions that it gave."""
+    """Trace one record of a raw pack on to the chunks and versions that it gave."""
     trail, change = _member(home, connection, key)
     trail.add_change(change)
     place, spans = (change.page, change.position), trail.spans(change.document_id)
@@ -73,7 +72,7 @@ def trace_member(home: Home, connection: Connection, key: str) -> Row:
 
 
 def trace_document(home: Home, connection: Connection, key: str) -> Row:
-    """Every revision, ACL change and tombstone of a key, and what the newest version has of it."""
+    """Trace every revision, ACL change and tombstone of a key, and what the newest version has of it."""
     trail, changes = _document(home, connection, key)
     for change in changes:
         trail.add_change(change)
@@ -102,7 +101,7 @@ def read_member(home: Home, connection: Connection, key: str) -> Pieces:
 
 
 def read_document(home: Home, connection: Connection, key: str) -> Pieces:
-    """The bytes that the source last gave."""
+    """Read the bytes that the source last gave."""
     trail, changes = _document(home, connection, key)
     contents = [change for change in changes if change.operation in ("upsert", "delete")]
     return [trail.raw_bytes((contents or changes)[-1])]
@@ -136,8 +135,7 @@ class _Trail:
         self._raw_paths: list[str] = []
 
     def result(self) -> Row:
-        traced = [trace_raw(self._home, self._connection, path) for path in dict.fromkeys(self._raw_paths)]
-        return {"steps": self._steps, "raw": traced}
+        return {"steps": self._steps, "raw": self._raw_paths}
 
     def change(self, page: int, position: int) -> Change:
         change = document_pages.change_at(self._connection, self._source, page, position)
@@ -152,8 +150,8 @@ class _Trail:
         )
 
     def spans(self, document: str) -> list[tuple[VersionEntry, int]]:
-        """A document's entries, each with the last version in which it stands."""
-        # First, or a version that a sync publishes meanwhile would seem to hold what it replaced.
+        """List a document's entries, each with the last version in which it stands."""
+        # Read first, or a version that a sync publishes meanwhile would seem to hold what it replaced.
         newest = dataset_versions.newest_number(self._connection, self._source)
         found = dataset_versions.entries_of(self._connection, self._source, document)
         entries = [entry for entry in found if entry.version <= newest]
@@ -161,7 +159,7 @@ class _Trail:
         return list(zip(entries, [*ends, newest], strict=False))
 
     def find_chunk(self, chunk_id: str) -> tuple[ListedChunk, list[tuple[VersionEntry, int]]]:
-        """The chunk as the last version to hold it has it, and the entries that hold it."""
+        """Return the chunk from the last version that holds it, and the entries that hold it."""
         _, _, document, digest = chunk_id.split(":")
         found = [
             (chunk, (entry, last))
@@ -284,7 +282,7 @@ class _Trail:
         )
 
     def _add_upstream(self, raw_path: str, sha256: str) -> None:
-        """A document that is itself a raw object of this home leads on to whatever that was cut from."""
+        """If a document is itself a raw object of this home, add that object and what it was cut from."""
         raw = raw_objects.by_path(self._connection, raw_path) if raw_path.isprintable() else None
         if raw and raw.sidecar.sha256 == sha256:
             self._raw_paths += [raw_path, *([raw.sidecar.parent.raw_path] if raw.sidecar.parent else [])]

@@ -1,46 +1,33 @@
-"""What the catalog says of document sources and their versions. No pack is read."""
+"""Summarizes document sources and their versions from the catalog, without reading a pack."""
 
 import msgspec
 
 from rara_assets.contracts.documents import KINDS
 from rara_assets.database.connections import Connection, Row, rows
-from rara_assets.datasets import dataset_artifacts, dataset_versions, document_sources
+from rara_assets.datasets import dataset_artifacts
 from rara_assets.datasets.reading import find_version
 from rara_assets.home import Home
-from rara_assets.runs import job_runs
 
 _VERSION = """version, kind, documents, chunks, bytes, additions, updates, deletions, acl_changes, stale,
     quarantined, content_digest, version_digest, recipe, run_id, created_at AS published_at"""
 
 
-def source_states(home: Home, connection: Connection) -> list[Row]:
-    """Each document source that is on or has ever synced."""
-    job_runs.reap(connection)
-    document_sources.reap(connection)
-    found = []
-    for name in dict.fromkeys([*home.settings.documents, *document_sources.names(connection)]):
-        state, configured = document_sources.get(connection, name), home.settings.documents.get(name)
-        number = dataset_versions.newest_number(connection, name)
-        newest = dataset_versions.get(connection, name, number).get("retrieval")
-        found.append(
-            {
-                "source": name,
-                "on": configured is not None,
-                "connector": configured.connector if configured else state.connector,
-                "state": str(state.state),
-                "disable_requested": state.disable_requested,
-                "cursor_revision": state.cursor_revision or None,
-                "unpublished_pages": state.last_page - state.published_page,
-                "version": number or None,
-                **{each: getattr(newest, each, 0) for each in ("documents", "chunks", "stale")},
-                "error": state.error,
-            }
-        )
-    return found
+def dates_and_sizes(connection: Connection, name: str) -> Row:
+    """Return the days of a source's pages, the number of their records, and the size of its packs."""
+    (held,) = rows(
+        connection,
+        """SELECT min(logical_date) AS first_date, max(logical_date) AS latest_date,
+               coalesce(sum(records), 0) AS catalog_rows,
+               (SELECT coalesce(sum(bytes), 0)::bigint FROM dataset_packs WHERE source = %(name)s)
+                   AS artifact_bytes
+           FROM document_pages WHERE source = %(name)s""",
+        {"name": name},
+    )
+    return held
 
 
 def list_versions(home: Home, name: str | None) -> list[Row]:
-    """Every retrieval version of one dataset, or the newest of each."""
+    """List every retrieval version of one dataset, or the newest of each."""
     with home.database.connect() as connection:
         query = f"SELECT source AS dataset, {_VERSION} FROM dataset_versions WHERE kind = 'retrieval'"
         if name is None:

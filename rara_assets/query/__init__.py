@@ -1,1 +1,1 @@
-"""Reading a home."""
+"""Answers questions about a home: status, lineage and the doctor's checks."""

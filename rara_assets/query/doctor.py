@@ -9,8 +9,9 @@ from typing import Literal
 
 import msgspec
 
+from rara_assets import sources
 from rara_assets.contracts import clock
-from rara_assets.contracts.errors import TerminalError, UsageError
+from rara_assets.contracts.errors import RaraWarning, TerminalError, UsageError
 from rara_assets.contracts.secrets import storable
 from rara_assets.database.connections import value
 from rara_assets.home import Home
@@ -20,7 +21,6 @@ from rara_assets.runs.causes import explain_all
 
 _LEAST_FREE_BYTES = 100 * 10**6
 _LOW_FREE_BYTES = 5 * 10**9
-_SECONDS_TO_ANSWER = 15
 _LARGEST_CLOCK_GAP_SECONDS = 60
 
 
@@ -28,10 +28,6 @@ class Finding(msgspec.Struct, frozen=True):
     check: str
     state: Literal["ok", "warning", "failed", "skipped"]
     message: str
-
-
-class _Concern(Exception):
-    """Nothing fails because of it yet."""
 
 
 def examine(home: Home) -> Iterator[Finding]:
@@ -44,25 +40,22 @@ def examine(home: Home) -> Iterator[Finding]:
     for name in filter(is_plug_in, provider_names()):
         yield _check(f"{name} plug-in", partial(_plug_in, name))
     if settings.state == "failed":
-        yield Finding("sources", "skipped", "Mend the settings first.")
+        yield Finding("sources", "skipped", "Repair the settings first.")
         return
-
-    def ask(name: str, check: Callable[[Home, str], str], *needed: Finding) -> Finding:
-        if failed := [each.check for each in needed if each.state == "failed"]:
-            return Finding(name, "skipped", f"Mend the {failed[0]} first.")
-        return _check(name, partial(check, home, name))
-
-    for name in home.settings.providers:
-        yield (keys := _check(f"{name} set-up", partial(_provider_set_up, home, name)))
-        yield ask(name, _provider, keys, database)
-    for name in home.settings.documents:
-        yield ask(name, _documents, database)
+    for source in sources.that_are_on(home):
+        needed = [_check(f"{source.name} {name}", check) for name, check in source.set_up_checks().items()]
+        yield from needed
+        if failed := [each.check for each in (*needed, database) if each.state == "failed"]:
+            yield Finding(source.name, "skipped", f"Repair the {failed[0]} first.")
+        else:
+            yield _check(source.name, source.check_access)
 
 
 def _check(name: str, check: Callable[[], str]) -> Finding:
+    """Run a check, which raises `RaraWarning` for something that does not make a sync fail yet."""
     try:
         return Finding(name, "ok", storable(check()))
-    except _Concern as concern:
+    except RaraWarning as concern:
         return Finding(name, "warning", storable(str(concern)))
     except Exception as error:
         return Finding(name, "failed", storable(" ".join(str(explain_all(error)).split())))
@@ -72,9 +65,9 @@ def _settings(home: Home) -> str:
     file = home.root / SETTINGS_FILE
     if not file.is_file():
         raise UsageError(f"There is no {file}. Run `rara init`, or name another home with --home.")
-    if not (sources := [*home.settings.providers, *home.settings.documents]):
-        raise _Concern(f"No source is on. Add a table such as [finra] to {file}.")
-    return f"{file} turns on {', '.join(sources)}."
+    if not (names := [source.name for source in sources.that_are_on(home)]):
+        raise RaraWarning(f"No source is on. Add a table such as [finra] to {file}.")
+    return f"{file} turns on {', '.join(names)}."
 
 
 def _env_file(home: Home) -> str:
@@ -83,7 +76,7 @@ def _env_file(home: Home) -> str:
         return "There is none, so keys come from the environment."
     _ = home.secrets
     if file.stat().st_mode & stat.S_IROTH:
-        raise _Concern(f"Every user of this machine may read it. Run: chmod 600 {file}")
+        raise RaraWarning(f"Every user of this machine may read it. Run: chmod 600 {file}")
     return "It is readable, and not by every user."
 
 
@@ -94,7 +87,7 @@ def _disk(home: Home) -> str:
     free = shutil.disk_usage(folder).free
     found = f"{folder} has {free / 10**9:,.1f} GB free."
     if free < _LOW_FREE_BYTES:
-        kind = TerminalError if free < _LEAST_FREE_BYTES else _Concern
+        kind = TerminalError if free < _LEAST_FREE_BYTES else RaraWarning
         raise kind(f"{found} Free some space; data/staging can always be deleted.")
     return found
 
@@ -105,49 +98,13 @@ def _database(home: Home) -> str:
         if value(connection, "SHOW transaction_read_only") == "on":
             raise TerminalError("The database is read-only. Point RARA_DATABASE_URL at the primary server.")
         if value(connection, "SHOW fsync") == "off":
-            raise _Concern("The server runs without fsync, so a power cut can ruin it. Set fsync = on.")
+            raise RaraWarning("The server runs without fsync, so a power cut can ruin it. Set fsync = on.")
         gap = abs((value(connection, "SELECT clock_timestamp()") - clock.now()).total_seconds())
         if gap > _LARGEST_CLOCK_GAP_SECONDS:
-            raise _Concern(f"Its clock and this machine's are {gap:,.0f} s apart. Turn on NTP on both.")
+            raise RaraWarning(f"Its clock and this machine's are {gap:,.0f} s apart. Turn on NTP on both.")
     whose = "The private server" if home.database.cluster else "The server of RARA_DATABASE_URL"
     return f"{whose} runs PostgreSQL {version}, and the schema is up to date."
 
 
 def _plug_in(name: str) -> str:
     return f"It loads: {provider_spec(name).title}."
-
-
-def _provider_set_up(home: Home, name: str) -> str:
-    provider_spec(name).build(home.settings.providers[name], home.root, home.secrets).endpoint()
-    return "It has the keys and settings that it needs."
-
-
-def _provider(home: Home, name: str) -> str:
-    from rara_assets.tables.fetching import open_probe, parse_sample
-    from rara_assets.tables.parsing import summary
-
-    provider, concerns = home.hasty_provider(name, _SECONDS_TO_ANSWER), []
-    with home.database.connect() as connection, open_probe(home.disk, connection, provider) as probe:
-        shown = [said] if (said := provider.check_access(probe)) else []
-        for sample in provider.samples(probe):
-            parsed = parse_sample(provider, probe, sample.draft)
-            if error := next(iter(parsed.rejected.values()), None):
-                raise TerminalError(f"Cannot read the {sample.kind}. {error}")
-            rows = sum(table.versions.rows.height for table in parsed.tables.values())
-            shown.append(f"Read the {sample.kind}" + (f": {rows:,} rows." if parsed.tables else "."))
-            concerns += [
-                f"The {sample.kind} has an odd record. {summary(odd)}" for odd in parsed.odd.values()
-            ]
-            if unknown := ", ".join(sorted(sample.unknown_fields)):
-                concerns.append(f"The {sample.kind} has fields that RARA keeps only in raw: {unknown}.")
-    if concerns:
-        raise _Concern(" ".join([*shown, *concerns, "Please report this."]))
-    if not shown:
-        raise _Concern(f"It has no cheap request to check with. Try `rara sync {name}`.")
-    return " ".join(shown)
-
-
-def _documents(home: Home, name: str) -> str:
-    from rara_assets.datasets.polling import ask_source
-
-    return "It answers, and has changes to sync." if ask_source(home, name) else "It answers, and is in sync."

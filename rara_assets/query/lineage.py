@@ -1,10 +1,10 @@
-"""From a row or a raw object to everything it came from and everything it fed."""
+"""Traces a row or a raw object to everything it came from and everything it fed."""
 
 import pkgutil
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import psycopg
 from psycopg import sql
@@ -16,48 +16,50 @@ from rara_assets.database.connections import Connection, Row, rows
 from rara_assets.home import Home
 from rara_assets.providers.registry import record_tables, source_of
 from rara_assets.raw import raw_files, raw_objects
-from rara_assets.storage.disk import Pieces, file_pieces
+from rara_assets.storage.disk import Pieces
 from rara_assets.tables import derived
 
 MOST_ROWS = 20
 
+# Each kind of key has a module with `trace_KIND` and `read_KIND`. A tracer returns
+# {"steps": [{"step": heading, field: value, ...}], "raw": [raw path, ...]}, and a reader verified bytes.
+_KEYS = {
+    r"(?:sec:)?[0-9]{10}-?[0-9]{2}-?[0-9]{6}": "research.filing_lineage:{}_filing",
+    r"sec_artifact:[0-9-]{20}(?::[\w.-]*)*": "research.filing_lineage:{}_artifact",
+    r"chunk:[\w-]+:[0-9a-f]+:[0-9a-f]+": "datasets.lineage:{}_chunk",
+    r"artifact:[\w-]+:[0-9a-f]+": "datasets.lineage:{}_artifact",
+    r"document:[\w-]+:[^\0\ud800-\udfff]+": "datasets.lineage:{}_document",
+    r"data/raw/[\w./-]+\.pack#[0-9]{1,9}": "datasets.lineage:{}_member",
+}
+
 
 def lineage(home: Home, words: Sequence[str]) -> Row:
-    """`words` is a raw path or another key, or a table followed by column=value pairs."""
+    """Trace what `words` names: a raw path or another key, or a table followed by column=value pairs."""
     key, *conditions = words
     tables = record_tables()
     with home.database.connect() as connection:
         if key in tables:
             home.ready_spec(source_of(tables[key]))
-            return _of_rows(home, connection, tables[key], _conditions(tables[key], conditions))
-        if conditions:
+            found = _of_rows(home, connection, tables[key], _conditions(tables[key], conditions))
+        elif conditions:
             raise UsageError(f"There is no table {key!r}. {suggest(key, tables)}")
-        found: Row | None = resolve(TRACERS, home, connection, key)
-        return found or {"raw": [trace_raw(home, connection, as_raw_path(home, key))]}
+        else:
+            found = _resolve("trace", home, connection, key) or {"raw": [_as_raw_path(home, key)]}
+        return found | {"raw": [_trace_raw(home, connection, path) for path in dict.fromkeys(found["raw"])]}
 
 
-def as_raw_path(home: Home, key: str) -> str:
-    """Also takes the path as a shell completes it, and the sidecar's."""
+def _as_raw_path(home: Home, key: str) -> str:
+    """Turn a raw path as a shell completes it, or a sidecar's path, into the path in the catalog."""
     file = Path(key).resolve()
     relative = file.relative_to(home.root).as_posix() if file.is_relative_to(home.root / "data") else key
     return relative.removesuffix(paths.SIDECAR_SUFFIX)
 
 
-def find_raw(connection: Connection, raw_path: str) -> raw_objects.RawObject:
-    raw = raw_objects.by_path(connection, raw_path) if raw_path.isprintable() else None
-    if raw is None:
-        raise TerminalError(
-            f"Nothing is known as {raw_path!r}. A raw path starts with data/raw/; "
-            '`rara sql "SELECT raw_path FROM raw_objects"` lists them.'
-        )
-    return raw
-
-
-def trace_raw(home: Home, connection: Connection, raw_path: str) -> Row:
-    raw = find_raw(connection, raw_path)
+def _trace_raw(home: Home, connection: Connection, raw_path: str) -> Row:
+    raw = raw_objects.require(connection, raw_path)
     sidecar = raw.sidecar
     try:
-        raw_files.check_payload(home.disk, raw_path, sidecar.sha256)
+        raw_files.open(home.disk, sidecar).check()
         fault = None if raw_files.read_sidecar(home.disk, raw_path) == sidecar else "Its sidecar was changed."
     except ContractError as error:
         fault = str(error)
@@ -65,7 +67,7 @@ def trace_raw(home: Home, connection: Connection, raw_path: str) -> Row:
     parent = raw_objects.by_path(connection, sidecar.parent.raw_path) if sidecar.parent else None
     parsed = parent.sidecar if parent and sidecar.object_key in parent.sidecar.parts else sidecar
     feeds = "source = %s AND inputs @> %s::bigint[]"
-    # So is a page or a window, which feeds nothing by itself.
+    # A page or a window that feeds nothing by itself is parsed with its owner.
     if not parent and not derived.partitions(connection, feeds, [sidecar.source, [sidecar.sequence]]):
         parsed = (raw_objects.owner_of(connection, sidecar) or raw).sidecar
     fed = feeds, [sidecar.source, [parsed.sequence]]
@@ -137,13 +139,12 @@ def _of_rows(home: Home, connection: Connection, table: Table, conditions: dict[
     if not current and not history:
         described = " ".join(f"{name}={value}" for name, value in conditions.items())
         raise TerminalError(f"{table.name} has no row with {described}. Letter case matters.")
-    raw_paths = dict.fromkeys(row["raw_path"] for row in (*current[:MOST_ROWS], *history[:MOST_ROWS]))
     return {
         "table": table.name,
         "rows": current[:MOST_ROWS],
         "history": history[:MOST_ROWS],
         "more_rows": len(current) > MOST_ROWS or len(history) > MOST_ROWS,
-        "raw": [trace_raw(home, connection, path) for path in raw_paths],
+        "raw": [row["raw_path"] for row in (*current[:MOST_ROWS], *history[:MOST_ROWS])],
     }
 
 
@@ -166,47 +167,19 @@ def _select(
         ) from None
 
 
-_ACCESSION = r"(?:sec:)?[0-9]{10}-?[0-9]{2}-?[0-9]{6}"
-_ARTIFACT = r"sec_artifact:[0-9-]{20}(?::[\w.-]*)*"
-_CHUNK = r"chunk:[\w-]+:[0-9a-f]+:[0-9a-f]+"
-_TEXT = r"artifact:[\w-]+:[0-9a-f]+"
-_DOCUMENT = r"document:[\w-]+:[^\0\ud800-\udfff]+"
-_MEMBER = r"data/raw/[\w./-]+\.pack#[0-9]{1,9}"
-
-# A tracer gives {"steps": [{"step": heading, field: value, ...}], "raw": [trace_raw(...), ...]}.
-TRACERS: dict[str, str] = {
-    _ACCESSION: "research.filing_lineage:trace_filing",
-    _ARTIFACT: "research.filing_lineage:trace_artifact",
-    _CHUNK: "datasets.lineage:trace_chunk",
-    _TEXT: "datasets.lineage:trace_artifact",
-    _DOCUMENT: "datasets.lineage:trace_document",
-    _MEMBER: "datasets.lineage:trace_member",
-}
-# A reader gives the pieces of the bytes, having checked them.
-READERS: dict[str, str] = {
-    _ACCESSION: "research.filing_lineage:read_filing",
-    _ARTIFACT: "research.filing_lineage:read_artifact",
-    _CHUNK: "datasets.lineage:read_chunk",
-    _TEXT: "datasets.lineage:read_artifact",
-    _DOCUMENT: "datasets.lineage:read_document",
-    _MEMBER: "datasets.lineage:read_member",
-}
-
-
-def resolve(kinds: Mapping[str, str], home: Home, connection: Connection, key: str) -> Any:
-    """None if the key is of none of these kinds."""
-    for pattern, function in kinds.items():
+def _resolve(action: Literal["trace", "read"], home: Home, connection: Connection, key: str) -> Any:
+    """Trace or read a key with the function for its kind. Return None if it is of no such kind."""
+    for pattern, function in _KEYS.items():
         if re.fullmatch(pattern, key):
-            return pkgutil.resolve_name(f"rara_assets.{function}")(home, connection, key)
+            return pkgutil.resolve_name(f"rara_assets.{function.format(action)}")(home, connection, key)
     return None
 
 
 def checked_bytes(home: Home, key: str) -> Pieces:
-    """Raises before the first byte if the checksum does not match."""
+    """Return the bytes that a key names. It raises before the first byte if the checksum does not match."""
     with home.database.connect() as connection:
-        pieces: Pieces | None = resolve(READERS, home, connection, key)
+        pieces: Pieces | None = _resolve("read", home, connection, key)
         if pieces is not None:
             return pieces
-        sidecar = find_raw(connection, as_raw_path(home, key)).sidecar
-    raw_files.check_payload(home.disk, sidecar.raw_path, sidecar.sha256)
-    return file_pieces(home.root / sidecar.raw_path)
+        sidecar = raw_objects.require(connection, _as_raw_path(home, key)).sidecar
+    return raw_files.open(home.disk, sidecar).pieces()

@@ -1,12 +1,13 @@
-"""Checks a source's raw objects, state files, staging files and quarantine."""
+"""Checks a source's raw objects, state files and quarantine, and repairs what the catalog can restore."""
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
+from dataclasses import dataclass
+from datetime import date
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from psycopg.rows import dict_row
@@ -14,70 +15,162 @@ from psycopg.rows import dict_row
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.sidecar import Sidecar, decode_sidecar
 from rara_assets.contracts.states import Mode
-from rara_assets.database.connections import Connection, Row, lock, raw_lock_group, rows, staging_lock_group
-from rara_assets.home import Home
-from rara_assets.providers.registry import is_provider
-from rara_assets.raw import loose_checkpoints, raw_objects, recovery
+from rara_assets.database.connections import Connection, Row, lock, raw_lock_group, rows
+from rara_assets.raw import checkpoints, quarantine, raw_files, raw_objects, recovery, store
 from rara_assets.runs import job_runs
-from rara_assets.runs.source import RESTORE, Fault, FaultKind, damage, rebuild_command
+from rara_assets.runs.run import Run
+from rara_assets.runs.source import RESTORE, Checked, Fault, FaultKind, damage, rebuild_command
 from rara_assets.storage.disk import Disk
-from rara_assets.tables import derived
 
-Checked = Callable[[int], None]  # hears the size of each file that was read
+if TYPE_CHECKING:
+    from rara_assets.home import Home
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Is true of a row whose `inputs` are all raw paths in the catalog.
+HAS_KNOWN_INPUTS = """NOT EXISTS (
+    SELECT FROM unnest(inputs) input
+    WHERE NOT EXISTS (SELECT FROM raw_objects WHERE raw_path = input COLLATE "C"))"""
+
+_THREADS = min(os.cpu_count() or 1, 8)
+_ITEMS_PER_TASK = 16
+
+
+@dataclass(frozen=True)
+class RawCheck:
+    """Finds the faults in what the raw store holds of one source."""
+
+    home: "Home"
+    source: str
+    checked: Checked
+    is_replayable: bool  # whether a rebuild loads its raw objects; otherwise only a sync does
+
+    def faults(self) -> list[Iterator[Fault]]:
+        return [self._objects(), self._state_files(), self._quarantine()]
+
+    def _objects(self) -> Iterator[Fault]:
+        home, source = self.home, self.source
+
+        def look(row: Row) -> tuple[Row, str | None, str | None]:
+            of_payload = raw_files.open(home.disk, raw_files.Ref(row["path"], row["sha256"])).problem()
+            return (
+                row,
+                of_payload,
+                raw_files.sidecar_problem(home.disk, row["path"], sidecar_bytes(row["sidecar"])),
+            )
+
+        query = """SELECT raw_path AS path, sha256, payload_bytes, logical_date, sidecar::text
+                   FROM raw_objects WHERE source = %s ORDER BY sequence"""
+        with home.database.connect() as connection:
+            for row, of_payload, of_sidecar in in_threads(look, streamed(home, query, [source])):
+                self.checked(row["payload_bytes"])
+                self.checked(len(row["sidecar"]))
+                if of_payload:
+                    command = _repair_command(
+                        home.disk, connection, decode_sidecar(row["sidecar"], row["path"])
+                    )
+                    yield Fault(FaultKind.RAW, source, row["path"], of_payload, command)
+                if of_sidecar:
+                    command = rebuild_command(source, row["logical_date"])
+                    yield Fault(FaultKind.SIDECAR, source, paths.sidecar(row["path"]), of_sidecar, command)
+            yield from _broken_links(connection, source)
+            yield from self._unfinished(connection)
+
+    def _unfinished(self, connection: Connection) -> Iterator[Fault]:
+        """Find what a dead run left behind. While a run is alive, unloaded objects are its work."""
+        source = self.source
+
+        def fault(path: str, problem: str, count: int, *dates: date) -> Fault:
+            problem += f", nor are {count - 1:,} more" if count > 1 else ""
+            command = rebuild_command(source, *dates) if self.is_replayable else f"sync {source}"
+            return Fault(FaultKind.UNFINISHED, source, path, problem, command)
+
+        if unknown := unknown_paths(self.home, connection, source):
+            yield fault(unknown[0], "is not in the database", len(unknown))
+        query = """
+            SELECT min(raw_path) AS path, count(*), min(logical_date) AS first, max(logical_date) AS last
+            FROM raw_objects WHERE source = %s AND state = 'saved'"""
+        (waiting,) = rows(connection, query, [source])
+        is_idle = waiting["count"] and not job_runs.has_live_run(connection, source)
+        # It asks again, since a run may have loaded them and ended meanwhile.
+        if is_idle and [waiting] == rows(connection, query, [source]):
+            yield fault(waiting["path"], "is not loaded", waiting["count"], waiting["first"], waiting["last"])
+
+    def _state_files(self) -> Iterator[Fault]:
+        disk, source = self.home.disk, self.source
+        checks = {
+            paths.sequence_file(source): recovery.sequence_file_problem,
+            paths.checkpoint_file(source): checkpoints.file_problem,
+        }
+        with self.home.database.connect() as connection:
+            for path, problem_of in checks.items():
+                if found := disk.stat(path):
+                    self.checked(found.st_size)
+                if not problem_of(disk, connection, source):
+                    continue
+                with connection.transaction():
+                    lock(connection, raw_lock_group(source))
+                    problem = problem_of(disk, connection, source)
+                if problem:
+                    # Any rebuild repairs these files, and that of one day is quick.
+                    command = rebuild_command(source, clock.now().date())
+                    yield Fault(FaultKind.STATE, source, path, problem, command)
+
+    def _quarantine(self) -> Iterator[Fault]:
+        """Check the files of open entries. Users may delete those of the others."""
+        home, source = self.home, self.source
+        query = """SELECT path, entry.sha256, logical_date FROM quarantine entry
+                   LEFT JOIN raw_objects ON raw_path = origin AND raw_objects.sha256 = entry.sha256
+                   WHERE entry.source = %s AND entry.state = 'open'"""
+        entries = streamed(home, query, [source])
+        for entry, found in in_threads(lambda row: (row, home.disk.sha256(row["path"])), entries):
+            problem, day = damage(found, entry["sha256"]), entry["logical_date"]
+            self.checked(0 if problem else (home.root / entry["path"]).stat().st_size)
+            if problem:
+                command = rebuild_command(source, day) if day and self.is_replayable else RESTORE
+                yield Fault(FaultKind.QUARANTINE, source, entry["path"], problem, command)
 
 
 def sidecar_bytes(stored: str) -> bytes:
-    """The file, from the catalog's copy."""
+    """Return the content of a sidecar file, given the catalog's copy."""
     return msgspec.json.format(stored.encode()) + b"\n"
 
 
-def damaged_objects(
-    home: Home, source: str, checked: Checked, *, payloads: bool = True
-) -> Iterator[tuple[Sidecar, str | None, str | None]]:
-    """Each with what is wrong with its payload, and with its sidecar."""
-
-    def look(row: Row) -> tuple[Row, str | None, str | None]:
-        try:
-            is_same = (home.root / paths.sidecar(row["path"])).read_bytes() == sidecar_bytes(row["sidecar"])
-            of_sidecar = None if is_same else "is not as it was written"
-        except FileNotFoundError:
-            of_sidecar = "is missing"
-        return row, damage(home.disk.sha256(row["path"]), row["sha256"]) if payloads else None, of_sidecar
-
-    query = """SELECT raw_path AS path, sha256, payload_bytes, sidecar::text FROM raw_objects
-               WHERE source = %s ORDER BY sequence"""
-    for row, of_payload, of_sidecar in in_threads(look, streamed(home, query, [source])):
-        checked(row["payload_bytes"])
-        checked(len(row["sidecar"]))
-        if of_payload or of_sidecar:
-            yield decode_sidecar(row["sidecar"], row["path"]), of_payload, of_sidecar
+def spot_faults(
+    disk: Disk, connection: Connection, source: str, sequences: Collection[int]
+) -> Iterator[Fault]:
+    """Check that these objects have their sidecar and their size, without reading a payload."""
+    for sidecar in (raw.sidecar for raw in raw_objects.by_sequence(connection, source, sequences)):
+        path = sidecar.raw_path
+        if raw_files.open(disk, sidecar).size() != sidecar.payload_bytes:
+            command = _repair_command(disk, connection, sidecar)
+            yield Fault(FaultKind.RAW, source, path, "is missing or has changed", command)
+        elif problem := raw_files.sidecar_problem(disk, path, sidecar.encode()):
+            command = rebuild_command(source, sidecar.logical_date)
+            yield Fault(FaultKind.SIDECAR, source, paths.sidecar(path), problem, command)
 
 
-def sound_twin(disk: Disk, connection: Connection, sidecar: Sidecar) -> str | None:
-    """Another version of the object that still has the same bytes, as A, B, A leaves."""
+def not_loaded(connection: Connection, source: str) -> Iterator[str]:
+    """Say how many objects wait in quarantine. An object with odd records is loaded, and does not count."""
+    if count := quarantine.count_open(connection, source, except_cause=quarantine.ODD_RECORDS):
+        yield f"Objects that were fetched but could not be loaded: {count:,}. `rara quarantine` lists them."
+
+
+def _sound_duplicate(disk: Disk, connection: Connection, sidecar: Sidecar) -> str | None:
+    """Find another version of the object that still has the same bytes, as after a change that was undone."""
     versions = raw_objects.versions(connection, sidecar.source, [sidecar.object_key])[sidecar.object_key]
-    twins = (raw.sidecar.raw_path for raw in versions if raw.sidecar.sha256 == sidecar.sha256)
-    return next((path for path in twins if disk.sha256(path) == sidecar.sha256), None)
+    same = (raw.sidecar.raw_path for raw in versions if raw.sidecar.sha256 == sidecar.sha256)
+    return next(
+        (path for path in same if not raw_files.open(disk, raw_files.Ref(path, sidecar.sha256)).problem()),
+        None,
+    )
 
 
-def raw_faults(home: Home, source: str, checked: Checked) -> Iterator[Fault]:
-    with home.database.connect() as connection:
-        # The document lane checks the payloads of its own pages.
-        found = damaged_objects(home, source, checked, payloads=is_provider(source))
-        for sidecar, of_payload, of_sidecar in found:
-            if of_payload:
-                mend = _mend_of_payload(home, connection, sidecar)
-                yield Fault(FaultKind.RAW, source, sidecar.raw_path, of_payload, mend)
-            if of_sidecar:
-                mend = rebuild_command(source, sidecar.logical_date)
-                yield Fault(FaultKind.SIDECAR, source, paths.sidecar(sidecar.raw_path), of_sidecar, mend)
-        yield from _broken_links(connection, source)
-        yield from _unfinished(home, connection, source)
-
-
-def _mend_of_payload(home: Home, connection: Connection, sidecar: Sidecar) -> str:
+def _repair_command(disk: Disk, connection: Connection, sidecar: Sidecar) -> str:
+    """Choose the command that brings a damaged payload back."""
     source, day = sidecar.source, sidecar.logical_date
-    if sound_twin(home.disk, connection, sidecar):
+    if _sound_duplicate(disk, connection, sidecar):
         return rebuild_command(source, day)
     # A provider can only have the newest version, and only an object of one day is asked for again as it was.
     is_of_one_day = sidecar.checkpoints and all(
@@ -108,105 +201,43 @@ def _broken_links(connection: Connection, source: str) -> Iterator[Fault]:
         yield Fault(FaultKind.LINEAGE, source, path, problem, RESTORE)
 
 
-def unknown_paths(home: Home, connection: Connection, source: str) -> list[str]:
-    """Raw files that the catalog lacks, and that no writer is about to commit."""
+def unknown_paths(home: "Home", connection: Connection, source: str) -> list[str]:
+    """List the raw files that the catalog lacks, and that no writer is about to commit."""
     unknown = recovery.unknown_paths(home.disk, connection, source, everywhere=True)
     if not unknown:
         return []
     with connection.transaction():
         lock(connection, raw_lock_group(source))
         still = sorted(set(unknown) - raw_objects.known_paths(connection, unknown))
-        return [path for path in still if any((home.root / f).exists() for f in (path, paths.sidecar(path)))]
+        return [path for path in still if raw_files.exists(home.disk, path)]
 
 
-def _unfinished(home: Home, connection: Connection, source: str) -> Iterator[Fault]:
-    """What a run that died left behind. While a run is alive, it is that run's work."""
-    is_market = is_provider(source)
-    if unknown := unknown_paths(home, connection, source):
-        problem = "is not in the database" + (f", nor are {len(unknown) - 1:,} more" if unknown[1:] else "")
-        mend = rebuild_command(source) if is_market else f"sync {source}"
-        yield Fault(FaultKind.UNFINISHED, source, unknown[0], problem, mend)
-    query = f"""
-        SELECT min(raw_path) AS path, count(*), min(logical_date) AS first, max(logical_date) AS last
-        FROM raw_objects WHERE source = %(source)s AND state = 'saved' AND NOT EXISTS (
-            SELECT FROM job_runs WHERE source = %(source)s AND number IN ({job_runs.LIVE_NUMBERS}))"""
-    # Asked twice, since a run can end between a query's snapshot and its look at the locks.
-    (first_look,), (waiting,) = (rows(connection, query, {"source": source}) for _ in range(2))
-    if waiting["count"] and waiting == first_look:
-        problem = "is not loaded" + (
-            f", nor are {waiting['count'] - 1:,} more" if waiting["count"] > 1 else ""
-        )
-        mend = rebuild_command(source, waiting["first"], waiting["last"]) if is_market else f"sync {source}"
-        yield Fault(FaultKind.UNFINISHED, source, waiting["path"], problem, mend)
+def repair(run: Run, connection: Connection, first: date, last: date) -> None:
+    """Restore the sequence file and sidecars from the catalog, and payloads from sound duplicates."""
+    with connection.transaction():
+        lock(connection, raw_lock_group(run.source))
+        recovery.repair_sequence_file(run, connection)
+    disk = run.home.disk
+    sequences = [sequence for sequence, *_ in raw_objects.in_dates(connection, run.source, first, last)]
+    for start in range(0, len(sequences), 5000):
+        for raw in raw_objects.by_sequence(connection, run.source, sequences[start : start + 5000]):
+            sidecar = raw.sidecar
+            problem = raw_files.open(disk, sidecar).problem()
+            duplicate = _sound_duplicate(disk, connection, sidecar) if problem else None
+            if problem and not duplicate:
+                run.fail(raw_files.DamagedRawError(sidecar.raw_path, problem))
+            store.repair(run, sidecar, duplicate)
 
 
-def state_faults(home: Home, source: str, checked: Checked) -> Iterator[Fault]:
-    checks = {paths.sequence_mark(source): recovery.mark_problem}
-    if is_provider(source):
-        checks[paths.loose_checkpoints(source)] = loose_checkpoints.problem
-    with home.database.connect() as connection:
-        for path, problem_of in checks.items():
-            if found := home.disk.stat(path):
-                checked(found.st_size)
-            if not problem_of(home.disk, connection, source):
-                continue
-            with connection.transaction():
-                lock(connection, raw_lock_group(source))
-                problem = problem_of(home.disk, connection, source)
-            if problem:
-                # Any rebuild mends these files, and that of one day is quick.
-                mend = rebuild_command(source, clock.now().date())
-                yield Fault(FaultKind.STATE, source, path, problem, mend)
-
-
-def staging_faults(home: Home, source: str, checked: Checked) -> Iterator[Fault]:
-    """A staging file may be missing, but not wrong."""
-    query = """SELECT DISTINCT ON (path) path, xxh3, bytes FROM staging_writes
-               WHERE source = %s ORDER BY path DESC, number DESC"""
-    looks = in_threads(lambda row: (row, home.disk.xxh3(row["path"])), streamed(home, query, [source]))
-    with home.database.connect() as connection:
-        for row, found in looks:
-            if found:
-                checked(row["bytes"])
-            if found in (None, row["xxh3"]):
-                continue
-            with connection.transaction():
-                lock(connection, staging_lock_group(source), [row["path"]])
-                (file,) = derived.staging_files(connection, "path = %s", [row["path"]])
-                is_sound = home.disk.xxh3(file.path) in (None, file.xxh3)
-            if not is_sound:
-                mend = rebuild_command(source, file.logical_date)
-                yield Fault(FaultKind.STAGING, source, file.path, "does not match its checksum", mend)
-
-
-def quarantine_faults(home: Home, source: str, checked: Checked) -> Iterator[Fault]:
-    """Only open entries: the files of the others may be deleted."""
-    query = """SELECT path, entry.sha256, logical_date FROM quarantine entry
-               LEFT JOIN raw_objects ON raw_path = origin AND raw_objects.sha256 = entry.sha256
-               WHERE entry.source = %s AND entry.state = 'open'"""
-    for fault, size in in_threads(partial(_of_entry, home, source), streamed(home, query, [source])):
-        checked(size)
-        if fault:
-            yield fault
-
-
-def _of_entry(home: Home, source: str, entry: Row) -> tuple[Fault | None, int]:
-    if not (problem := damage(home.disk.sha256(entry["path"]), entry["sha256"])):
-        return None, (home.root / entry["path"]).stat().st_size
-    day = entry["logical_date"]
-    mend = rebuild_command(source, day) if day and is_provider(source) else RESTORE
-    return Fault(FaultKind.QUARANTINE, source, entry["path"], problem, mend), 0
-
-
-T = TypeVar("T")
-R = TypeVar("R")
-
-_THREADS = min(os.cpu_count() or 1, 8)
-_ITEMS_PER_TASK = 16
+def kept_files(connection: Connection) -> Iterator[Row]:
+    """List the raw objects and quarantined files that a backup copies."""
+    query = """SELECT raw_path AS path, sha256, sidecar::text, true AS is_needed FROM raw_objects
+               UNION ALL SELECT path, sha256, NULL, state = 'open' FROM quarantine"""
+    return connection.cursor(row_factory=dict_row).stream(query, size=500)
 
 
 def in_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """The results in order. Only a few items are taken ahead, so memory does not grow with their number."""
+    """Yield the results in order. It takes only a few items ahead, so memory stays bounded."""
     waiting, started = iter(items), deque[Future[list[R]]]()
     with ThreadPoolExecutor(_THREADS) as pool:
         while group := list(islice(waiting, _ITEMS_PER_TASK)):
@@ -217,7 +248,7 @@ def in_threads(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             yield from started.popleft().result()
 
 
-def streamed(home: Home, query: Any, parameters: Any = None) -> Iterator[Row]:
-    """A query's rows as they arrive, from one snapshot."""
+def streamed(home: "Home", query: Any, parameters: Any = None) -> Iterator[Row]:
+    """Yield a query's rows as they arrive, from one snapshot."""
     with home.database.connect() as connection:
         yield from connection.cursor(row_factory=dict_row).stream(query, parameters, size=500)

@@ -1,4 +1,4 @@
-"""Accessions and artifact ids as keys of `rara lineage` and `rara cat`."""
+"""Traces and reads SEC filings and their artifacts, for `rara lineage` and `rara cat`."""
 
 import hashlib
 import re
@@ -11,21 +11,20 @@ from rara_assets.database.connections import Connection, Row, rows
 from rara_assets.home import Home
 from rara_assets.providers.sec.media_types import UNDECODED
 from rara_assets.providers.sec.spec import ARTIFACTS, DOCUMENTS, PARTIES
-from rara_assets.query.lineage import find_raw, trace_raw
 from rara_assets.raw import raw_files, raw_objects
 from rara_assets.raw.raw_files import RawFile
-from rara_assets.storage.disk import Pieces, file_pieces
+from rara_assets.storage.disk import Pieces
 
 
 def trace_filing(home: Home, connection: Connection, key: str) -> Row:
     accession = _accession(key)
     documents = _select(connection, DOCUMENTS, "accession = %s", accession)
     if not documents:
-        return {"raw": [trace_raw(home, connection, _unloaded_path(connection, accession))]}
+        return {"raw": [_unloaded_path(connection, accession)]}
     (document,) = documents
     parties = _select(connection, PARTIES, "accession = %s ORDER BY role, cik", accession)
     artifacts = _select(connection, ARTIFACTS, "document_id = %s ORDER BY sequence", document["document_id"])
-    filing_key = find_raw(connection, document["raw_path"]).sidecar.object_key
+    filing_key = raw_objects.require(connection, document["raw_path"]).sidecar.object_key
     entry_key = f"{filing_key.rpartition('/')[0]}/submissions.json"
     entries = raw_objects.versions(connection, document["source"], [entry_key]).get(entry_key, [])
     raw_paths = [row["raw_path"] for row in (document, *parties, *artifacts)]
@@ -36,40 +35,39 @@ def trace_filing(home: Home, connection: Connection, key: str) -> Row:
             *(_step(PARTIES, party, "cik", "role", "name") for party in parties),
             *(_step(ARTIFACTS, each, "artifact_id", "artifact_name", "raw_path") for each in artifacts),
         ],
-        "raw": [trace_raw(home, connection, path) for path in dict.fromkeys(raw_paths)],
+        "raw": raw_paths,
     }
 
 
 def trace_artifact(home: Home, connection: Connection, key: str) -> Row:
     artifact = _artifact(connection, key)
     (document,) = _select(connection, DOCUMENTS, "document_id = %s", artifact["document_id"])
-    traced = [trace_raw(home, connection, artifact["raw_path"])]
-    if traced[0]["parent"]:
-        traced.append(trace_raw(home, connection, traced[0]["parent"]))
-    return {"steps": [_step(ARTIFACTS, artifact), _step(DOCUMENTS, document)], "raw": traced}
+    parent = raw_objects.require(connection, artifact["raw_path"]).sidecar.parent
+    raw_paths = [artifact["raw_path"], *([parent.raw_path] if parent else [])]
+    return {"steps": [_step(ARTIFACTS, artifact), _step(DOCUMENTS, document)], "raw": raw_paths}
 
 
 def read_filing(home: Home, connection: Connection, key: str) -> Pieces:
-    """The newest version that loaded, which may be later than the one that first gave its rows."""
+    """Read the newest version that loaded, which may be later than the one that first gave its rows."""
     accession = _accession(key)
     documents = _select(connection, DOCUMENTS, "accession = %s", accession)
-    sidecar = find_raw(
+    sidecar = raw_objects.require(
         connection, documents[0]["raw_path"] if documents else _unloaded_path(connection, accession)
     ).sidecar
     for later in raw_objects.versions(connection, sidecar.source, [sidecar.object_key])[sidecar.object_key]:
         is_in_force = later.state is RawState.LOADED and not later.sidecar.fills_only
         if is_in_force and later.sidecar.version > sidecar.version:
             sidecar = later.sidecar
-    raw_files.check_payload(home.disk, sidecar.raw_path, sidecar.sha256)
-    return file_pieces(home.root / sidecar.raw_path)
+    return raw_files.open(home.disk, sidecar).pieces()
 
 
 def read_artifact(home: Home, connection: Connection, key: str) -> Pieces:
     artifact = _artifact(connection, key)
     if artifact["raw_sha256"] == artifact["content_sha256"]:
-        raw_files.check_payload(home.disk, artifact["raw_path"], artifact["raw_sha256"])
-        return file_pieces(home.root / artifact["raw_path"])
-    return _cut_out(RawFile(home.disk, find_raw(connection, artifact["raw_path"]).sidecar), artifact)
+        return raw_files.open(home.disk, raw_files.Ref(artifact["raw_path"], artifact["raw_sha256"])).pieces()
+    return _cut_out(
+        RawFile(home.disk, raw_objects.require(connection, artifact["raw_path"]).sidecar), artifact
+    )
 
 
 def _cut_out(filing: RawFile, artifact: Row) -> Iterator[bytes]:
@@ -118,7 +116,7 @@ def _artifact(connection: Connection, artifact_id: str) -> Row:
 
 
 def _unloaded_path(connection: Connection, accession: str) -> str:
-    """A filing in quarantine is in raw, and in no table."""
+    """Find a filing that is in raw but in no table, such as one in quarantine."""
     where = "source = 'sec' AND (state = 'saved' OR state = 'quarantined') AND object_key LIKE %s"
     if found := raw_objects.select(connection, where, [f"%/{accession}/filing.txt"]):
         return found[-1].sidecar.raw_path

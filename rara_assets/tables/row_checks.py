@@ -15,34 +15,28 @@ from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.tables import Partition, Table
 from rara_assets.database import records
 from rara_assets.database.connections import Connection, lock, value
-from rara_assets.datasets.checks import changed_rows
 from rara_assets.home import Home
-from rara_assets.providers.registry import is_provider, provider_spec
+from rara_assets.providers.registry import provider_spec
 from rara_assets.raw import raw_objects
 from rara_assets.raw.raw_files import DamagedRawError
-from rara_assets.runs.source import RESTORE_ELSEWHERE, Fault, FaultKind
+from rara_assets.runs.source import Fault, FaultKind
 from rara_assets.tables import derived, parquet_store, postgres_store
 from rara_assets.tables.checks import partition_name, rebuild_for
 from rara_assets.tables.fold import Contents, Versions, fold
 from rara_assets.tables.merge import inputs_by_partition, no_versions
-from rara_assets.tables.parsing import bounded, parse
+from rara_assets.tables.parsing import BYTES_PARSED_AT_ONCE, bounded, parse
 
 _ROWS_AT_ONCE, _PARTITIONS_AT_ONCE, _OBJECTS_AT_ONCE = 150_000, 200, 1000
 
 
-def row_faults(home: Home, source: str, reported: Collection[str]) -> Iterator[Fault]:
-    """Each partition or document table that differs from raw, unless it is `reported` already."""
-    if not is_provider(source):
-        for table, row in changed_rows(home, source):
-            yield Fault(FaultKind.DATASET, source, f"{table} {row}", "differs from raw", RESTORE_ELSEWHERE)
-        return
+def row_faults(home: Home, source: str) -> Iterator[Fault]:
+    """Find each partition that differs from what raw gives."""
     with home.database.connect() as connection, tempfile.TemporaryDirectory(prefix="rara-") as folder:
-        check = _RowCheck(home, connection, source, Path(folder))
-        yield from (fault for fault in check.faults() if fault.subject not in reported)
+        yield from _RowCheck(home, connection, source, Path(folder)).faults()
 
 
 class _Parsed:
-    """The versions that raw gives one table. They wait in temporary files, so memory stays bounded."""
+    """Keeps the versions that raw gives one table in temporary files, so that memory stays bounded."""
 
     def __init__(self, table: Table, folder: Path) -> None:
         self._table, self._folder = table, folder
@@ -110,9 +104,8 @@ class _RowCheck:
                 yield from found
 
     def _parse(self, where: str, *parameters: object) -> None:
-        query = f"SELECT sequence, payload_bytes FROM raw_objects WHERE source = %s AND {where} ORDER BY 1"
-        sized: list[tuple[int, int]] = self._connection.execute(query, [self._source, *parameters]).fetchall()
-        for sequences in bounded(sized, self._provider.batch_bytes, _OBJECTS_AT_ONCE):
+        sized = raw_objects.sizes(self._connection, self._source, where, *parameters)
+        for sequences in bounded(sized, BYTES_PARSED_AT_ONCE, _OBJECTS_AT_ONCE):
             objects = raw_objects.by_sequence(self._connection, self._source, sequences)
             parsed = parse(self._provider, self._disk, [raw.sidecar for raw in objects])
             self._seen.update(sequences)
@@ -131,7 +124,7 @@ class _RowCheck:
         return found.select(frames.partition_texts(table)).rows()
 
     def _compare(self, table: Table, group: Sequence[Partition]) -> Iterator[Fault]:
-        """The caller holds the partitions' locks."""
+        """Compare these partitions with raw. The caller holds the partitions' locks."""
         connection, parsed = self._connection, self._tables[table]
         held = derived.partitions_named(connection, table.name, group)
         # These were loaded meanwhile, or were doubted and still gave rows.
@@ -156,14 +149,14 @@ class _RowCheck:
             for partition in _differing(table, found, wanted):
                 wrong.setdefault(partition, []).append(name)
         for partition, names in wrong.items():
-            mend = rebuild_for(connection, self._source, parsed.inputs.get(partition, ()))
+            command = rebuild_for(connection, self._source, parsed.inputs.get(partition, ()))
             problem = f"differs from raw in its {' and '.join(names)}"
-            yield Fault(FaultKind.TABLE, self._source, partition_name(table, partition), problem, mend)
+            yield Fault(FaultKind.TABLE, self._source, partition_name(table, partition), problem, command)
 
     def _in_files(
         self, table: Table, dataset: str, group: Sequence[Partition], right: pl.DataFrame
     ) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The stored rows and the right ones, but for files that fail their checksum and are reported so."""
+        """Return the stored rows and the right ones. Damaged files are left out: `checks` reports them."""
         named = {paths.parquet(dataset, table.partition_by, each): each for each in group}
         sound, damaged = {}, []
         for file in derived.parquet_files(self._connection, "path = ANY(%s)", [list(named)]):
@@ -179,7 +172,7 @@ class _RowCheck:
 
 
 def _differing(table: Table, found: pl.DataFrame, wanted: pl.DataFrame) -> list[Partition]:
-    """The partitions in which the two do not have the same rows, each as often."""
+    """List the partitions in which the two do not have the same rows, each as often."""
     if found.equals(wanted):
         return []
     both = pl.concat([found.with_columns(_side=1), wanted.select(found.columns).with_columns(_side=-1)])

@@ -1,22 +1,21 @@
-"""Backup and restore of both lanes.
+"""Backs up a home, and restores it.
 
-A backup is one snapshot of the database, and the files that this snapshot names. Those never change and are
-durable before the database names them, so it can be taken while syncs run.
+A backup is one snapshot of the database, and the files that this snapshot names. Those files never change and
+are durable before the database names them, so a backup can be taken while syncs run.
 """
 
-import hashlib
 import os
 import shutil
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 import msgspec
 import psycopg
-from psycopg.rows import dict_row
 
+from rara_assets import sources
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.errors import ContractError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import mask
@@ -25,18 +24,17 @@ from rara_assets.database import dumps
 from rara_assets.database.cluster.watcher import locked
 from rara_assets.database.connections import Connection, Row, value
 from rara_assets.database.migrations import VERSION_TABLE
-from rara_assets.datasets import histories
 from rara_assets.home import Home, identity
 from rara_assets.home.identity import Mismatch
-from rara_assets.home.settings import SETTINGS_FILE, read_settings
-from rara_assets.providers.registry import is_provider
-from rara_assets.raw import checks, loose_checkpoints, recovery
+from rara_assets.home.settings import SETTINGS_FILE
+from rara_assets.raw import checkpoints, checks, raw_files, recovery
 from rara_assets.raw.checks import in_threads
 from rara_assets.raw.store import RawStore
+from rara_assets.runs import job_runs
 from rara_assets.runs.run import Reporter, Result, Run
-from rara_assets.storage.disk import Disk, Pieces, Scratch, file_pieces
+from rara_assets.storage.disk import Disk, Scratch, file_pieces
+from rara_assets.upkeep import require_home
 from rara_assets.upkeep.rebuild import rebuild
-from rara_assets.upkeep.sources import held_sources, require_home
 
 MANIFEST = "backup.json"
 _LOCK = ".backup.lock"
@@ -44,10 +42,6 @@ _FILES_PER_FLUSH = 500
 _ELSEWHERE = (
     "Restore into a new folder with --home, and give it an empty database if RARA_DATABASE_URL is set."
 )
-_KEPT_FILES = """
-    SELECT raw_path AS path, sha256, sidecar::text, true AS is_needed FROM raw_objects
-    UNION ALL SELECT path, sha256, NULL, true FROM dataset_packs
-    UNION ALL SELECT path, sha256, NULL, state = 'open' FROM quarantine"""
 
 
 class _Manifest(msgspec.Struct, frozen=True):
@@ -76,7 +70,7 @@ class Restored:
 
 
 def backup(home: Home, folder: str | os.PathLike[str], reporter: Reporter | None = None) -> Copied:
-    """Into a new folder, or over an earlier backup of this home, which stays whole until this one is."""
+    """Back up into a new folder, or update a backup of this home, which stays whole until the end."""
     require_home(home)
     target = Disk(Path(folder).expanduser().resolve())
     if target.root.is_relative_to(home.root / "data") or home.root.is_relative_to(target.root):
@@ -86,10 +80,10 @@ def backup(home: Home, folder: str | os.PathLike[str], reporter: Reporter | None
     target.make_private_folder("")
     with locked(target.root / _LOCK), home.database.connect() as connection:
         earlier = _read_manifest(target) if (target.root / MANIFEST).exists() else None
-        if earlier and earlier.first_run_at not in (None, _first_run_at(connection)):
+        if earlier and earlier.first_run_at not in (None, job_runs.first_created_at(connection)):
             raise UsageError(f"{target.root} is the backup of another home or database. Name a new folder.")
-        sources = held_sources(home, connection)
-        _adopt_unknown(home, connection, sources, reporter)
+        names = [source.name for source in sources.held(home, connection)]
+        _adopt_unknown(home, connection, names, reporter)
         if lacked := _lacked(connection, target, earlier):
             raise UsageError(
                 f"{target.root} is a later backup than this home, or that of another: it has {lacked}, "
@@ -97,11 +91,9 @@ def backup(home: Home, folder: str | os.PathLike[str], reporter: Reporter | None
             )
         scratch = Scratch(target, "backup")
         scratch.clear()
-        sound = [source for source in sources if not loose_checkpoints.is_damaged(home.disk, source)]
+        sound = [name for name in names if not checkpoints.file_is_damaged(home.disk, name)]
         # Before the snapshot, so that they are never ahead of it.
-        _copy_plain(
-            home.disk, scratch, [SETTINGS_FILE, identity.ID_FILE, *map(paths.loose_checkpoints, sound)]
-        )
+        _copy_plain(home.disk, scratch, [SETTINGS_FILE, identity.ID_FILE, *map(paths.checkpoint_file, sound)])
         manifest, copied = _take_snapshot(home, connection, scratch, reporter)
         target.publish({scratch.write("raw", [msgspec.json.format(msgspec.json.encode(manifest))]): MANIFEST})
         for older in {file.name for file in target.root.glob("database-*.dump")} - {manifest.dump}:
@@ -111,7 +103,7 @@ def backup(home: Home, folder: str | os.PathLike[str], reporter: Reporter | None
 
 
 def restore(home: Home, folder: str | os.PathLike[str], reporter: Reporter | None = None) -> Restored:
-    """A home with an empty database gets everything. The backup's own home gets the files that it lost."""
+    """Restore everything into a home with an empty database, or lost files into the backup's own home."""
     origin = Disk(Path(folder).expanduser().resolve())
     manifest = _read_manifest(origin)
     if home.root.is_relative_to(origin.root):
@@ -121,7 +113,7 @@ def restore(home: Home, folder: str | os.PathLike[str], reporter: Reporter | Non
     accepted = {Mismatch.LOST_DATABASE, Mismatch.OLDER_FILES}
     home = Home(home.root, accepts=accepted)
     with _connect_as_it_is(home) as connection:
-        first_run_at = _first_run_at(connection)
+        first_run_at = job_runs.first_created_at(connection)
         is_home = (home.root / "data").exists() or (home.root / SETTINGS_FILE).exists()
         if first_run_at and not (first_run_at == manifest.first_run_at and is_home):
             raise UsageError(
@@ -134,51 +126,49 @@ def restore(home: Home, folder: str | os.PathLike[str], reporter: Reporter | Non
 
     home = Home(home.root, accepts=accepted)  # which upgrades the schema of an older release
     with home.database.connect() as connection:
-        sources = held_sources(home, connection)
-        for source in (name for name in sources if not is_provider(name)):
-            for private in (paths.raw_folder, paths.artifact_folder, paths.quarantine_folder):
-                home.disk.make_private_folder(private(source))
+        held = sources.held(home, connection)
+        names = [source.name for source in held]
+        for private in (folder for source in held for folder in source.private_folders()):
+            home.disk.make_private_folder(private)
         # The second case is a restore that was interrupted after it had loaded the dump.
-        if not first_run_at or not (identity.is_claimed(connection) or identity.holds_raw(home.disk)):
-            _begin_histories(connection, origin, sources)
-        if not sources:
+        if not first_run_at or not (identity.is_claimed(connection) or raw_files.holds_raw(home.disk)):
+            _begin_histories(home, connection, origin, names)
+        if not held:
             return Restored(manifest.made_at, not first_run_at, Copied(), [])
         # Temporary files need a live run as their owner, or another command would clear them away.
-        with Run(home, sources[0], "restore", Mode.IMPORT, reporter=reporter) as run:
-            copied = _copy_kept(connection, origin, run.scratch, reporter)
-            plain = [SETTINGS_FILE, *map(paths.loose_checkpoints, sources)]
+        with Run(home, names[0], "restore", Mode.IMPORT, reporter=reporter) as run:
+            copied = _copy_kept(home, connection, origin, run.scratch, reporter)
+            plain = [SETTINGS_FILE, *map(paths.checkpoint_file, names)]
             _copy_plain(origin, run.scratch, [path for path in plain if not (home.root / path).exists()])
-    return Restored(manifest.made_at, not first_run_at, copied, rebuild(home, sources, reporter))
+    return Restored(manifest.made_at, not first_run_at, copied, rebuild(home, names, reporter))
 
 
-def _begin_histories(connection: Connection, backup: Disk, sources: list[str]) -> None:
-    """Keep each dataset from using again the version numbers that it gave out after the backup."""
-    names = {name for name in sources if not is_provider(name)}
+def _begin_histories(home: Home, connection: Connection, backup: Disk, names: list[str]) -> None:
+    """Keep each source from reusing the version numbers that it gave out after the backup."""
     with suppress(UsageError):  # settings that name a plug-in which is not installed yet
-        names |= set(read_settings(backup.root).documents)
-    for name in names:
-        histories.begin(connection, name)
+        names = [*names, *(source.name for source in sources.that_are_on(Home(backup.root)))]
+    for name in set(names):
+        sources.get(home, name).begin_history(connection)
 
 
 def _lacked(connection: Connection, backup: Disk, manifest: _Manifest | None) -> str | None:
-    """Something that the backup holds and the database does not."""
+    """Name something that the backup holds and the database does not."""
     if manifest and manifest.last_run and not _has_last_run(connection, manifest):
         return f"the run {manifest.last_run[0]}"
     # An interrupted backup, or one of an earlier release, names no run.
-    for source in identity.raw_sources(backup):
+    for source in raw_files.sources(backup):
         if unknown := recovery.unknown_paths(backup, connection, source, everywhere=True):
             return unknown[0]
     return None
 
 
 def _has_last_run(connection: Connection, manifest: _Manifest) -> bool:
-    query = "SELECT EXISTS (SELECT FROM public.job_runs WHERE run_id = %s AND created_at = %s)"
-    return not manifest.last_run or bool(value(connection, query, manifest.last_run))
+    return not manifest.last_run or job_runs.exists(connection, *manifest.last_run)
 
 
 def _require_own_files(home: Home, backup: Disk) -> None:
     """Refuse to mix a backup with the raw data of another home, or of another history of this one."""
-    if not identity.holds_raw(home.disk):
+    if not raw_files.holds_raw(home.disk):
         return
     ids = {identity.read_id(home.disk), identity.read_id(backup)} - {None}
     if found := identity.ID_FILE if len(ids) > 1 else identity.first_rival(home.disk, backup):
@@ -191,7 +181,7 @@ def _require_own_files(home: Home, backup: Disk) -> None:
 def _take_snapshot(
     home: Home, connection: Connection, scratch: Scratch, reporter: Reporter | None
 ) -> tuple[_Manifest, Copied]:
-    """The dump, and the files that it names."""
+    """Dump the database, and copy the files that the dump names."""
     target = scratch.disk
     with connection.transaction():
         connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
@@ -200,10 +190,9 @@ def _take_snapshot(
         unfinished = scratch.write("raw", [])
         with (target.root / unfinished).open("wb") as file:
             dumps.dump(connection, home.database.url(), snapshot, file)
-        copied = _copy_kept(connection, home.disk, scratch, reporter)
-        first_run_at, revision = _first_run_at(connection), _schema_revision(connection)
-        query = "SELECT run_id, created_at FROM job_runs ORDER BY number DESC LIMIT 1"
-        last_run = connection.execute(query).fetchone()
+        copied = _copy_kept(home, connection, home.disk, scratch, reporter)
+        first_run_at, revision = job_runs.first_created_at(connection), _schema_revision(connection)
+        last_run = job_runs.latest(connection)
     sha256 = str(target.sha256(unfinished))
     manifest = _Manifest(made_at, first_run_at, f"database-{sha256[:12]}.dump", sha256, revision, last_run)
     target.publish({unfinished: manifest.dump})
@@ -211,7 +200,7 @@ def _take_snapshot(
 
 
 def _load_dump(home: Home, connection: Connection, origin: Disk, manifest: _Manifest) -> None:
-    """The dump replaces only what it has itself, so another release's schema would be left in part."""
+    """Load the dump. Another release's schema is refused, since the dump would replace only part of it."""
     revision = _schema_revision(connection)
     if revision not in (None, manifest.schema_revision):
         raise UsageError(
@@ -236,22 +225,13 @@ def _read_manifest(disk: Disk) -> _Manifest:
 
 
 def _connect_as_it_is(home: Home) -> Connection:
-    """Without making RARA's tables."""
+    """Connect without making or migrating RARA's tables."""
     try:
         return psycopg.connect(home.database.url(), autocommit=True, connect_timeout=10)
     except psycopg.OperationalError as error:
         raise UnavailableError(
             mask(f"Cannot connect to PostgreSQL: {error}\nCheck RARA_DATABASE_URL.")
         ) from None
-
-
-def _first_run_at(connection: Connection) -> datetime | None:
-    if not value(connection, "SELECT to_regclass('public.job_runs')"):
-        return None
-    first: datetime | None = value(
-        connection, "SELECT created_at FROM public.job_runs ORDER BY number LIMIT 1"
-    )
-    return first
 
 
 def _schema_revision(connection: Connection) -> str | None:
@@ -261,16 +241,16 @@ def _schema_revision(connection: Connection) -> str | None:
     return revision
 
 
-def _adopt_unknown(home: Home, connection: Connection, sources: list[str], reporter: Reporter | None) -> None:
-    """Raw that the database lacks, after a crash or its loss, would otherwise be left out."""
-    for source in sources:
+def _adopt_unknown(home: Home, connection: Connection, names: list[str], reporter: Reporter | None) -> None:
+    """Register the raw files that the database lacks, as after a crash, so that the backup has them."""
+    for source in names:
         if checks.unknown_paths(home, connection, source):
             with Run(home, source, f"{source}_recovery", Mode.BACKFILL, reporter=reporter) as run:
                 RawStore(run, connection).catch_up(everywhere=True)
 
 
 def _copy_plain(origin: Disk, scratch: Scratch, names: list[str]) -> None:
-    """They keep their modes, since a URL in `rara.toml` may hold a password."""
+    """Copy files with their modes, since a URL in `rara.toml` may hold a password."""
     found = [name for name in names if (origin.root / name).is_file()]
     moves = {scratch.write("raw", file_pieces(origin.root / name)): name for name in found}
     for temporary, name in moves.items():
@@ -278,19 +258,22 @@ def _copy_plain(origin: Disk, scratch: Scratch, names: list[str]) -> None:
     scratch.disk.publish(moves)
 
 
-def _copy_kept(connection: Connection, origin: Disk, scratch: Scratch, reporter: Reporter | None) -> Copied:
-    """Only bytes that match the catalog's checksum are copied, so damage never replaces a sound copy."""
+def _copy_kept(
+    home: Home, connection: Connection, origin: Disk, scratch: Scratch, reporter: Reporter | None
+) -> Copied:
+    """Copy the files that match the catalog's checksum, so that damage never replaces a sound copy."""
     copied, target = Copied(), scratch.disk
     advance = (reporter or Reporter()).progress("copy: files", None)
 
     def copy(row: Row) -> tuple[Row, int | None, list[tuple[str, str]]]:
-        """The bytes copied, None for a loss, and the temporary files with their names."""
+        """Return the row, the bytes copied (None if no copy is sound), and the files to move into place."""
         path = paths.inside(row["path"])
         area: paths.Area = next(each for each in paths.AREAS if path.startswith(f"data/{each}/"))
         size: int | None = 0
         moves = []
-        if target.sha256(path) != row["sha256"]:
-            spooled = scratch.spool(area, _pieces(origin, path))
+        ref = raw_files.Ref(path, row["sha256"])
+        if raw_files.open(target, ref).problem():
+            spooled = scratch.spool(area, raw_files.open(origin, ref).unchecked_pieces())
             size = spooled.size if spooled.sha256 == row["sha256"] else None
             moves += [] if size is None else [(spooled.path, path)]
         if beside := _beside(origin, target, row):
@@ -305,7 +288,12 @@ def _copy_kept(connection: Connection, origin: Disk, scratch: Scratch, reporter:
             target.publish(moves)
             moves.clear()
 
-    for row, size, moves in in_threads(copy, _kept_files(connection)):
+    made = [
+        {"path": path, "sha256": sha256, "sidecar": None, "is_needed": True}
+        for source in sources.held(home, connection)
+        for path, sha256 in source.kept_files(connection).items()
+    ]
+    for row, size, moves in in_threads(copy, chain(checks.kept_files(connection), made)):
         for temporary, path in moves:
             (payloads if path == row["path"] else others)[temporary] = path
         if size is None:
@@ -321,19 +309,11 @@ def _copy_kept(connection: Connection, origin: Disk, scratch: Scratch, reporter:
     return copied
 
 
-def _kept_files(connection: Connection) -> Iterator[Row]:
-    return connection.cursor(row_factory=dict_row).stream(_KEPT_FILES, size=500)
-
-
-def _pieces(disk: Disk, path: str) -> Pieces:
-    return file_pieces(disk.root / path) if (disk.root / path).is_file() else []
-
-
 def _beside(origin: Disk, target: Disk, row: Row) -> tuple[str, bytes] | None:
-    """A payload's sidecar or a quarantined file's reason, if the target needs it."""
+    """Return a payload's sidecar or a quarantined file's reason, if the target needs it."""
     if row["sidecar"]:
         path, content = paths.sidecar(row["path"]), checks.sidecar_bytes(row["sidecar"])
-        return None if target.sha256(path) == hashlib.sha256(content).hexdigest() else (path, content)
+        return (path, content) if raw_files.sidecar_problem(target, row["path"], content) else None
     path = paths.quarantine_reason(row["path"])
     is_wanted = (origin.root / path).is_file() and not (target.root / path).exists()
     return (path, (origin.root / path).read_bytes()) if is_wanted else None

@@ -3,11 +3,11 @@
 import json
 
 from rara_assets.contracts.states import Mode
-from rara_assets.datasets.checks import faults
 from rara_assets.datasets.reading import Dataset
 from rara_assets.datasets.sync import SyncOptions, sync
 from rara_assets.runs.run import Run
 from rara_assets.testing.fake_connector import FakeSource
+from rara_assets.upkeep.verify import verify
 
 
 class Lane:
@@ -71,7 +71,7 @@ class Lane:
         return self.home.sql("SELECT * FROM quarantine WHERE state = %s ORDER BY reason", [state])
 
     def faults(self):
-        return list(faults(self.home.open(), self.name))
+        return verify(self.home.open(), [self.name]).faults
 
     def packs(self, area="datasets"):
         return sorted((self.home.root / "data" / area / self.name).rglob("*.pack"))

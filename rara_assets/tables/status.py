@@ -1,19 +1,19 @@
-"""Why a market data source has no rows for a day: closed, not listed, not yet published or missing."""
+"""Reports what a provider holds, and why a day has no rows: closed, not listed, unpublished or missing."""
 
+import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from itertools import groupby
 from typing import Any
 
-import polars as pl
-
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.states import Mode
 from rara_assets.contracts.tables import Table
-from rara_assets.database.connections import Connection
+from rara_assets.database.connections import Connection, Row, rows
 from rara_assets.home import Home
 from rara_assets.providers.port import Entity, Provider, Request
 from rara_assets.raw.checkpoints import Coverage
@@ -27,7 +27,7 @@ _Seen = dict[str, tuple[date, date, int]]  # by entity: its first and last day w
 
 @dataclass(frozen=True)
 class EntityGaps:
-    """Of one symbol or facility. Only `missing` are holes: the other days were asked for, and are empty."""
+    """Counts the empty days of one symbol or facility. All but the `missing` ones were asked for."""
 
     name: str
     stream: str
@@ -46,21 +46,49 @@ class Gaps:
     entities: list[EntityGaps]  # those that lack any trading day
 
 
-def _open_days(home: Home, connection: Connection, provider: Provider[Any]) -> list[date]:
-    holdings = CatalogHoldings(home.disk, connection, provider.spec.name)
-    return sorted(set(provider.gaps(holdings, Request(Mode.POLL, provider.start(holdings), clock.today()))))
+def status(home: Home, connection: Connection, source: str) -> Row:
+    """Return a provider's dates, rows and sizes, the days that a sync would ask for, and its gaps."""
+    provider, is_on = home.provider(source), source in home.settings.providers
+    (held,) = rows(
+        connection,
+        """SELECT min(logical_date) AS first_date, max(logical_date) AS latest_date,
+               coalesce(sum(rows), 0)::bigint AS rows,
+               (SELECT coalesce(sum(bytes), 0)::bigint FROM parquet_manifest
+                WHERE table_name = ANY(%(tables)s)) AS parquet_bytes,
+               (SELECT coalesce(sum(pg_total_relation_size(to_regclass(name || suffix))), 0)::bigint
+                FROM unnest(%(tables)s::text[]) name, unnest('{"",_history}'::text[]) suffix)
+                   AS postgres_bytes
+           FROM table_partitions WHERE source = %(source)s""",
+        {"source": source, "tables": [table.name for table in provider.spec.tables]},
+    )
+    found = {"source": source, "on": is_on, **held, "staging_bytes": _staging_bytes(home, source), "gaps": []}
+    if is_on:
+        days = find_gaps(home, connection, provider)
+        found |= {"gaps": days.open_days, "days": days}
+    return found
+
+
+def _staging_bytes(home: Home, source: str) -> int:
+    """Measure staging on the disk, since users may delete it."""
+    folders = os.walk(home.disk.full(f"data/staging/{source}"))
+    total = 0
+    for folder, _, names in folders:
+        for name in names:
+            with suppress(FileNotFoundError):
+                total += os.stat(f"{folder}/{name}").st_size  # noqa: PTH116
+    return total
 
 
 def find_gaps(
     home: Home, connection: Connection, provider: Provider[Any], *, count_rows: bool = True
 ) -> Gaps:
-    """Without `count_rows` it reads no data, and so finds only the missing days."""
+    """Sort the days without rows by their reason. Without `count_rows` it finds only the missing ones."""
     spec, today = provider.spec, clock.today()
-    lacking = _open_days(home, connection, provider)
-    if not spec.trading_days_only:
-        return Gaps(lacking, 0, [], lacking, [])
     holdings = CatalogHoldings(home.disk, connection, spec.name)
     start = provider.start(holdings)
+    lacking = sorted(set(provider.gaps(holdings, Request(Mode.POLL, start, today))))
+    if not spec.trading_days_only:
+        return Gaps(lacking, 0, [], lacking, [])
     days = holdings.trading_days(start, today)
     overdue = [day for day in days if spec.publication.is_overdue(day)]
     entities = provider.entities(holdings)
@@ -79,7 +107,7 @@ def find_gaps(
 
 
 def describe_missing(gaps: Gaps) -> list[str]:
-    """A sentence for each set of entities that lack the same days."""
+    """Write a sentence for each set of entities that lack the same days."""
     sharing: dict[tuple[str, tuple[Span, ...], int], list[str]] = {}
     for each in gaps.entities:
         if each.missing:
@@ -94,7 +122,7 @@ def describe_missing(gaps: Gaps) -> list[str]:
 
 
 def describe_empty(gaps: Gaps) -> list[str]:
-    """The days without rows that are no holes."""
+    """Describe the days that have no rows for a good reason."""
     kinds = {
         "Not listed": [(each, each.not_listed_days) for each in gaps.entities],
         "Listed, with no trades": [(each, each.no_trade_days) for each in gaps.entities],
@@ -128,7 +156,7 @@ def _entity_gaps(
 ) -> list[EntityGaps]:
     @cache
     def split(complete: Coverage, since: date) -> tuple[list[date], list[Span], int]:
-        """Most entities share their coverage, so a large universe costs little more than one symbol."""
+        """Split the days into held ones and holes. It is cached, since most entities share their coverage."""
         held, holes, own = [], [], days[bisect_left(days, since) :]
         for is_held, group in groupby(own, complete.__contains__):
             stretch = list(group)
@@ -158,7 +186,7 @@ def _entity_gaps(
 def _days_with_rows(
     home: Home, connection: Connection, table: Table, names: set[str], first: date, last: date
 ) -> _Seen | None:
-    """The table is partitioned by day, and its key begins with the entity."""
+    """Find each entity's days with rows, in a table partitioned by day whose key begins with the entity."""
     entity, day = table.key[0], table.partition_by[0]
     where = "table_name = %s AND partition[1] BETWEEN %s AND %s AND rows > 0"
     parameters = [table.name, str(first), str(last)]
@@ -175,6 +203,8 @@ def _days_with_rows(
     )
     if not (files := [home.root / path for (path,) in found]):
         return {}
+    import polars as pl
+
     try:
         summary = (
             pl.scan_parquet(
@@ -190,5 +220,5 @@ def _days_with_rows(
             .collect(engine="streaming")
         )
     except (pl.exceptions.PolarsError, FileNotFoundError):
-        return None  # `rara verify` and the asset checks tell of that
+        return None  # `rara verify` and the asset checks report that
     return {name: (since, until, count) for name, since, until, count in summary.iter_rows()}

@@ -1,0 +1,60 @@
+"""Makes a provider's staging files, tables and Parquet again from raw, offline."""
+
+import contextlib
+from datetime import date
+
+from psycopg import sql
+
+from rara_assets.contracts.secrets import Secrets
+from rara_assets.contracts.states import Mode, Stage
+from rara_assets.contracts.tables import Table
+from rara_assets.database import record_tables
+from rara_assets.database.connections import Connection, lock, raw_lock_group
+from rara_assets.providers.port import Request
+from rara_assets.providers.registry import is_plug_in, provider_spec
+from rara_assets.raw import checkpoints, checks, recovery, store
+from rara_assets.runs.run import Run
+from rara_assets.tables import derived
+from rara_assets.tables.checks import recorded_partitions, stray_files
+from rara_assets.tables.pipeline import ingest
+
+
+def rebuild(run: Run, first: date, last: date) -> None:
+    """Replay the raw objects of these days. For all days, also remove what no raw object gives."""
+    home, spec = run.home, provider_spec(run.source)
+    provider = spec.build(spec.settings_type(), home.root, Secrets({}))
+    is_whole = (first, last) == (date.min, date.max)
+    with home.database.connect() as connection:
+        if is_plug_in(run.source):
+            record_tables.ensure(connection, run.source, spec.tables)
+        checks.repair(run, connection, first, last)
+        store.RawStore(run, connection).catch_up(everywhere=True)
+        with connection.transaction():
+            lock(connection, raw_lock_group(run.source))
+            checkpoints.repair_file(run, connection)
+        for table in spec.tables if is_whole else ():
+            _remove_stray_rows(run, connection, table)
+        ingest(run, provider, Request(Mode.BACKFILL, first, last), (Stage.STAGING, Stage.STRUCTURED))
+        for table in spec.tables if is_whole else ():
+            _set_aside_stray_files(run, connection, table)
+
+
+def _remove_stray_rows(run: Run, connection: Connection, table: Table) -> None:
+    """Delete the rows of partitions that no raw object feeds, since a replay never visits those."""
+    statement = sql.SQL(
+        """DELETE FROM {0} WHERE {1} IN (
+               SELECT part FROM (SELECT DISTINCT {1} AS part FROM {0}) held WHERE NOT EXISTS (
+                   SELECT FROM ({2}) recorded WHERE recorded.part = held.part AND inputs <> '{{}}'))"""
+    )
+    column, recorded = sql.Identifier(table.partition_by[0]), sql.SQL(recorded_partitions(table))
+    for name in (table.name, table.history_name) if table.in_postgres else ():
+        named = statement.format(sql.Identifier(name), column, recorded)
+        run.count(rows_removed=connection.execute(named).rowcount)
+
+
+def _set_aside_stray_files(run: Run, connection: Connection, table: Table) -> None:
+    for path in stray_files(run.home, connection, table):
+        with connection.transaction(), contextlib.suppress(FileNotFoundError):
+            lock(connection, table.name)
+            if not derived.parquet_files(connection, "path = %s", [path]):
+                recovery.set_aside_leftover(run, connection, path, "No raw object gives this file.")
