@@ -19,7 +19,7 @@ from rara_assets.contracts.errors import RaraWarning, TerminalError
 from rara_assets.contracts.tables import Column, Kind, Partition, Table
 from rara_assets.database.connections import Connection, Row, lock, rows, staging_lock_group, value
 from rara_assets.home import Home
-from rara_assets.providers.registry import provider_spec
+from rara_assets.providers.registry import build_provider, provider_spec
 from rara_assets.raw import checks as raw_checks
 from rara_assets.raw import raw_objects
 from rara_assets.raw.checks import HAS_KNOWN_INPUTS, RawCheck, in_threads, streamed
@@ -344,7 +344,7 @@ def stray_files(home: Home, connection: Connection, table: Table) -> list[str]:
 
 
 def check_set_up(home: Home, name: str) -> str:
-    provider_spec(name).build(home.settings.providers[name], home.root, home.secrets).endpoint()
+    build_provider(provider_spec(name), home.settings.providers[name], home.root, home.secrets).endpoint()
     return "It has the keys and settings that it needs."
 
 

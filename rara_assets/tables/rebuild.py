@@ -11,7 +11,7 @@ from rara_assets.contracts.tables import Table
 from rara_assets.database import record_tables
 from rara_assets.database.connections import Connection, lock, raw_lock_group
 from rara_assets.providers.port import Request
-from rara_assets.providers.registry import is_plug_in, provider_spec
+from rara_assets.providers.registry import build_provider, plug_in_tables, provider_spec
 from rara_assets.raw import checkpoints, checks, recovery, store
 from rara_assets.runs.run import Run
 from rara_assets.tables import derived
@@ -22,11 +22,11 @@ from rara_assets.tables.pipeline import ingest
 def rebuild(run: Run, first: date, last: date) -> None:
     """Replay the raw objects of these days. For all days, also remove what no raw object gives."""
     home, spec = run.home, provider_spec(run.source)
-    provider = spec.build(spec.settings_type(), home.root, Secrets({}))
+    provider = build_provider(spec, spec.settings_type(), home.root, Secrets({}))
     is_whole = (first, last) == (date.min, date.max)
     with home.database.connect() as connection:
-        if is_plug_in(run.source):
-            record_tables.ensure(connection, run.source, spec.tables)
+        if tables := plug_in_tables(run.source):
+            record_tables.ensure(connection, run.source, tables)
         checks.repair(run, connection, first, last)
         store.RawStore(run, connection).catch_up(everywhere=True)
         with connection.transaction():

@@ -16,7 +16,7 @@ from rara_assets.contracts.tables import Partition, Table
 from rara_assets.database import records
 from rara_assets.database.connections import Connection, lock, value
 from rara_assets.home import Home
-from rara_assets.providers.registry import provider_spec
+from rara_assets.providers.registry import build_provider, provider_spec
 from rara_assets.raw import raw_objects
 from rara_assets.raw.raw_files import DamagedRawError
 from rara_assets.runs.source import Fault, FaultKind
@@ -80,7 +80,7 @@ class _RowCheck:
     def __init__(self, home: Home, connection: Connection, source: str, folder: Path) -> None:
         self._disk, self._connection, self._source = home.disk, connection, source
         spec = provider_spec(source)
-        self._provider = spec.build(spec.settings_type(), home.root, Secrets({}))
+        self._provider = build_provider(spec, spec.settings_type(), home.root, Secrets({}))
         self._tables = {table: _Parsed(table, folder) for table in spec.tables}
         self._seen: set[int] = set()
         self._damaged: set[int] = set()
