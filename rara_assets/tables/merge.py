@@ -41,7 +41,7 @@ class _Kept:
 
 
 class Replays:
-    """Parses earlier objects for a table's replays, each only once, since one may feed years of partitions."""
+    """Parses each earlier object for a table only once, since one may feed years of partitions."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
