@@ -145,8 +145,8 @@ def ensure(connection: Connection, source: str, tables: Sequence[Table]) -> None
             )
 
 
-def drop(connection: Connection, source: str) -> list[str]:
-    """Drop the source's plug-in tables and their records. Return their files, for the caller to remove."""
+def drop_all(connection: Connection, source: str) -> list[str]:
+    """Drop the source's plug-in tables and their functions, and return their names."""
     lock(connection, "plug_in_tables")
     stored = _stored(connection, source)
     try:
@@ -159,6 +159,11 @@ def drop(connection: Connection, source: str) -> list[str]:
             f"Nothing was touched, because {error.diag.message_detail}. Drop that first."
         ) from None
     connection.execute("DELETE FROM plug_in_tables WHERE source = %s", [source])
+    return list(stored)
+
+
+def drop(connection: Connection, source: str) -> list[str]:
+    stored = drop_all(connection, source)
     connection.execute("DELETE FROM table_partitions WHERE table_name = ANY(%s)", [list(stored)])
     connection.execute(
         "UPDATE raw_objects SET parser_version = 0, updated_at = now() WHERE source = %s", [source]

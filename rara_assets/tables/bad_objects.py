@@ -15,7 +15,7 @@ from rara_assets.contracts.tables import Table
 from rara_assets.database.connections import Connection
 from rara_assets.home import Home
 from rara_assets.providers.port import OddRecord, Provider
-from rara_assets.providers.registry import provider_spec
+from rara_assets.providers.registry import build_provider, provider_spec
 from rara_assets.raw import quarantine, raw_files
 from rara_assets.raw.raw_files import DamagedRawError
 from rara_assets.raw.raw_objects import RawObject
@@ -190,7 +190,7 @@ def _wait_for(child: Child) -> str | None:
 def main(descriptor: str, root: str, source: str) -> None:
     channel, home = channel_to_parent(descriptor), Home(root)
     spec = provider_spec(source)
-    provider = spec.build(spec.settings_type(), home.root, Secrets({}))
+    provider = build_provider(spec, spec.settings_type(), home.root, Secrets({}))
     with suppress(EOFError, ConnectionError):
         while True:
             channel.send(None)

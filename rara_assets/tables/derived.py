@@ -79,6 +79,17 @@ def forget_parquet_files(connection: Connection, paths: Collection[str]) -> None
         connection.execute("DELETE FROM parquet_manifest WHERE path = ANY(%s)", [list(paths)])
 
 
+def forget_tables(connection: Connection, table_names: list[str]) -> set[str]:
+    """Delete every record of these tables. Return their files, for the caller to remove."""
+    delete = "DELETE FROM {} WHERE table_name = ANY(%s)"
+    connection.execute(delete.format("table_partitions"), [table_names])
+    return {
+        path
+        for catalog in ("parquet_manifest", "staging_writes")
+        for (path,) in connection.execute(delete.format(catalog) + " RETURNING path", [table_names])
+    }
+
+
 def staging_files(connection: Connection, where: str, parameters: list[Any]) -> list[StagingWrite]:
     """Return the latest write of each file."""
     latest = f"SELECT DISTINCT ON (path) * FROM staging_writes WHERE {where} ORDER BY path, number DESC"
