@@ -49,6 +49,12 @@ def on_or_held(home: Home, connection: Connection) -> list[Source]:
     ]
 
 
+def switchable(home: Home, connection: Connection) -> list[Source]:
+    """Return the sources that have a state: those of documents that are on or held, then providers that are on."""
+    documents = [each for each in on_or_held(home, connection) if isinstance(each, DatasetSource)]
+    return [*documents, *(TableSource(home, name) for name in home.settings.providers)]
+
+
 def held(home: Home, connection: Connection, named: Sequence[str] = ()) -> list[Source]:
     """Return the named sources, or else all that the home holds data of, whatever its settings say."""
     found = job_runs.sources(connection) | checkpoints.sources(connection)

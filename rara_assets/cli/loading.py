@@ -12,6 +12,8 @@ from rara_assets.contracts.states import RunStatus
 from rara_assets.home import Home
 from rara_assets.orchestration import commands
 from rara_assets.runs.run import Result
+from rara_assets.runs.source import Work
+from rara_assets.tables.source import TableSource, empty_tables
 from rara_assets.runs.watchdog import as_command
 
 _COUNTS = {
@@ -103,12 +105,12 @@ def import_(
     Example:
       rara import finra downloads/CNMSshvol*.txt
     """
-    from rara_assets.orchestration.provider_commands import import_files
     from rara_assets.tables.imports import ImportRequest
 
     request = ImportRequest(paths, replace, {"facility": facility} if facility else {})
+    provider = TableSource(home, source)
     with as_command(), TerminalReporter() as reporter:
-        result = import_files(home, source, request, reporter)
+        result = provider.import_files(commands.launcher(provider, reporter), request)
     report(home, [result], as_json)
 
 
@@ -123,11 +125,7 @@ def remake(source: str, home: Home, as_json: bool) -> None:
     Example:
       rara remake rates
     """
-    from rara_assets.orchestration.launch import launch_provider
-    from rara_assets.runs.run import Result
-    from rara_assets.tables.source import empty_tables
-
     empty_tables(home, source)
     with TerminalReporter() as reporter:
-        result = Result.of(launch_provider(home, source, None, reporter))
+        result = commands.launcher(TableSource(home, source), reporter)(Work())
     report(home, [result], as_json)

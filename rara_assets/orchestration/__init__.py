@@ -1,1 +1,1 @@
-"""Assets, IO managers and runs: the only package that imports Dagster."""
+"""Shows each `Source` to Dagster, and runs it there. Only this package imports Dagster."""

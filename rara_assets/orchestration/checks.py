@@ -1,103 +1,65 @@
-"""The asset checks of each source's last asset: lineage, reconciliation, freshness and gaps."""
+"""The asset checks of each source's last asset, and the sensor that evaluates them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+import time
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 
 import dagster as dg
+import msgspec
 
+from rara_assets import sources
+from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.secrets import storable
-from rara_assets.database.connections import Connection
 from rara_assets.home import Home
-from rara_assets.orchestration.names import CHECKS_SUFFIX, chain_keys, stem
-from rara_assets.orchestration.resources import RESOURCE_KEY
-from rara_assets.providers.registry import provider_names
-from rara_assets.query import spot_checks
-from rara_assets.query.status import staleness
-from rara_assets.tables.gaps import describe_missing, find_gaps
+from rara_assets.orchestration.names import CHECKS_SUFFIX, RESOURCE_KEY, asset_keys, stem
+from rara_assets.runs import job_runs
+from rara_assets.runs.source import Source
 
 _FAULTS_SHOWN = 10
+_CHECKED_EVERY = timedelta(minutes=15)
+_TICK_SECONDS = 20
 
 
-@dataclass(frozen=True)
-class _Check:
-    name: str
-    description: str
-    faults: Callable[[Home, Connection, str], Iterable[str]]
-    severity: dg.AssetCheckSeverity = dg.AssetCheckSeverity.ERROR
+class _Checked(msgspec.Struct):
+    at: datetime
+    finished_runs: int
+    results: dict[str, str]
 
 
-def _stale(home: Home, connection: Connection, source: str) -> list[str]:
-    return [reason] if (reason := staleness(home, connection, source)) else []
-
-
-def _missing(home: Home, connection: Connection, source: str) -> list[str]:
-    return describe_missing(find_gaps(home, connection, home.provider(source), count_rows=False))
-
-
-_lineage, _reconciliation = partial(_Check, "lineage"), partial(_Check, "reconciliation")
-_FRESHNESS = _Check(
-    "freshness", "It holds what the source last published.", _stale, dg.AssetCheckSeverity.WARN
-)
-_GAPS = _Check(
-    "gaps", "No symbol lacks a published trading day since the start.", _missing, dg.AssetCheckSeverity.WARN
-)
-_OF_PROVIDERS = (
-    _lineage("The latest rows lead to stored raw objects.", spot_checks.provider_lineage),
-    _reconciliation(
-        "The latest partitions have the rows that were written to each store, and nothing is in quarantine.",
-        spot_checks.provider_reconciliation,
-    ),
-)
-_OF_DOCUMENTS = (
-    _lineage("The latest versions lead to stored packs and pages.", spot_checks.document_lineage),
-    _reconciliation(
-        "Every page that was fetched is published, and nothing is in quarantine.",
-        spot_checks.document_reconciliation,
-    ),
-    _FRESHNESS,
-)
-
-
-def _checks_of(home: Home, source: str) -> tuple[_Check, ...]:
-    if source not in provider_names():
-        return _OF_DOCUMENTS
-    return (*_OF_PROVIDERS, _FRESHNESS, _GAPS) if source in home.settings.providers else _OF_PROVIDERS
-
-
-def evaluations(home: Home, source: str) -> Iterator[dg.AssetCheckEvaluation]:
+def evaluations(home: Home, name: str) -> Iterator[dg.AssetCheckEvaluation]:
+    source = sources.get(home, name)
     with home.database.connect() as connection:
-        for check in _checks_of(home, source):
+        for check in source.quick_checks():
             try:
-                faults = list(check.faults(home, connection, source))
+                faults = list(check.problems(connection))
             except RaraError as error:
                 faults = [str(error)]
             more = [f"And {len(faults) - _FAULTS_SHOWN} more."] if len(faults) > _FAULTS_SHOWN else []
             shown = " ".join(map(storable, [*faults[:_FAULTS_SHOWN], *more]))
             yield dg.AssetCheckEvaluation(
-                asset_key=chain_keys(source)[-1],
+                asset_key=asset_keys(source)[-1],
                 check_name=check.name,
                 passed=not faults,
-                severity=check.severity,
+                severity=dg.AssetCheckSeverity["WARN" if check.is_warning else "ERROR"],
                 metadata={"faults": dg.MetadataValue.text(shown or "None.")},
             )
 
 
-def source_checks(home: Home, source: str) -> dg.AssetChecksDefinition:
-    key = chain_keys(source)[-1]
+def source_checks(source: Source) -> dg.AssetChecksDefinition:
+    key = asset_keys(source)[-1]
 
     @dg.multi_asset_check(
         name=stem(source) + CHECKS_SUFFIX,
         specs=[
             dg.AssetCheckSpec(check.name, asset=key, description=check.description)
-            for check in _checks_of(home, source)
+            for check in source.quick_checks()
         ],
         can_subset=True,
         required_resource_keys={RESOURCE_KEY},
     )
     def checks(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
-        for each in evaluations(getattr(context.resources, RESOURCE_KEY).home, source):
+        for each in evaluations(getattr(context.resources, RESOURCE_KEY).home, source.name):
             if each.asset_check_key in context.selected_asset_check_keys:
                 yield dg.AssetCheckResult(
                     asset_key=key,
@@ -108,3 +70,39 @@ def source_checks(home: Home, source: str) -> dg.AssetChecksDefinition:
                 )
 
     return checks
+
+
+def checks_sensor(home: Home, names: Sequence[str]) -> dg.SensorDefinition:
+    @dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
+    def rara_checks(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        """Evaluates each source's asset checks after its runs, and as time passes."""
+        checked = msgspec.json.decode(context.cursor or "{}", type=dict[str, _Checked])
+        events = _check(Home(home.root), names, checked)
+        return dg.SensorResult(
+            skip_reason=f"Check results reported: {len(events)}.",
+            asset_events=[*events],
+            cursor=msgspec.json.encode(checked).decode(),
+        )
+
+    return rara_checks
+
+
+def _check(home: Home, names: Sequence[str], checked: dict[str, _Checked]) -> list[dg.AssetCheckEvaluation]:
+    """Evaluate the checks that are due. Results are reported after each run, and else only when they change."""
+    events, deadline = [], time.monotonic() + _TICK_SECONDS
+    with home.database.connect() as connection:
+        counts = job_runs.count_by_source(connection)
+    for source in sorted(names, key=lambda name: checked[name].at.timestamp() if name in checked else 0):
+        (begun, finished), last = counts.get(source, (0, 0)), checked.get(source)
+        has_run = last is None or last.finished_runs != finished
+        is_due = has_run or (last is not None and abs(clock.now() - last.at) >= _CHECKED_EVERY)
+        # While a run is writing, the stores may rightly differ.
+        if is_due and 0 < begun == finished and time.monotonic() < deadline:
+            found = list(evaluations(home, source))
+            results = {each.check_name: str(each.metadata["faults"].value) for each in found}
+            with home.database.connect() as connection:
+                if job_runs.count_by_source(connection)[source][0] != begun:
+                    continue
+            events += found if has_run or (last and last.results != results) else []
+            checked[source] = _Checked(clock.now(), finished, results)
+    return events

@@ -1,121 +1,82 @@
-"""Gathers a home's assets, checks, jobs, schedules, sensors and resources.
+"""Gathers a home's assets, checks, jobs, schedules, sensors and resources."""
 
-The market lane is imported only where it is used, so that a document run does without its libraries.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 import dagster as dg
 
-from rara_assets.contracts import clock
-from rara_assets.contracts.documents import DocumentStage
-from rara_assets.contracts.states import Stage
-from rara_assets.database.connections import Connection, value
+from rara_assets import sources
+from rara_assets.database.connections import Connection
 from rara_assets.home import Home
-from rara_assets.orchestration.document_assets import (
-    DocumentIOManager,
-    document_assets,
-    document_io_manager_key,
-)
-from rara_assets.orchestration.names import chain_keys, job_name
-from rara_assets.orchestration.partitions import date_partitions
-from rara_assets.orchestration.resources import RESOURCE_KEY, Rara
+from rara_assets.orchestration.assets import Rara, day_partitions, source_assets
+from rara_assets.orchestration.io_manager import ManifestIOManager
+from rara_assets.orchestration.names import RESOURCE_KEY, asset_keys, job_name
 from rara_assets.orchestration.serve.workers import backfill_policy
-from rara_assets.providers.registry import provider_names, provider_spec
-from rara_assets.raw import raw_objects
-
-
-def resources(rara: Rara) -> dict[str, object]:
-    from rara_assets.orchestration.io_managers import ManifestIOManager, io_manager_key
-
-    managers = {io_manager_key(stage): ManifestIOManager(rara.home, stage) for stage in Stage}
-    return {**managers, **document_resources(rara)}
-
-
-def document_resources(rara: Rara) -> dict[str, object]:
-    return {
-        RESOURCE_KEY: dg.ResourceDefinition.hardcoded_resource(rara),
-        **{document_io_manager_key(stage): DocumentIOManager(rara.home, stage) for stage in DocumentStage},
-    }
-
-
-def provider_definitions(
-    connection: Connection, source: str, start: date, policy: dg.BackfillPolicy | None = None
-) -> dg.Definitions:
-    from rara_assets.orchestration.provider_assets import provider_assets
-
-    spec = provider_spec(source)
-    assets = provider_assets(spec, date_partitions(connection, spec, start), policy)
-    return _with_job(source, assets, f"Fetches {spec.title} for a range of dates, and loads it.")
-
-
-def document_definitions(
-    connection: Connection, source: str, reads: Sequence[dg.AssetKey] = ()
-) -> dg.Definitions:
-    today = clock.now().date()
-    assets = document_assets(
-        source, min(raw_objects.first_logical_date(connection, source) or today, today), reads
-    )
-    return _with_job(
-        source, assets, f"Today's partition syncs {source} and publishes. A past one checks that day's files."
-    )
-
-
-def _with_job(source: str, assets: dg.AssetsDefinition, description: str) -> dg.Definitions:
-    job = dg.define_asset_job(
-        job_name(source),
-        selection=dg.AssetSelection.assets(*assets.keys).without_checks(),
-        description=description,
-        executor_def=dg.in_process_executor,
-    )
-    return dg.Definitions(assets=[assets], jobs=[job])
-
-
-def first_dates(home: Home, connection: Connection) -> dict[str, date]:
-    """Of every provider that is on or holds imported data. A backfill's dates count before it has data."""
-    from rara_assets.tables.planning import CatalogHoldings
-
-    found = {}
-    for name in provider_names():
-        query = "SELECT min(first_date) FROM job_runs WHERE source = %s"
-        starts = [raw_objects.first_logical_date(connection, name)]
-        if name in home.settings.providers:
-            starts.append(home.provider(name).start(CatalogHoldings(home.disk, connection, name)))
-            starts.append(value(connection, query, [name]))
-        if any(starts):
-            found[name] = min(filter(None, starts))
-    return found
+from rara_assets.runs.source import Source
 
 
 def build_definitions(
     home: Home, executor: dg.ExecutorDefinition | None = dg.in_process_executor
 ) -> dg.Definitions:
-    """`executor` runs the UI's backfills. Pass None to merge with definitions that have their own."""
-    from rara_assets.orchestration.checks import source_checks
-    from rara_assets.orchestration.schedules import provider_schedule
-    from rara_assets.orchestration.sensors import source_sensor
-    from rara_assets.orchestration.watch import watch_sensors
+    """Build the definitions of a home.
 
-    providers, documents = home.settings.providers, home.settings.documents
+    `executor` runs the UI's backfills. Pass None to merge with definitions that have their own.
+    """
+    # A command's run needs none of these, and does without httpx.
+    from rara_assets.orchestration.alerts import alerts_sensor
+    from rara_assets.orchestration.checks import checks_sensor, source_checks
+    from rara_assets.orchestration.reaper import reaper_sensor
+    from rara_assets.orchestration.sensors import source_schedule, source_sensor
+
     with home.database.connect() as connection:
-        starts = first_dates(home, connection)
-        policy = backfill_policy(home)
-        chains = [provider_definitions(connection, name, start, policy) for name, start in starts.items()]
-        filings = chain_keys("sec")[-1:] if "sec" in starts else []
-        for name, source in documents.items():
-            chains.append(
-                document_definitions(connection, name, filings if source.connector == "edgar" else ())
-            )
-    sources = [*starts, *documents]
+        starts = first_days(home, connection)
+        shown, chains = {name: sources.get(home, name) for name in starts}, []
+        for name, source in shown.items():
+            reads = asset_keys(shown[source.reads])[-1:] if source.reads in shown else []
+            policy = backfill_policy(home) if source.can_backfill else None
+            chains.append(chain_definitions(source, connection, starts[name], policy, reads))
+    on = sources.that_are_on(home)
     around = dg.Definitions(
-        asset_checks=[source_checks(home, name) for name in sources],
-        schedules=[provider_schedule(home, name) for name in providers],
+        asset_checks=[*map(source_checks, shown.values())],
+        schedules=[*filter(None, map(source_schedule, on))],
         sensors=[
-            *(source_sensor(home, name, starts.get(name, date.min)) for name in (*providers, *documents)),
-            *watch_sensors(home, sources),
+            *(source_sensor(source, starts[source.name]) for source in on),
+            reaper_sensor(home),
+            checks_sensor(home, list(shown)),
+            alerts_sensor(home),
         ],
-        resources=resources(Rara(home)),
+        resources=resources(Rara(home), shown.values()),
         executor=executor,
     )
     return dg.Definitions.merge(dg.Definitions(), around, *chains)
+
+
+def first_days(home: Home, connection: Connection) -> dict[str, date]:
+    """Return the first partition of each source that is on or holds imported data."""
+    return {each.name: day for each in sources.possible(home) if (day := each.first_day(connection))}
+
+
+def chain_definitions(
+    source: Source,
+    connection: Connection,
+    start: date,
+    policy: dg.BackfillPolicy | None = None,
+    reads: Sequence[dg.AssetKey] = (),
+) -> dg.Definitions:
+    """Define a source's assets and the job that runs them."""
+    partitions = day_partitions(source, connection, start)
+    assets = source_assets(source, partitions, policy or dg.BackfillPolicy.single_run(), reads)
+    job = dg.define_asset_job(
+        job_name(source),
+        selection=dg.AssetSelection.assets(*assets.keys).without_checks(),
+        description=source.job_description,
+        executor_def=dg.in_process_executor,
+    )
+    return dg.Definitions(assets=[assets], jobs=[job])
+
+
+def resources(rara: Rara, of: Iterable[Source]) -> dict[str, object]:
+    managers = {
+        asset.io_manager_key: ManifestIOManager(rara.home, asset.stage) for each in of for asset in each.assets()
+    }
+    return {RESOURCE_KEY: dg.ResourceDefinition.hardcoded_resource(rara), **managers}

@@ -21,7 +21,7 @@ _STORAGES = ("run_storage", "event_log_storage", "schedule_storage")
 
 
 def dagster_home(home: Home) -> Path:
-    """Holds RARA's `dagster.yaml`, with whatever the home's own `dagster.yaml` sets laid over it."""
+    """Return Dagster's folder, after writing RARA's `dagster.yaml` there with the home's own laid over it."""
     settings = workers.instance_settings(home, yaml.safe_load(bundled("dagster.yaml").read_bytes()))
     if (own := home.root / "dagster.yaml").is_file():
         settings |= _own_settings(own)
@@ -44,7 +44,7 @@ def dagster_home(home: Home) -> Path:
 
 
 def dagster_home_variable(home: Home) -> str:
-    """DAGSTER_HOME for Dagster's programs. They take it for a glob, so a path such as `a [b]` gets a link."""
+    """Return DAGSTER_HOME. Dagster's programs take it for a glob, so a path such as `a [b]` gets a link."""
     folder = dagster_home(home)
     if glob.escape(str(folder)) == str(folder):
         return str(folder)
@@ -60,8 +60,8 @@ def _own_settings(file: Path) -> dict[str, Any]:
         settings = yaml.safe_load(file.read_bytes()) or {}
     except yaml.YAMLError as error:
         # The line itself is not shown: it may hold a password.
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1}" if mark else ""
+        place = getattr(error, "problem_mark", None)
+        where = f" at line {place.line + 1}" if place else ""
         raise UsageError(f"{file} is not valid YAML{where}. Correct it, or delete it.") from None
     if not isinstance(settings, dict):
         raise UsageError(f"{file} must hold Dagster's settings as `key: value`. Correct it, or delete it.")

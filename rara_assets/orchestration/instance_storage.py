@@ -1,7 +1,7 @@
-"""dagster-postgres on the home's own database, with its connections kept open.
+"""Dagster's storage on the home's own database, and every other use of Dagster's private parts.
 
-As shipped it connects anew for every event, which makes a partition cost 30 ms. What this replaces is not a
-public interface, so Dagster's minor version is pinned and a test covers it.
+As shipped, dagster-postgres connects anew for every event, which makes a partition cost 30 ms. Nothing that
+this module replaces is a public interface, so Dagster's minor version is pinned and tests cover it.
 """
 
 import json
@@ -14,13 +14,25 @@ from typing import Any, ClassVar, Self
 
 import sqlalchemy
 from dagster import DagsterEvent, DagsterEventType, EventLogEntry, Field, StringSource
+from alembic.runtime.migration import MigrationContext
+from dagster._core.storage.event_log import migration as of_events
+from dagster._core.storage.event_log.schema import SqlEventLogStorageMetadata
+from dagster._core.storage.runs import migration as of_runs
+from dagster._core.storage.runs.schema import RunStorageSqlMetadata
+from dagster._core.storage.schedules import migration as of_schedules
+from dagster._core.storage.schedules.schema import ScheduleStorageSqlMetadata
+from sqlalchemy.schema import CreateIndex
+from dagster._core.execution.context.metadata_logging import AssetMetadataHandle, OutputMetadataAccumulator
+from dagster import AssetExecutionContext, AssetKey, DagsterInstance
+from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from rara_assets.contracts import clock
 from dagster_postgres import PostgresEventLogStorage, PostgresRunStorage, PostgresScheduleStorage
 from psycopg.conninfo import conninfo_to_dict
 from psycopg2.extras import execute_values  # type: ignore[import-untyped]
 
 from rara_assets.database.connections import Connection, lock, lock_number, value
 from rara_assets.home import Home
-from rara_assets.orchestration import instance_tables
 from rara_assets.orchestration.names import CHECKS_SUFFIX
 
 os.environ.setdefault("DAGSTER_EVENT_BATCH_SIZE", "5000")
@@ -31,6 +43,41 @@ _PLANNED = DagsterEventType.ASSET_MATERIALIZATION_PLANNED
 _CHECK_PLANNED = DagsterEventType.ASSET_CHECK_EVALUATION_PLANNED
 _MATERIALIZED = DagsterEventType.ASSET_MATERIALIZATION
 _RUN_ENDS = (DagsterEventType.RUN_SUCCESS, DagsterEventType.RUN_FAILURE, DagsterEventType.RUN_CANCELED)
+_lives: dict[str, Connection] = {}  # by run id, the connection that holds its lock
+
+
+@dataclass(frozen=True)
+class _Tables:
+    """The tables that one Dagster storage needs.
+
+    Dagster commits each table and index by itself and later looks for just one, so it would not finish
+    what a killed process left.
+    """
+
+    metadata: sqlalchemy.MetaData
+    data_migrations: Mapping[str, Mapping[str, object]]  # by the storage's method that applies them
+
+    def are_complete(self, connection: Connection) -> bool:
+        """Tell whether all is made. The data migrations are noted last, so they confirm the indexes."""
+        query = "SELECT bool_and(to_regclass('dagster.' || name) NOTNULL) FROM unnest(%s::text[]) name"
+        if not value(connection, query, [list(self.metadata.tables)]):
+            return False
+        query = """SELECT array_agg(name::text) @> %s::text[] FROM dagster.secondary_indexes
+                   WHERE migration_completed NOTNULL"""
+        names = [name for group in self.data_migrations.values() for name in group]
+        return bool(value(connection, query, [names]))
+
+    def complete(self, storage: Any, engine: sqlalchemy.Engine) -> None:
+        with engine.connect() as connection:
+            connection.exec_driver_sql("CREATE SCHEMA IF NOT EXISTS dagster")
+            self.metadata.create_all(connection)
+            for index in (index for table in self.metadata.tables.values() for index in table.indexes):
+                connection.execute(CreateIndex(index, if_not_exists=True))
+            revision = MigrationContext.configure(connection).get_current_revision()
+        if revision is None:  # an older one is left for `dagster instance migrate`
+            storage._init_db()
+        for method in self.data_migrations:
+            getattr(storage, method)()
 
 
 def _sqlalchemy_url(home: Home) -> str:
@@ -62,7 +109,7 @@ def _pooled_engine(url: str) -> sqlalchemy.Engine:
 
 
 class _OnHomeDatabase:
-    _TABLES: ClassVar[instance_tables.Tables]
+    _TABLES: ClassVar[_Tables]
     _engine: sqlalchemy.Engine
     _home: Home
 
@@ -83,7 +130,7 @@ class _OnHomeDatabase:
         return storage
 
     def optimize_for_webserver(self, *arguments: Any, **options: Any) -> None:
-        """Dagster's own pool would not notice a restart of the server."""
+        """Keep our pool, since Dagster's own would not notice a restart of the server."""
 
     def dispose(self) -> None:
         super().dispose()  # type: ignore[misc]
@@ -95,18 +142,18 @@ def _life_lock(run_id: str) -> int:
 
 
 def is_alive(connection: Connection, run_id: str) -> bool:
-    """Whether the process that started this Dagster run still holds it."""
+    """Tell whether the process that started this Dagster run still holds it."""
     return not value(connection, "SELECT pg_try_advisory_xact_lock_shared(%s)", [_life_lock(run_id)])
 
 
-_lives: dict[str, Connection] = {}
-
-
 class RunStorage(_OnHomeDatabase, PostgresRunStorage):
-    _TABLES = instance_tables.OF_RUNS
+    _TABLES = _Tables(
+    RunStorageSqlMetadata,
+    {"migrate": of_runs.REQUIRED_DATA_MIGRATIONS, "optimize": of_runs.OPTIONAL_DATA_MIGRATIONS},
+)
 
     def handle_run_event(self, run_id: str, event: DagsterEvent, *arguments: Any, **options: Any) -> None:
-        """A run's process holds a lock from start to end, since the default launcher has no health check."""
+        """Hold a lock from a run's start to its end, since the default launcher has no health check."""
         if event.event_type == DagsterEventType.RUN_START and run_id not in _lives:
             _lives[run_id] = self._home.database.connect()
             _lives[run_id].execute("SELECT pg_advisory_lock(%s)", [_life_lock(run_id)])
@@ -116,11 +163,23 @@ class RunStorage(_OnHomeDatabase, PostgresRunStorage):
 
 
 class ScheduleStorage(_OnHomeDatabase, PostgresScheduleStorage):
-    _TABLES = instance_tables.OF_SCHEDULES
+    _TABLES = _Tables(
+    ScheduleStorageSqlMetadata,
+    {
+        "migrate": of_schedules.REQUIRED_SCHEDULE_DATA_MIGRATIONS,
+        "optimize": of_schedules.OPTIONAL_SCHEDULE_DATA_MIGRATIONS,
+    },
+)
 
 
 class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
-    _TABLES = instance_tables.OF_EVENTS
+    _TABLES = _Tables(
+    SqlEventLogStorageMetadata,
+    {
+        "reindex_events": of_events.EVENT_LOG_DATA_MIGRATIONS,
+        "reindex_assets": of_events.ASSET_DATA_MIGRATIONS,
+    },
+)
 
     @cached_property
     def _held_back(self) -> dict[str, list[EventLogEntry]]:
@@ -128,7 +187,7 @@ class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
 
     @contextmanager
     def batching(self, run_id: str) -> Iterator[None]:
-        """Dagster batches an output's materializations. In here, so are those that one asset yields."""
+        """Store the materializations that a step yields as one batch, as Dagster does an output's."""
         self._held_back[run_id] = []
         try:
             yield
@@ -143,7 +202,7 @@ class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
             super().store_event(event)
 
     def store_event_batch(self, events: Sequence[EventLogEntry]) -> None:
-        """As shipped, planned partitions are written one by one, and the others by a slow statement."""
+        """Store a batch in one statement. As shipped, planned partitions are written one by one."""
         for (kind, _), group in groupby(events, _kind_and_asset):
             *others, last = group
             if kind in (_PLANNED, _MATERIALIZED) and others:
@@ -154,7 +213,7 @@ class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
             super().store_event(last)  # this also updates the asset's own record
 
     def store_asset_check_event(self, event: EventLogEntry, event_id: int | None) -> None:
-        """Our checks have no partitions, yet as shipped each is planned for every partition of its run."""
+        """Plan each of our checks once. As shipped, it is planned for every partition of its run."""
         inner = event.get_dagster_event()
         if inner.event_type == _CHECK_PLANNED and (inner.step_key or "").endswith(CHECKS_SUFFIX):
             planned = inner.asset_check_planned_data
@@ -163,40 +222,49 @@ class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
         super().store_asset_check_event(event, event_id)
 
     def _insert(self, events: Sequence[EventLogEntry]) -> None:
-        found = [row for _, alike in groupby(events, _all_but_partition) for row in self._rows(*alike)]
+        found = [*map(self._event_to_row, events)]
         statement = f"INSERT INTO event_logs ({', '.join(found[0])}) VALUES %s RETURNING id"
         with self.index_connection() as connection, closing(connection.connection.cursor()) as cursor:
             rows = [tuple(row.values()) for row in found]
             ids = execute_values(cursor, statement, rows, page_size=len(rows), fetch=True)
             self._store_asset_event_tags(connection, events, [number for (number,) in ids])
 
-    def _rows(self, first: EventLogEntry, *alike: EventLogEntry) -> Iterator[dict[str, Any]]:
-        """Serializing costs more than all the rest, so events that differ only in partition share it.
-
-        They also share the first one's time, which is that of the batch.
-        """
-        yield (model := self._event_to_row(first))
-        around = model["event"].split(_as_field(model["partition"]))
-        for event in alike:
-            if len(around) == 2:
-                partition = event.get_dagster_event().partition
-                yield model | {"partition": partition, "event": _as_field(partition).join(around)}
-            else:
-                yield self._event_to_row(event)
-
-
-def _as_field(partition: str | None) -> str:
-    return f'"partition": {json.dumps(partition)}'
-
-
-def _all_but_partition(event: EventLogEntry) -> object:
-    inner = event.get_dagster_event()
-    if inner.event_type != _MATERIALIZED:
-        return event.run_id, inner.step_key
-    made = inner.step_materialization_data.materialization
-    # Equality would take 1 for 1.0 and for True, and a text for a path.
-    return event.run_id, inner.step_key, made.description, repr(made.metadata), made.tags
-
 
 def _kind_and_asset(event: EventLogEntry) -> tuple[object, object]:
     return event.dagster_event_type, event.get_dagster_event().asset_key
+
+
+def batching_events(context: AssetExecutionContext) -> AbstractContextManager[None]:
+    storage = context.instance.event_log_storage
+    return storage.batching(context.run.run_id) if isinstance(storage, EventLogStorage) else nullcontext()
+
+
+def add_partition_metadata(
+    context: AssetExecutionContext, key: AssetKey, described: Mapping[str, Mapping[str, Any]]
+) -> None:
+    """Describe many partitions at once. `context.add_asset_metadata` lists the whole range for each one."""
+    step = context.get_step_execution_context()
+    added: dict[Any, Mapping[str, Any]] = {
+        AssetMetadataHandle(asset_key=key, partition_key=day): each for day, each in described.items()
+    }
+    step._metadata_accumulator = OutputMetadataAccumulator(
+        per_output_metadata={**step._metadata_accumulator.per_output_metadata, **added}
+    )
+
+
+def follow_clock_back(home: Home, instance: DagsterInstance) -> None:
+    """Forget the ticks that lie in the future: Dagster would start no other until their time has come."""
+    now = clock.now().timestamp()
+    for state in instance.all_instigator_state():
+        if (data := state.instigator_data) is None:
+            continue
+        ahead: dict[str, Any] = {
+            name: now
+            for name, at in data._asdict().items()
+            if name.endswith("_timestamp") and at and at > now
+        }
+        if ahead:
+            instance.update_instigator_state(state.with_data(data._replace(**ahead)))
+    if isinstance(instance.schedule_storage, ScheduleStorage):
+        with home.database.connect() as connection:
+            connection.execute("DELETE FROM dagster.job_ticks WHERE timestamp > %s", [clock.now()])

@@ -1,12 +1,16 @@
-"""How a source shows in Dagster, and which sources a Dagster run is about."""
+"""How a source is named in Dagster, and which sources a Dagster run is about."""
+
+from datetime import date
 
 import dagster as dg
 
-from rara_assets.contracts.documents import DocumentStage, dagster_name
-from rara_assets.contracts.states import Stage
+from rara_assets import sources
 from rara_assets.home import Home
-from rara_assets.providers.registry import provider_names
+from rara_assets.runs.run import Dates
+from rara_assets.runs.source import Source
 
+RESOURCE_KEY = "rara"
+RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 UNATTENDED_TAG = "rara/unattended"  # on the runs of sensors and schedules; its value is the source
 RUN_ID_TAG = "rara/run_id"  # on runs and partitions; its value is the id in `job_runs`
 CHECKS_SUFFIX = "_rara_checks"  # of the step that has a source's asset checks
@@ -19,34 +23,33 @@ ACTIVE = [
 ]
 
 
-def stem(source: str) -> str:
-    return source.replace("-", "_")
+def stem(source: Source) -> str:
+    return source.name.replace("-", "_")
 
 
-def job_name(source: str) -> str:
+def job_name(source: Source) -> str:
     return f"{stem(source)}_sync"
 
 
-def step_name(source: str) -> str:
-    return source if source in provider_names() else dagster_name(source)
+def asset_keys(source: Source) -> list[dg.AssetKey]:
+    return [dg.AssetKey([source.name, stage.value]) for stage in source.stages]
 
 
-def step_config(run: dg.DagsterRun, source: str) -> dict[str, object]:
+def range_tags(first: date, last: date) -> dict[str, str]:
+    return dict(zip(RANGE_TAGS, map(str, (first, last)), strict=True))
+
+
+def step_config(run: dg.DagsterRun, source: Source) -> dict[str, object]:
     steps = run.run_config.get("ops")
-    step = steps.get(step_name(source)) if isinstance(steps, dict) else None
+    step = steps.get(source.step_name) if isinstance(steps, dict) else None
     return dict((step or {}).get("config") or {})
 
 
-def chain_keys(source: str) -> list[dg.AssetKey]:
-    stages = Stage if source in provider_names() else DocumentStage
-    return [dg.AssetKey([source, stage.value]) for stage in stages]
-
-
-def sources_of(home: Home, run: dg.DagsterRun) -> list[str]:
+def sources_of(home: Home, run: dg.DagsterRun) -> list[Source]:
     selected = run.asset_selection or frozenset()
     return [
         source
-        for source in (*provider_names(), *home.settings.documents)
-        if not selected.isdisjoint(chain_keys(source))
+        for source in sources.possible(home)
+        if not selected.isdisjoint(asset_keys(source))
         or (run.job_name == job_name(source) and not selected and not run.asset_check_selection)
     ]

@@ -1,14 +1,12 @@
 """How long a source rests after a failure, and which failed ranges are taken up again."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import takewhile
 
 from rara_assets.contracts.states import RunStatus
 from rara_assets.database.connections import Connection, Row, rows
-from rara_assets.home import Home
-from rara_assets.home.settings import changed_at
 from rara_assets.runs.job_runs import DIED
 from rara_assets.runs.watchdog import INTERRUPTED, STALLED
 
@@ -25,17 +23,17 @@ def _wait(limits: tuple[timedelta, timedelta], tries: int) -> timedelta:
 
 
 def after_fruitless(tries: int) -> timedelta:
-    """After runs that left the work they were started for, as when a day is not published yet."""
+    """Return the wait after runs that brought nothing, as when a day is not published yet."""
     return _wait(_FRUITLESS, tries - 1) if tries > 1 else timedelta(0)
 
 
 def after_unread(tries: int) -> timedelta:
-    """After so many tries at documents that the source would not give."""
+    """Return the wait after so many tries at documents that the source would not give."""
     return _wait(_UNREAD, tries)
 
 
 def latest_polls(connection: Connection, source: str) -> list[Row]:
-    """Newest first."""
+    """Return the last ten polls that have ended, newest first."""
     return rows(
         connection,
         """SELECT run_id, status, error, finished_at, counts ?| '{rows_written,version}' AS is_fruitful
@@ -45,13 +43,12 @@ def latest_polls(connection: Connection, source: str) -> list[Row]:
     )
 
 
-def retry_poll_at(home: Home, source: str, polls: Sequence[Row]) -> datetime | None:
-    """None if the last poll did not fail, or the settings have changed since."""
-    sound = {RunStatus.COMPLETED}
-    if source in home.settings.documents:
-        sound.add(RunStatus.QUARANTINED)  # the other documents were published, and it is not met again
+def retry_poll_at(
+    polls: Sequence[Row], sound: Collection[RunStatus], settings_changed_at: Iterable[datetime]
+) -> datetime | None:
+    """Return when to poll again, or None if the last poll was `sound` or the settings have changed since."""
     failures = list(takewhile(lambda poll: poll["status"] not in sound, polls))
-    if not failures or any(each > failures[0]["finished_at"] for each in changed_at(home.root)):
+    if not failures or any(each > failures[0]["finished_at"] for each in settings_changed_at):
         return None
     tries = len(list(takewhile(lambda poll: not poll["is_fruitful"], failures))) or 1
     limits = _RETRIABLE if failures[0]["status"] == RunStatus.FAILED_RETRIABLE else _TERMINAL
@@ -60,7 +57,7 @@ def retry_poll_at(home: Home, source: str, polls: Sequence[Row]) -> datetime | N
 
 
 def unfinished_ranges(connection: Connection, source: str, ended_at: Callable[[Row], datetime]) -> list[Row]:
-    """The runs to start again, each with its `retry_at`, unless a later one has covered their dates.
+    """Return the runs to start again, each with its `retry_at`, unless a later one covered their dates.
 
     They are backfills that may yet succeed, and polls that were cut short before they told Dagster of the
     days that they had loaded.

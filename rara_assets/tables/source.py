@@ -335,7 +335,7 @@ class TableSource(Source):
             check_manifest(self.home.disk, connection, manifest, thorough=thorough)
 
     def overview(self) -> Metadata:
-        from rara_assets.orchestration.metadata import overview
+        from rara_assets.tables.previews import overview
 
         return overview(self.home, self.spec)
 

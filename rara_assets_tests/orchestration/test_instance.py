@@ -8,7 +8,7 @@ from dagster_postgres import PostgresEventLogStorage
 from rara_assets.contracts.errors import UsageError
 from rara_assets.orchestration.instance import dagster_home, open_instance
 from rara_assets.orchestration.instance_storage import EventLogStorage
-from rara_assets.orchestration.partitions import range_tags
+from rara_assets.orchestration.names import range_tags
 from rara_assets_tests.orchestration.conftest import QUIET
 
 SHAPE = """SELECT relname::text AS name FROM pg_class WHERE relnamespace = 'dagster'::regnamespace

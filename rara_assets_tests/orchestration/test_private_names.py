@@ -2,7 +2,7 @@
 
 import pytest
 
-from rara_assets.orchestration import webhook
+from rara_assets.orchestration import alerts
 from rara_assets.orchestration.instance import dagster_home
 from rara_assets.testing.fake_connector import FakeConnector
 from rara_assets_tests.datasets.lane.lanes import Lane
@@ -32,7 +32,7 @@ def test_a_failure_that_quotes_a_name_reaches_no_event_tick_or_alert(home, ticks
 
     Lane(home, "fake").source.upsert("a", "text")
     posted = []
-    monkeypatch.setenv(webhook.VARIABLE, "http://127.0.0.1/unused")
+    monkeypatch.setenv(alerts.VARIABLE, "http://127.0.0.1/unused")
     monkeypatch.setattr(webhook, "post", lambda *alert: posted.append(alert))
     monkeypatch.setattr(FakeConnector, "read", fail)
     daemon = ticks()

@@ -13,8 +13,8 @@ from rara_assets.contracts.states import Stage
 from rara_assets.contracts.tables import LINEAGE_FIELDS
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import open_instance
-from rara_assets.orchestration.io_managers import ManifestIOManager
-from rara_assets.orchestration.partitions import range_tags
+from rara_assets.orchestration.io_manager import ManifestIOManager
+from rara_assets.orchestration.names import range_tags
 from rara_assets.tables.manifests import read_manifest
 from rara_assets.testing.synthetic.alpaca import sessions
 from rara_assets.testing.synthetic.finra import file_of

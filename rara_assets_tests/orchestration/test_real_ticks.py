@@ -16,7 +16,7 @@ from dagster._daemon.sensor import execute_sensor_iteration
 from dagster._scheduler.scheduler import launch_scheduled_runs
 
 from rara_assets.contracts import clock
-from rara_assets.orchestration import reaper
+from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.orchestration.instance import open_instance
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets.testing.finra import FinraStandIn
@@ -160,7 +160,7 @@ def test_sensors_tick_again_after_the_clock_was_ahead(home):
         traveller.shift(timedelta(days=30))
         daemon.sensors()
         traveller.shift(timedelta(days=-30))
-        reaper.follow_clock_back(home.open(), daemon.instance)
+        follow_clock_back(home.open(), daemon.instance)
         (home.root / "docs/page.md").write_text("Two words.")
         traveller.shift(timedelta(seconds=31))
         daemon.sensors()

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from rara_assets.contracts.errors import ContractError
-from rara_assets.orchestration.checking_io import CheckingIOManager
+from rara_assets.orchestration.io_manager import ManifestIOManager
 from rara_assets_tests.datasets.lane.lanes import Lane
 from rara_assets_tests.orchestration.conftest import small_file
 
@@ -13,14 +13,14 @@ MON = date(2026, 3, 9)
 
 
 def refuse(patch, stage):
-    accept = CheckingIOManager.accept
+    accept = ManifestIOManager.accept
 
     def refusing(manager, output, **options):
         if output.stage == stage and (getattr(output, "entries", None) or getattr(output, "items", None)):
             raise ContractError("Refused.")
         accept(manager, output, **options)
 
-    patch.setattr(CheckingIOManager, "accept", refusing)
+    patch.setattr(ManifestIOManager, "accept", refusing)
 
 
 @pytest.mark.parametrize("stage", ["raw", "staging", "structured"])

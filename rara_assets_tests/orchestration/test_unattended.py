@@ -8,7 +8,7 @@ import pytest
 
 from rara_assets.contracts.errors import BadObjectError, UsageError
 from rara_assets.contracts.states import Mode
-from rara_assets.orchestration import due_work
+from rara_assets.tables import planning
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.runs.run import Run
 from rara_assets.testing.fake_connector import FakeConnector
@@ -164,7 +164,7 @@ def test_ticks_take_turns_over_the_companies_and_start_no_run_without_news(home,
         filed = {str(row["filing_date"]) for row in home.sql("SELECT filing_date FROM documents")}
         assert filed < daemon.partitions("sec", "structured")
 
-        monkeypatch.setattr(due_work, "ASKING_SECONDS", 0)
+        monkeypatch.setattr(planning, "ASKING_SECONDS", 0)
         daemon.wait(days=3)
         third = [("FILER", 9_900_003, "Synthetic Company 3")]
         accession = edgar.add_filing(filing(1, date(2026, 12, 2), parties=third))

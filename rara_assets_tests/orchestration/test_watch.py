@@ -25,7 +25,7 @@ STARTS_AND_HANGS = """
 import sys, dagster as dg
 from rara_assets.home import Home
 from rara_assets.orchestration.instance import open_instance
-from rara_assets.orchestration.partitions import range_tags
+from rara_assets.orchestration.names import range_tags
 
 @dg.op
 def hang(context):
@@ -96,9 +96,9 @@ def test_each_check_fails_for_its_own_fault(home, two_days, ticks):
     (home.root / home.value("SELECT max(raw_path) FROM raw_objects")).write_text("cut")
     next((home.root / "data/parquet").rglob(f"*{TUE}/*.parquet")).unlink()
     faults = failing(home)
-    assert "2026-03-09 has 1 rows, but 2 were written" in faults["reconciliation"]
-    assert "2026-03-10/part-000.parquet cannot be read" in faults["reconciliation"]
-    assert "2026-03-10.txt, which is missing or has changed" in faults["lineage"]
+    assert "2026-03-09 has 1 rows in PostgreSQL, not 2" in faults["reconciliation"]
+    assert "2026-03-10/part-000.parquet is missing" in faults["reconciliation"]
+    assert "2026-03-10.txt is missing or has changed" in faults["lineage"]
 
 
 def test_a_datasets_checks_notice_a_lost_pack_and_silence(home, ticks):

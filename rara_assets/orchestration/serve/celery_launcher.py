@@ -17,7 +17,7 @@ warnings.filterwarnings("ignore", "Task name 'execute_job' is already registered
 class RunLauncher(CeleryRunLauncher):
     @property
     def supports_check_run_worker_health(self) -> bool:
-        """Celery reports a killed worker's task as running for good. The reaper knows better."""
+        """Leave this to the reaper, since Celery reports a killed worker's task as running for good."""
         return False
 
     @classmethod

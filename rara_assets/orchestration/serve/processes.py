@@ -20,7 +20,7 @@ _GUARD = f"trap '' TERM; read line; kill -TERM 0; sleep {_SECONDS_TO_STOP}; kill
 
 
 class ProcessGroup:
-    """Everything that they print goes to `log`."""
+    """Starts child processes, and copies all that they print to `log`."""
 
     def __init__(self, log: Path, environment: Mapping[str, str]) -> None:
         self._log = log

@@ -12,16 +12,15 @@ import httpx
 from rara_assets.contracts.errors import UnavailableError
 from rara_assets.database.migrations import bundled
 from rara_assets.home import Home
-from rara_assets.orchestration import reaper
+from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import dagster_home, dagster_home_variable, open_instance
 from rara_assets.orchestration.serve.workers import redis_url
 
-_DAEMON = "rara_assets.orchestration.daemon"
 
 
 def command(program: str, *arguments: str) -> list[str]:
-    """The program of this very installation, whatever is on PATH."""
+    """Return the command line of this installation's own program, whatever is on PATH."""
     return [str(Path(sysconfig.get_path("scripts")) / program), *arguments]
 
 
@@ -31,7 +30,7 @@ def web_server(host: str, port: int) -> list[str]:
 
 
 def daemon() -> list[str]:
-    return [sys.executable, "-m", _DAEMON, "run", "--log-level", "warning", *_workspace()]
+    return command("dagster-daemon", "run", "--log-level", "warning", *_workspace())
 
 
 def environment(home: Home) -> dict[str, str]:
@@ -48,13 +47,13 @@ _SECONDS_TO_ANSWER = 10
 
 
 def become(home: Home, service: str, host: str, port: int, name: str) -> NoReturn:
-    """The service replaces this process, and so gets its signals."""
+    """Replace this process with the service, so that a supervisor's signals reach it."""
     if service == "worker":
         redis_url(home)
     build_definitions(home)  # wrong settings are told here, and not in a server's log
     with open_instance(home) as instance:
         if service == "daemon":
-            reaper.follow_clock_back(home, instance)
+            follow_clock_back(home, instance)
     commands = {
         "webserver": web_server(host, port),
         "daemon": daemon(),
@@ -64,7 +63,7 @@ def become(home: Home, service: str, host: str, port: int, name: str) -> NoRetur
 
 
 def check(home: Home, service: str, host: str, port: int, name: str) -> None:
-    """Fails unless the service is alive."""
+    """Raise unless the service is alive."""
     if service == "daemon":
         _execute(home, command("dagster-daemon", "liveness-check"))
     if service == "worker":

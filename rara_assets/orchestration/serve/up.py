@@ -19,8 +19,11 @@ from rara_assets.contracts.secrets import storable
 from rara_assets.database.connections import Connection, lock_number, rows, value
 from rara_assets.home import Home
 from rara_assets.home.settings import changed_at
-from rara_assets.orchestration import reaper, webhook
-from rara_assets.orchestration.definitions import build_definitions, first_dates
+from rara_assets import sources
+from rara_assets.orchestration import alerts, reaper
+from rara_assets.orchestration.instance_storage import follow_clock_back
+from rara_assets.runs import job_runs
+from rara_assets.orchestration.definitions import build_definitions, first_days
 from rara_assets.orchestration.instance import dagster_home, open_instance
 from rara_assets.orchestration.serve import programs
 from rara_assets.orchestration.serve.processes import ProcessGroup
@@ -35,7 +38,7 @@ _RELOAD = "mutation { reloadWorkspace { __typename } }"
 
 
 def serve(home: Home, port: int, say: Callable[[str], None], on_run: Callable[[Result], None]) -> None:
-    """Returns when it is interrupted."""
+    """Run the web server and the daemon until this process is interrupted."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
@@ -64,7 +67,7 @@ class _Supervisor:
         self._check(home)
         with open_instance(home) as instance:
             reaper.reap(home, instance, at_start_up=True)
-            reaper.follow_clock_back(home, instance)
+            follow_clock_back(home, instance)
         self._keep_running()
 
     def _keep_running(self) -> None:
@@ -89,7 +92,7 @@ class _Supervisor:
                     self._say(f"Dagster is at {self._url}. Press Ctrl-C to stop.")
 
     def _connect(self) -> Connection:
-        """This connection also keeps the private cluster from going idle, and starts it if it has stopped."""
+        """Take the lock of `rara up`. Its connection also keeps the private cluster from going idle."""
         connection = self._home.database.connect()
         if not value(connection, "SELECT pg_try_advisory_lock(%s)", [lock_number("rara up")]):
             connection.close()
@@ -97,20 +100,20 @@ class _Supervisor:
         return connection
 
     def _check(self, home: Home) -> None:
-        """Wrong settings are told here, and not in a server's log."""
+        """Tell of wrong settings here, so that nobody has to look in a server's log."""
         build_definitions(home)
-        webhook.address(home)
-        for name, settings in home.settings.providers.items():
+        alerts.webhook_address(home)
+        for source in sources.that_are_on(home):
             try:
-                home.provider(name).endpoint()
+                source.require_set_up()
             except UsageError as error:
-                self._say(f"{name} is not synced until this is put right: {error}")
-            if not settings.unattended:
-                self._say(f"{name} has unattended = false, so its schedule and sensor are off.")
+                self._say(f"{source.name} is not synced until this is put right: {error}")
+            if not source.is_unattended:
+                self._say(f"{source.name} has unattended = false, so its schedule and sensor are off.")
 
     def _outline(self, home: Home) -> object:
-        """What the definitions are made from. The trading calendar grows each year."""
-        return changed_at(home.root), first_dates(home, self._connection), clock.today().year
+        """Return what the definitions are made from. The trading calendar grows each year."""
+        return changed_at(home.root), first_days(home, self._connection), clock.today().year
 
     def _look_around(self, daemon: subprocess.Popen[bytes]) -> None:
         try:
@@ -129,24 +132,23 @@ class _Supervisor:
         self._trouble = trouble
 
     def _restart_if_clock_went_back(self, daemon: subprocess.Popen[bytes]) -> None:
-        """Dagster's daemon would sleep until the clock is where it was. The next round starts it again."""
+        """Stop the daemon, which would sleep until the clock is where it was. The next round starts it."""
         if clock.now() < self._looked_at - _CLOCK_JUMP:
             self._say("The clock has been set back.")
             daemon.kill()
             daemon.wait()
             with open_instance(self._home) as instance:
-                reaper.follow_clock_back(self._home, instance)
+                follow_clock_back(self._home, instance)
         self._looked_at = clock.now()
 
     def _show_runs(self) -> None:
         self._shown_until = min(self._shown_until, value(self._connection, "SELECT now()"))
-        query = "SELECT * FROM job_runs WHERE finished_at > %s AND finished_at <= now() ORDER BY finished_at"
-        for run in rows(self._connection, query, [self._shown_until]):
+        for run in job_runs.finished_after(self._connection, self._shown_until):
             self._on_run(Result.of(run))
             self._shown_until = run["finished_at"]
 
     def _reload_if_changed(self) -> None:
-        """The daemon loads the definitions anew each minute, but the web server has to be told."""
+        """Have the web server load changed definitions. The daemon does so by itself each minute."""
         home = Home(self._home.root)
         home.database = self._home.database
         if (outline := self._outline(home)) != self._loaded:

@@ -20,7 +20,7 @@ def has_workers(home: Home) -> bool:
 
 
 def redis_url(home: Home) -> str:
-    """With its password, so it goes to Celery and nowhere else."""
+    """Return the URL of Redis. It holds the password, so it goes to Celery and nowhere else."""
     url = urlsplit(home.secrets.require(_URL, "Workers need it: redis://HOST:6379."))
     conceal(url.password or "")
     if url.scheme not in ("redis", "rediss") or not url.hostname:
@@ -38,14 +38,14 @@ def redis_url(home: Home) -> str:
 
 
 def backfill_policy(home: Home) -> dg.BackfillPolicy:
-    """A worker takes a whole run, so a backfill is only shared if it is several."""
+    """Cut a backfill into several runs if there are workers, since each takes a whole run."""
     if not has_workers(home):
         return dg.BackfillPolicy.single_run()
     return dg.BackfillPolicy.multi_run(_count(home, "RARA_DAYS_PER_RUN", _DAYS_PER_RUN))
 
 
 def instance_settings(home: Home, settings: dict[str, Any]) -> dict[str, Any]:
-    """Runs are made to wait in Dagster's queue, because one that waits in Redis times out."""
+    """Add the Celery launcher. Runs wait in Dagster's queue, because one that waits in Redis times out."""
     if not has_workers(home):
         return settings
     redis_url(home)

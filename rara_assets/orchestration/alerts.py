@@ -1,0 +1,127 @@
+"""Posts failures and stale sources to RARA_WEBHOOK_URL. The URL is a secret, as whoever has it can post."""
+
+import logging
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+import dagster as dg
+import httpx
+import msgspec
+
+from rara_assets import sources
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import RaraError, RetriableError, UsageError
+from rara_assets.contracts.secrets import storable
+from rara_assets.database.connections import Connection, value
+from rara_assets.home import Home
+from rara_assets.runs import job_runs
+
+VARIABLE = "RARA_WEBHOOK_URL"
+_SECONDS = 10
+_TIME_TO_CATCH_UP = timedelta(minutes=30)  # after downtime, before a stale source is told of
+_FAILURES_TOLD_AT_FIRST = timedelta(hours=1)
+
+
+class _Told(msgspec.Struct):
+    failures_until: datetime
+    stale_since: dict[str, datetime] = {}
+    stale: set[str] = set()
+
+
+def alerts_sensor(home: Home) -> dg.SensorDefinition:
+    @dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
+    def rara_alerts(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        """Posts failures and stale sources to RARA_WEBHOOK_URL."""
+        told = _Told(clock.now() - _FAILURES_TOLD_AT_FIRST)
+        if context.cursor:
+            told = msgspec.json.decode(context.cursor, type=_Told)
+        try:
+            outcome = _alert(Home(home.root), told)
+        except RaraError as error:
+            context.log.warning(outcome := str(error))
+        return dg.SensorResult(skip_reason=outcome, cursor=msgspec.json.encode(told).decode())
+
+    return rara_alerts
+
+
+def _alert(home: Home, told: _Told) -> str:
+    """Send the alerts that are due. `told` moves on with each one that is delivered."""
+    if (url := webhook_address(home)) is None:
+        told.failures_until = max(told.failures_until, clock.now() - _FAILURES_TOLD_AT_FIRST)
+        return f"{VARIABLE} is not set."
+    with home.database.connect() as connection:
+        sent = _alert_of_failures(home, connection, url, told) + _alert_of_staleness(home, connection, url, told)
+    return f"Alerts sent: {sent}."
+
+
+def _alert_of_failures(home: Home, connection: Connection, url: httpx.URL, told: _Told) -> int:
+    """Tell of new failures and of recoveries. A retry that fails like the try before it is no news."""
+    now = value(connection, "SELECT clock_timestamp()")  # the clock that dates the runs
+    if told.failures_until > now:  # it has been set back
+        told.failures_until = now - _FAILURES_TOLD_AT_FIRST
+    changes = job_runs.status_changes(connection, told.failures_until, now)
+    for index, run in enumerate(changes):
+        source, details = run["source"], {name: run[name] for name in ("run_id", "status", "dagster_run_id")}
+        if run["status"] == "completed":
+            _post(url, "recovered", source, f"{source} works again.", details)
+        else:
+            cause = sources.get(home, source).public_cause(run["status"], run["error"])
+            _post(url, "failure", source, f"{source} ended {run['status']}. {cause}", details)
+        # Runs that were reaped together ended at the same instant.
+        if all(later["finished_at"] > run["finished_at"] for later in changes[index + 1 :]):
+            told.failures_until = run["finished_at"]
+    return len(changes)
+
+
+def _alert_of_staleness(home: Home, connection: Connection, url: httpx.URL, told: _Told) -> int:
+    sent, now = 0, clock.now()
+    for each in (each for each in sources.that_are_on(home) if each.is_unattended):
+        source = each.name
+        try:
+            reason = None if each.is_disabled(connection) else each.staleness(connection)
+        except RaraError as error:
+            reason = str(error)
+        if reason is None:
+            told.stale_since.pop(source, None)
+            told.stale.discard(source)
+        elif (
+            abs(now - told.stale_since.setdefault(source, now)) >= _TIME_TO_CATCH_UP
+            and source not in told.stale
+        ):
+            _post(url, "stale", source, f"{source} is stale. {reason}", {})
+            told.stale.add(source)
+            sent += 1
+    return sent
+
+
+def webhook_address(home: Home) -> httpx.URL | None:
+    if VARIABLE not in home.secrets:
+        return None
+    try:
+        url = httpx.URL(home.secrets[VARIABLE])
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise UsageError(f"{VARIABLE} is not a URL. It must begin with https:// or http://.")
+    return url
+
+
+def _post(url: httpx.URL, event: str, source: str, text: str, details: Mapping[str, str | None]) -> None:
+    """Post one alert. Chat services show `text`, where a file's name must not become a mention."""
+    plain = storable(f"RARA: {text}").replace("<", "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}")
+    body = {"text": plain, "event": event, "source": source, **details}
+
+    def keeps_url_out(record: logging.LogRecord) -> bool:
+        return not (isinstance(record.args, tuple) and url in record.args)
+
+    logger = logging.getLogger("httpx")
+    logger.filters.insert(0, keeps_url_out)
+    try:
+        reply = httpx.post(url, json=body, timeout=_SECONDS)
+        fault = None if reply.is_success else f"answered HTTP {reply.status_code}"
+    except httpx.HTTPError as error:
+        fault = f"cannot be reached ({type(error).__name__})"
+    finally:
+        logger.removeFilter(keeps_url_out)
+    if fault:  # raised out here, so that httpx's exception is not chained to it
+        raise RetriableError(f"The webhook {fault}. Check {VARIABLE}; the alert is sent again.")

@@ -1,0 +1,41 @@
+"""Counts a provider's rows, and shows a few of each table's latest."""
+
+from contextlib import suppress
+
+import polars as pl
+from psycopg import sql
+
+from rara_assets.contracts.tables import Table, names
+from rara_assets.database.connections import Connection, Row, rows, value
+from rara_assets.home import Home
+from rara_assets.providers.spec import ProviderSpec
+from rara_assets.runs.source import Metadata
+from rara_assets.tables.checks import latest_partitions, rows_of
+from rara_assets.tables.parquet_reads import scan_files
+
+_ROWS_SHOWN = 5
+
+
+def overview(home: Home, spec: ProviderSpec) -> Metadata:
+    with home.database.connect() as connection:
+        query = "SELECT coalesce(sum(rows), 0)::bigint FROM table_partitions WHERE source = %s"
+        found: Metadata = {"dagster/row_count": value(connection, query, [spec.name])}
+        for table in spec.tables:
+            if shown := _first_rows(home, connection, table):
+                found[f"preview of {table.name}"] = shown
+    return found
+
+
+def _first_rows(home: Home, connection: Connection, table: Table) -> list[Row]:
+    fields = names(table.fields)
+    for partition in latest_partitions(connection, table, 1):
+        if table.in_postgres:
+            listed = sql.SQL(", ").join(map(sql.Identifier, fields))
+            query = sql.SQL("SELECT {} {} LIMIT {}").format(listed, rows_of(table, partition), _ROWS_SHOWN)
+            return rows(connection, query)
+        with suppress(pl.exceptions.PolarsError, FileNotFoundError):  # the checks tell of a damaged file
+            columns = [column for column in table.fields if column.name not in table.partition_by]
+            stored = scan_files([str(home.root / partition["path"])], columns).head(_ROWS_SHOWN).collect()
+            where = dict(zip(table.partition_by, partition["partition"], strict=True))
+            return [{name: (row | where)[name] for name in fields} for row in stored.to_dicts()]
+    return []
