@@ -20,8 +20,8 @@ from rara_assets import cli
 
 _LOADED = [
     *("pandas", "pyarrow.parquet", "psycopg2", "rara_assets.lake", "rara_assets.datasets.reading"),
-    *("rara_assets.orchestration.launch", "rara_assets.orchestration.provider_assets"),
-    *("rara_assets.orchestration.sensors", "rara_assets.orchestration.watch"),
+    *("rara_assets.orchestration.launch", "rara_assets.tables.pipeline"),
+    *("rara_assets.orchestration.sensors", "rara_assets.orchestration.alerts"),
     *("rara_assets.upkeep.backup", "rara_assets.upkeep.verify", "benchmarks.growth_million"),
     *(module.name for module in pkgutil.iter_modules(cli.__path__, "rara_assets.cli.")),
     *(f"rara_assets.providers.{name}.provider" for name in ("alpaca", "finra", "fred", "sec")),

@@ -50,7 +50,7 @@ def on_or_held(home: Home, connection: Connection) -> list[Source]:
 
 
 def switchable(home: Home, connection: Connection) -> list[Source]:
-    """Return the sources that have a state: those of documents that are on or held, then providers that are on."""
+    """Return the document sources that are on or held, then the providers that are on."""
     documents = [each for each in on_or_held(home, connection) if isinstance(each, DatasetSource)]
     return [*documents, *(TableSource(home, name) for name in home.settings.providers)]
 

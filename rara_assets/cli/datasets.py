@@ -295,10 +295,12 @@ def rebuild(name: str, home: Home, as_json: bool) -> None:
     """
     from rara_assets.cli.loading import report
     from rara_assets.cli.output import TerminalReporter
-    from rara_assets.orchestration import document_commands
+    from rara_assets.datasets.source import DatasetSource
+    from rara_assets.orchestration.commands import launcher
 
     with TerminalReporter() as reporter:
-        result = document_commands.rebuild(home, name, reporter)
+        source = DatasetSource(home, name)
+        result = source.republish(launcher(source, reporter))
     report(home, [result], as_json)
 
 

@@ -13,8 +13,8 @@ from rara_assets.home import Home
 from rara_assets.orchestration import commands
 from rara_assets.runs.run import Result
 from rara_assets.runs.source import Work
-from rara_assets.tables.source import TableSource, empty_tables
 from rara_assets.runs.watchdog import as_command
+from rara_assets.tables.source import TableSource, empty_tables
 
 _COUNTS = {
     "raw_saved": "raw objects saved",

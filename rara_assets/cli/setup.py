@@ -11,7 +11,7 @@ from rara_assets.contracts.errors import UsageError
 from rara_assets.database.cluster import PrivateCluster
 from rara_assets.home import Home
 from rara_assets.home.identity import Mismatch
-from rara_assets.home.settings import SETTINGS_FILE
+from rara_assets.home.settings import DOCUMENTS_EXAMPLE, SETTINGS_FILE
 from rara_assets.providers.registry import usable_specs
 
 _PREAMBLE = """\

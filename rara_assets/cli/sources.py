@@ -2,10 +2,10 @@
 
 import click
 
+from rara_assets import sources
 from rara_assets.cli.options import home_option, json_option
 from rara_assets.cli.output import as_text, print_json, print_table
 from rara_assets.contracts.documents import SourceState
-from rara_assets import sources
 from rara_assets.home import Home
 
 

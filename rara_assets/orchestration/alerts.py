@@ -50,7 +50,9 @@ def _alert(home: Home, told: _Told) -> str:
         told.failures_until = max(told.failures_until, clock.now() - _FAILURES_TOLD_AT_FIRST)
         return f"{VARIABLE} is not set."
     with home.database.connect() as connection:
-        sent = _alert_of_failures(home, connection, url, told) + _alert_of_staleness(home, connection, url, told)
+        sent = _alert_of_failures(home, connection, url, told) + _alert_of_staleness(
+            home, connection, url, told
+        )
     return f"Alerts sent: {sent}."
 
 

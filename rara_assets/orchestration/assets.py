@@ -29,7 +29,7 @@ from rara_assets.runs.run import Reporter, Run
 from rara_assets.runs.source import Acceptor, Asset, Metadata, Output, Source, StageManifest, Work
 from rara_assets.runs.watchdog import note_progress
 
-_CONFIG_TYPES: dict[type, Any] = {bool: bool, list: [str], dict: dg.Map(str, str)}
+_CONFIG_TYPES: dict[type, Any] = {bool: bool, list: [str], dict: {str: str}}
 _SATURDAY = 5
 _WAIT_SECONDS = 0.25
 _LONGEST_CELL = 80
@@ -97,12 +97,16 @@ def day_partitions(source: Source, connection: Connection, start: date) -> dg.Ti
         cron_schedule="0 0 * * 1-5",
         timezone=source.zone.key,
         end_offset=1,
-        exclusions=[datetime(day.year, day.month, day.day, tzinfo=source.zone) for day in sorted(weekdays - set(days))],
+        exclusions=[
+            datetime(day.year, day.month, day.day, tzinfo=source.zone) for day in sorted(weekdays - set(days))
+        ],
     )
 
 
 def _out(key: dg.AssetKey, asset: Asset) -> dg.AssetOut:
-    columns = {"dagster/column_schema": dg.TableSchema([*map(_column, asset.columns)])} if asset.columns else {}
+    columns = (
+        {"dagster/column_schema": dg.TableSchema([*map(_column, asset.columns)])} if asset.columns else {}
+    )
     return dg.AssetOut(
         key=key,
         description=asset.description,
@@ -133,7 +137,9 @@ def _materialize(context: dg.AssetExecutionContext, name: str, accept: Acceptor)
     keys = dict(zip(source.stages, asset_keys(source), strict=True))
     stages = [stage for stage, key in keys.items() if key in context.selected_asset_keys]
     work = Work((days[0], days[-1]) if days else None, context.op_execution_context.op_config, rara.private)
-    run = source.new_run(work, context.run.run_id, _DagsterReporter(context.log, rara.reporter, source.is_private))
+    run = source.new_run(
+        work, context.run.run_id, _DagsterReporter(context.log, rara.reporter, source.is_private)
+    )
 
     outputs: list[Output] = []
     try:
@@ -194,7 +200,10 @@ def _shown(fact: object) -> object:
     """Turn a list of rows into a table for the UI, and leave anything else as it is."""
     if not isinstance(fact, list):
         return fact
-    cells = [{name: "" if cell is None else str(cell)[:_LONGEST_CELL] for name, cell in row.items()} for row in fact]
+    cells = [
+        {name: "" if cell is None else str(cell)[:_LONGEST_CELL] for name, cell in row.items()}
+        for row in fact
+    ]
     schema = dg.TableSchema([dg.TableColumn(name) for name in fact[0]])
     return dg.MetadataValue.table([dg.TableRecord({**row}) for row in cells], schema)
 

@@ -88,7 +88,7 @@ def checks_sensor(home: Home, names: Sequence[str]) -> dg.SensorDefinition:
 
 
 def _check(home: Home, names: Sequence[str], checked: dict[str, _Checked]) -> list[dg.AssetCheckEvaluation]:
-    """Evaluate the checks that are due. Results are reported after each run, and else only when they change."""
+    """Evaluate the checks that are due. Results are reported after each run, or when they change."""
     events, deadline = [], time.monotonic() + _TICK_SECONDS
     with home.database.connect() as connection:
         counts = job_runs.count_by_source(connection)

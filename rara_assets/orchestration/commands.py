@@ -36,7 +36,9 @@ def sync(
     """Sync the named sources, or else all that are on."""
     chosen = [sources.require_on(home, name) for name in dict.fromkeys(names)] or sources.that_are_on(home)
     if not chosen:
-        raise UsageError(f"No source is on in {home.root}. Run `rara init`, or name another home with --home.")
+        raise UsageError(
+            f"No source is on in {home.root}. Run `rara init`, or name another home with --home."
+        )
     if allow_deletes and not names:
         raise UsageError("--allow-deletes needs the name of the source whose rows or files are really gone.")
     if (first or last) and not any(source.can_backfill for source in chosen):

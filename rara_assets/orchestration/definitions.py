@@ -77,6 +77,8 @@ def chain_definitions(
 
 def resources(rara: Rara, of: Iterable[Source]) -> dict[str, object]:
     managers = {
-        asset.io_manager_key: ManifestIOManager(rara.home, asset.stage) for each in of for asset in each.assets()
+        asset.io_manager_key: ManifestIOManager(rara.home, asset.stage)
+        for each in of
+        for asset in each.assets()
     }
     return {RESOURCE_KEY: dg.ResourceDefinition.hardcoded_resource(rara), **managers}

@@ -4,33 +4,39 @@ As shipped, dagster-postgres connects anew for every event, which makes a partit
 this module replaces is a public interface, so Dagster's minor version is pinned and tests cover it.
 """
 
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
 from typing import Any, ClassVar, Self
 
 import sqlalchemy
-from dagster import DagsterEvent, DagsterEventType, EventLogEntry, Field, StringSource
 from alembic.runtime.migration import MigrationContext
+from dagster import (
+    AssetExecutionContext,
+    AssetKey,
+    DagsterEvent,
+    DagsterEventType,
+    DagsterInstance,
+    EventLogEntry,
+    Field,
+    StringSource,
+)
+from dagster._core.execution.context.metadata_logging import AssetMetadataHandle, OutputMetadataAccumulator
 from dagster._core.storage.event_log import migration as of_events
 from dagster._core.storage.event_log.schema import SqlEventLogStorageMetadata
 from dagster._core.storage.runs import migration as of_runs
 from dagster._core.storage.runs.schema import RunStorageSqlMetadata
 from dagster._core.storage.schedules import migration as of_schedules
 from dagster._core.storage.schedules.schema import ScheduleStorageSqlMetadata
-from sqlalchemy.schema import CreateIndex
-from dagster._core.execution.context.metadata_logging import AssetMetadataHandle, OutputMetadataAccumulator
-from dagster import AssetExecutionContext, AssetKey, DagsterInstance
-from dataclasses import dataclass
-from contextlib import AbstractContextManager, nullcontext
-from rara_assets.contracts import clock
 from dagster_postgres import PostgresEventLogStorage, PostgresRunStorage, PostgresScheduleStorage
 from psycopg.conninfo import conninfo_to_dict
 from psycopg2.extras import execute_values  # type: ignore[import-untyped]
+from sqlalchemy.schema import CreateIndex
 
+from rara_assets.contracts import clock
 from rara_assets.database.connections import Connection, lock, lock_number, value
 from rara_assets.home import Home
 from rara_assets.orchestration.names import CHECKS_SUFFIX
@@ -148,9 +154,9 @@ def is_alive(connection: Connection, run_id: str) -> bool:
 
 class RunStorage(_OnHomeDatabase, PostgresRunStorage):
     _TABLES = _Tables(
-    RunStorageSqlMetadata,
-    {"migrate": of_runs.REQUIRED_DATA_MIGRATIONS, "optimize": of_runs.OPTIONAL_DATA_MIGRATIONS},
-)
+        RunStorageSqlMetadata,
+        {"migrate": of_runs.REQUIRED_DATA_MIGRATIONS, "optimize": of_runs.OPTIONAL_DATA_MIGRATIONS},
+    )
 
     def handle_run_event(self, run_id: str, event: DagsterEvent, *arguments: Any, **options: Any) -> None:
         """Hold a lock from a run's start to its end, since the default launcher has no health check."""
@@ -164,22 +170,22 @@ class RunStorage(_OnHomeDatabase, PostgresRunStorage):
 
 class ScheduleStorage(_OnHomeDatabase, PostgresScheduleStorage):
     _TABLES = _Tables(
-    ScheduleStorageSqlMetadata,
-    {
-        "migrate": of_schedules.REQUIRED_SCHEDULE_DATA_MIGRATIONS,
-        "optimize": of_schedules.OPTIONAL_SCHEDULE_DATA_MIGRATIONS,
-    },
-)
+        ScheduleStorageSqlMetadata,
+        {
+            "migrate": of_schedules.REQUIRED_SCHEDULE_DATA_MIGRATIONS,
+            "optimize": of_schedules.OPTIONAL_SCHEDULE_DATA_MIGRATIONS,
+        },
+    )
 
 
 class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
     _TABLES = _Tables(
-    SqlEventLogStorageMetadata,
-    {
-        "reindex_events": of_events.EVENT_LOG_DATA_MIGRATIONS,
-        "reindex_assets": of_events.ASSET_DATA_MIGRATIONS,
-    },
-)
+        SqlEventLogStorageMetadata,
+        {
+            "reindex_events": of_events.EVENT_LOG_DATA_MIGRATIONS,
+            "reindex_assets": of_events.ASSET_DATA_MIGRATIONS,
+        },
+    )
 
     @cached_property
     def _held_back(self) -> dict[str, list[EventLogEntry]]:

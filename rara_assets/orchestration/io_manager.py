@@ -1,4 +1,4 @@
-"""The IO manager. No asset's output is recorded or loaded unless it keeps the sidecar and lineage contracts."""
+"""The IO manager, which records and loads only what keeps the sidecar and lineage contracts."""
 
 from datetime import date
 from enum import StrEnum
@@ -12,7 +12,7 @@ from rara_assets.runs.source import StageManifest
 
 
 class ManifestIOManager(dg.IOManager):
-    """Checks the manifests of one stage. A run offers it each batch before the commit, and its output after."""
+    """Checks the manifests of one stage. A run offers each batch before its commit, and the output after."""
 
     def __init__(self, home: Home, stage: StrEnum) -> None:
         self._home = home

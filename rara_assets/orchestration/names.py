@@ -6,7 +6,6 @@ import dagster as dg
 
 from rara_assets import sources
 from rara_assets.home import Home
-from rara_assets.runs.run import Dates
 from rara_assets.runs.source import Source
 
 RESOURCE_KEY = "rara"

@@ -1,7 +1,6 @@
 """Ends the runs whose process died, in Dagster and in `job_runs`, and frees what they held."""
 
 from datetime import date, timedelta
-from typing import Any
 
 import dagster as dg
 
@@ -94,7 +93,9 @@ def _record(connection: Connection, instance: dg.DagsterInstance, run: dg.Dagste
     mode = Mode.IMPORT if config.get("import_paths") else Mode.POLL if config.get("poll") else Mode.BACKFILL
     first, last = (run.tags.get(tag) or run.tags.get("dagster/partition") for tag in RANGE_TAGS)
     dates = (date.fromisoformat(first), date.fromisoformat(last)) if first and last else None
-    run_id, _ = job_runs.create(connection, source.name, f"{source.step_name}_{mode}", mode, dates, run.run_id)
+    run_id, _ = job_runs.create(
+        connection, source.name, f"{source.step_name}_{mode}", mode, dates, run.run_id
+    )
     if instance.all_logs(run.run_id, dg.DagsterEventType.STEP_FAILURE):
         cause = f"A step failed before this run began. Dagster's run {run.run_id} has the cause."
         job_runs.finish(connection, run_id, RunStatus.FAILED_TERMINAL, cause, {})

@@ -164,7 +164,9 @@ class _Tick:
                 return f"{name} is disabled. `rara source enable {name}` turns it on."
             if self._is_busy():
                 return f"A run of {name} is under way."
-            found = self._requests(source.urgent_work(self._connection)) or self._resumed_ranges() or self._poll()
+            found = (
+                self._requests(source.urgent_work(self._connection)) or self._resumed_ranges() or self._poll()
+            )
             if not isinstance(found, str) and self._is_busy():  # asking took a while
                 return f"A run of {name} is under way."
             return found

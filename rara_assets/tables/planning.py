@@ -19,7 +19,7 @@ from rara_assets.raw.raw_files import RawFile
 from rara_assets.raw.raw_objects import RawObject
 from rara_assets.runs import job_runs
 from rara_assets.storage.disk import Disk
-from rara_assets.tables import calendar
+from rara_assets.tables import calendar, derived
 
 # Dagster records every date of a run, so passing over more finished days than this costs more than a new run.
 _LONGEST_STRIDE = timedelta(days=45)
@@ -76,7 +76,7 @@ def logical_dates(connection: Connection, spec: ProviderSpec, first: date, last:
 def has_unfinished_work(disk: Disk, connection: Connection, spec: ProviderSpec) -> bool:
     """Tell whether raw objects wait to be catalogued or loaded. The sequence file saves listing folders."""
     return bool(
-        raw_objects.pending(connection, spec.name, spec.parser_version)
+        derived.unparsed_objects(connection, spec)
         or recovery.sequence_is_out_of_sync(disk, connection, spec.name)
     )
 

@@ -33,7 +33,7 @@ def test_a_failure_that_quotes_a_name_reaches_no_event_tick_or_alert(home, ticks
     Lane(home, "fake").source.upsert("a", "text")
     posted = []
     monkeypatch.setenv(alerts.VARIABLE, "http://127.0.0.1/unused")
-    monkeypatch.setattr(webhook, "post", lambda *alert: posted.append(alert))
+    monkeypatch.setattr(alerts, "_post", lambda *alert: posted.append(alert))
     monkeypatch.setattr(FakeConnector, "read", fail)
     daemon = ticks()
     assert daemon.sense("notes")

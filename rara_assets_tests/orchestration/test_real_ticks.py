@@ -16,8 +16,8 @@ from dagster._daemon.sensor import execute_sensor_iteration
 from dagster._scheduler.scheduler import launch_scheduled_runs
 
 from rara_assets.contracts import clock
-from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.orchestration.instance import open_instance
+from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.testing.alpaca import AlpacaStandIn
 from rara_assets.testing.finra import FinraStandIn
 from rara_assets.testing.fred import FredStandIn

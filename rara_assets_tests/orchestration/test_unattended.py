@@ -8,9 +8,9 @@ import pytest
 
 from rara_assets.contracts.errors import BadObjectError, UsageError
 from rara_assets.contracts.states import Mode
-from rara_assets.tables import planning
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.runs.run import Run
+from rara_assets.tables import planning
 from rara_assets.testing.fake_connector import FakeConnector
 from rara_assets.testing.finra import BLOCKED, SERVER_ERROR
 from rara_assets.testing.sec import SecStandIn

@@ -2,7 +2,6 @@
 
 import os
 import socket
-import sys
 import sysconfig
 from pathlib import Path
 from typing import NoReturn
@@ -12,11 +11,10 @@ import httpx
 from rara_assets.contracts.errors import UnavailableError
 from rara_assets.database.migrations import bundled
 from rara_assets.home import Home
-from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import dagster_home, dagster_home_variable, open_instance
+from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.orchestration.serve.workers import redis_url
-
 
 
 def command(program: str, *arguments: str) -> list[str]:

@@ -13,20 +13,20 @@ from datetime import datetime, timedelta
 import httpx
 import psycopg
 
+from rara_assets import sources
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableError, UsageError
 from rara_assets.contracts.secrets import storable
-from rara_assets.database.connections import Connection, lock_number, rows, value
+from rara_assets.database.connections import Connection, lock_number, value
 from rara_assets.home import Home
 from rara_assets.home.settings import changed_at
-from rara_assets import sources
 from rara_assets.orchestration import alerts, reaper
-from rara_assets.orchestration.instance_storage import follow_clock_back
-from rara_assets.runs import job_runs
 from rara_assets.orchestration.definitions import build_definitions, first_days
 from rara_assets.orchestration.instance import dagster_home, open_instance
+from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.orchestration.serve import programs
 from rara_assets.orchestration.serve.processes import ProcessGroup
+from rara_assets.runs import job_runs
 from rara_assets.runs.causes import explain
 from rara_assets.runs.run import Result
 

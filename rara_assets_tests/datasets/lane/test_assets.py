@@ -12,7 +12,7 @@ from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import ContractError, UsageError
 from rara_assets.home.settings import read_settings
 from rara_assets.orchestration.definitions import build_definitions
-from rara_assets.orchestration.document_assets import DocumentIOManager
+from rara_assets.orchestration.io_manager import ManifestIOManager
 from rara_assets.testing import demo
 from rara_assets.testing.demo import Tour
 from rara_assets_tests.datasets.lane.lanes import Lane, flip
@@ -35,7 +35,7 @@ def test_every_asset_passes_an_io_manager_that_refuses_missing_lineage(fake):
         manager = definitions.resources[
             assets.get_io_manager_key_for_asset_key(dg.AssetKey(["notes", stage.value]))
         ]
-        assert isinstance(manager, DocumentIOManager)
+        assert isinstance(manager, ManifestIOManager)
         manifest = manager.load("notes", [today])
         (item,) = manifest.items
         lacks = [{"run_id": ""}] + [{"recipe": None}, {"raw_paths": []}] * (stage is not DocumentStage.RAW)
