@@ -4,6 +4,7 @@ python3 run.py demo [options]        load sample data and show what RARA does
 python3 run.py test [pytest args]    run the tests
 python3 run.py lint                  ruff, mypy and the import layers
 python3 run.py wheel                 build the wheel, install it afresh, and try it outside the checkout
+python3 run.py newest                upgrade Dagster as far as pyproject.toml allows, and print its version
 python3 run.py lowest [pytest args]  run the tests on the oldest libraries that pyproject.toml allows
 """
 
@@ -26,6 +27,7 @@ BIN = VENV / "bin"
 PYTHON = BIN / "python"
 STAMP = VENV / "rara-install.json"
 DEVELOPMENT = "[celery,dev,s3]"
+DAGSTER = ("dagster", "dagster-celery", "dagster-postgres", "dagster-webserver")
 LINTERS = (["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"])
 
 # uv reads none of pip's settings, so the ones that say where packages come from are passed on.
@@ -42,7 +44,7 @@ UV_VARIABLES = {
 
 def main(arguments: "list[str]") -> int:
     task = arguments[0] if arguments else None
-    if task not in ("demo", "test", "lint", "wheel", "lowest"):
+    if task not in ("demo", "test", "lint", "wheel", "newest", "lowest"):
         print(__doc__.strip())
         return 0 if task in ("-h", "--help") else 2
     if sys.version_info[:2] not in SUPPORTED:
@@ -62,6 +64,8 @@ def main(arguments: "list[str]") -> int:
     os.chdir(ROOT)
     if task == "test":
         os.execv(PYTHON, [str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]])
+    if task == "newest":
+        return upgrade_dagster()
     if task in ("wheel", "lowest"):
         with tempfile.TemporaryDirectory() as folder:
             venv.create(folder, symlinks=True)
@@ -73,8 +77,15 @@ def main(arguments: "list[str]") -> int:
     return 0
 
 
+def upgrade_dagster() -> int:
+    """Install the newest Dagster that has all its libraries released, even into an older .venv."""
+    upgrades = [f"--upgrade-package={name}" for name in DAGSTER]
+    install = ["pip", "install", "--quiet", *upgrades, "--editable", "." + DEVELOPMENT]
+    return uv(install, PYTHON) or subprocess.call([BIN / "dagster", "--version"])
+
+
 def try_wheel(python: Path) -> int:
-    """The wheel is built from the source archive, so a file that either lacks is found."""
+    """Build the wheel from the source archive and try it, so that a file that either lacks is found."""
     built = python.parent.parent / "dist"
     return (
         uv(["build", "--quiet", "--out-dir", str(built)], python)
@@ -113,7 +124,7 @@ def install(extras: str) -> None:
 
 
 def find_pip() -> "list[str]":
-    """A pip that installs into .venv. Borrowing one is seconds quicker than installing one there."""
+    """Return a pip that installs into .venv. Borrowing one is seconds quicker than installing one there."""
     quiet = ["--disable-pip-version-check"]
     bundled = importlib.util.find_spec("ensurepip")
     wheels = (
@@ -129,7 +140,7 @@ def find_pip() -> "list[str]":
 
 
 def install_with_uv(pip: "list[str]", project: "list[str]") -> bool:
-    """uv installs many times faster than pip. False leaves the work to pip."""
+    """Install with uv, which is many times faster than pip. Return False to leave the work to pip."""
     settings = pip_settings(pip)
     if "no-index" in settings or not fetch_uv(pip):
         return False

@@ -98,10 +98,14 @@ def test_a_run_that_cannot_be_interrupted_loses_its_source_and_publishes_nothing
         patch.setenv("RARA_STALL_SECONDS", "1")
         patch.setattr("rara_assets.runs.watchdog._SECONDS_TO_UNWIND", 0.1)
         read = FakeConnector.read
-        patch.setattr(FakeConnector, "read", lambda *given: release.wait(60) and read(*given))
+        patch.setattr(FakeConnector, "read", lambda *given: release.wait(150) and read(*given))
         opened = home.open()
         (hung := threading.Thread(target=hung_sync)).start()
-        assert "no progress" in eventually(lambda: home.json("failures"))[0]["error"]
+        # Ask seldom: the watchdog takes this process's own processor time for work that goes on.
+        eventually(
+            lambda: time.sleep(0.6) or home.sql("SELECT 1 FROM job_runs WHERE finished_at NOTNULL"), 90
+        )
+        assert "no progress" in home.json("failures")[0]["error"]
     lane.source.upsert("a", "newer")
     lane.sync()
     release.set()
