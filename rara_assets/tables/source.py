@@ -14,7 +14,7 @@ from rara_assets.contracts.tables import Table
 from rara_assets.database import record_tables
 from rara_assets.database.connections import Connection, Row, lock
 from rara_assets.home import Home
-from rara_assets.providers.registry import is_plug_in, provider_spec
+from rara_assets.providers.registry import plug_in_tables, provider_spec
 from rara_assets.providers.spec import ProviderSpec
 from rara_assets.raw import raw_files, raw_objects
 from rara_assets.runs import job_runs
@@ -35,7 +35,7 @@ from rara_assets.runs.source import (
     Work,
     disabled_message,
 )
-from rara_assets.tables import calendar, checks, derived
+from rara_assets.tables import calendar, checks
 
 if TYPE_CHECKING:
     from rara_assets.providers.port import Provider, Request
@@ -403,8 +403,7 @@ def _place(table: Table) -> str:
 
 def empty_tables(home: Home, source: str) -> None:
     """Make a plug-in's tables anew and empty, and leave every raw object waiting to be parsed."""
-    spec = provider_spec(source)
-    if not is_plug_in(source):
+    if not (tables := plug_in_tables(source)):
         raise UsageError(
             f"{source} is built in, and RARA upgrades its tables by itself. "
             f"To make its rows anew, run `rara rebuild {source}`."
@@ -416,12 +415,11 @@ def empty_tables(home: Home, source: str) -> None:
             lock(connection, "job_runs")  # no run starts meanwhile
             if job_runs.has_unfinished(connection, source):
                 raise UnavailableError(f"A run of {source} is going on. Try again once it has ended.")
-            staged = [file.path for file in derived.staging_files(connection, "source = %s", [source])]
             files = record_tables.drop(connection, source)
             raw_objects.forget_parser_version(connection, source)
-            record_tables.ensure(connection, source, spec.tables)
+            record_tables.ensure(connection, source, tables)
             # Before the commit: files that nothing lists would never be removed, but missing ones come back.
-            for path in (*files, *staged):
+            for path in files:
                 home.disk.remove(path)
 
 
