@@ -38,11 +38,3 @@ def _share_catalog(connection: Connection, found: list[Row]) -> None:
     ]
     for each, weight in zip(found, weights, strict=True):
         each["catalog_bytes"] = max(rest, 0) * weight // (sum(weights) or 1)
-
-
-def is_disabled(home: Home, connection: Connection, source: str) -> bool:
-    return sources.get(home, source).is_disabled(connection)
-
-
-def staleness(home: Home, connection: Connection, source: str) -> str | None:
-    return sources.get(home, source).staleness(connection)
