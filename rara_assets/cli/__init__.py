@@ -4,7 +4,6 @@ import atexit
 import gc
 import os
 import pkgutil
-import sys
 from typing import Any
 
 import click
@@ -46,8 +45,6 @@ _COMMANDS = {
     "remake": "loading:remake",
     "db": "setup:db",
 }
-# Libraries try to import these, and do as well without: httpx's own command, and coloured template errors.
-_UNUSED_EXTRAS = ("httpx._main", "mako.ext.pygmentplugin")
 
 
 class _Root(click.Group):
@@ -89,9 +86,9 @@ def main(context: click.Context, home: str | None) -> None:
 
 
 def run() -> None:
-    """The program, tuned as only the owner of a process may."""
+    """Run the command. Only this entry point changes settings of the whole process."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin at start-up
-    gc.set_threshold(200_000, 20, 100)  # most objects are made by imports, and never become garbage
-    atexit.register(gc.freeze)  # which also spares a last, futile collection
-    sys.modules.update(dict.fromkeys(_UNUSED_EXTRAS))  # type: ignore[arg-type]
+    # Most objects are made by imports, and collecting them would slow a look-up by a quarter.
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)  # skips the collection at exit
     main(prog_name="rara")
