@@ -14,7 +14,6 @@ Shape = dict[str, str]  # all that a plug-in table's stored rows depend on, in t
 
 _HINDSIGHT = "hindsight"  # the part of a shape that only the as-of functions depend on
 _DERIVED = "derived"
-_FILE_CATALOGS = ("parquet_manifest", "staging_writes")
 _READS = "LANGUAGE sql STABLE PARALLEL SAFE"  # plain SQL, so that the planner inlines it and uses the indexes
 _SHARED = """
     available_at timestamptz NOT NULL,
@@ -145,7 +144,7 @@ def ensure(connection: Connection, source: str, tables: Sequence[Table]) -> None
             )
 
 
-def drop_all(connection: Connection, source: str) -> list[str]:
+def drop(connection: Connection, source: str) -> list[str]:
     """Drop the source's plug-in tables and their functions, and return their names."""
     lock(connection, "plug_in_tables")
     stored = _stored(connection, source)
@@ -160,17 +159,6 @@ def drop_all(connection: Connection, source: str) -> list[str]:
         ) from None
     connection.execute("DELETE FROM plug_in_tables WHERE source = %s", [source])
     return list(stored)
-
-
-def drop(connection: Connection, source: str) -> list[str]:
-    stored = drop_all(connection, source)
-    connection.execute("DELETE FROM table_partitions WHERE table_name = ANY(%s)", [list(stored)])
-    connection.execute(
-        "UPDATE raw_objects SET parser_version = 0, updated_at = now() WHERE source = %s", [source]
-    )
-    query = "DELETE FROM {} WHERE table_name = ANY(%s) RETURNING path"
-    found = (connection.execute(query.format(each), [list(stored)]) for each in _FILE_CATALOGS)
-    return sorted({path for files in found for (path,) in files})
 
 
 def _shape(table: Table) -> Shape:

@@ -415,7 +415,7 @@ def empty_tables(home: Home, source: str) -> None:
             lock(connection, "job_runs")  # no run starts meanwhile
             if job_runs.has_unfinished(connection, source):
                 raise UnavailableError(f"A run of {source} is going on. Try again once it has ended.")
-            files = record_tables.drop(connection, source)
+            files = derived.forget_tables(connection, record_tables.drop(connection, source))
             raw_objects.forget_parser_version(connection, source)
             record_tables.ensure(connection, source, tables)
             # Before the commit: files that nothing lists would never be removed, but missing ones come back.
