@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
+from psycopg import sql
+
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError, UsageError
 from rara_assets.contracts.states import Mode
@@ -58,6 +60,12 @@ class CatalogHoldings:
         query = """SELECT logical_date FROM table_partitions WHERE table_name = %s
                    GROUP BY 1 HAVING sum(rows) = 0 ORDER BY 1"""
         return [day for (day,) in self._connection.execute(query, [table.name])]
+
+    def keys(self, table: Table, column: str, values: Collection[str]) -> list[tuple[Any, ...]]:
+        query = sql.SQL("SELECT {} FROM {} WHERE {} = ANY(%s)").format(
+            sql.SQL(", ").join(map(sql.Identifier, table.key)), *map(sql.Identifier, (table.name, column))
+        )
+        return self._connection.execute(query, [list(values)]).fetchall()
 
     def open(self, raw: RawObject) -> RawFile:
         return RawFile(self._disk, raw.sidecar)
