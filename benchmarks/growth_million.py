@@ -115,7 +115,7 @@ def _vacuum(home: Home, table: str) -> None:
 
 def _lay_out(home: Home, connection: Connection) -> None:
     for source, newest in connection.execute("SELECT source, max(sequence) FROM raw_objects GROUP BY 1"):
-        (home.root / paths.sequence_mark(source)).write_text(f"{newest}\n")
+        (home.root / paths.sequence_file(source)).write_text(f"{newest}\n")
     query = f"""SELECT raw_path FROM raw_objects WHERE source = 'sec'
                 AND sequence > {STRIDE} AND sequence / {STRIDE} % {COPIES_PER_FOLDER} = 0"""
     for (path,) in connection.execute(query):

@@ -118,7 +118,3 @@ def quarantine_reason(quarantine_path: str) -> str:
 def scratch(area: Area) -> str:
     """Return the folder for unfinished files, on the area's disk but outside what readers list."""
     return f"data/{area}/.incoming"
-
-
-# Former names
-sequence_mark, loose_checkpoints = sequence_file, checkpoint_file

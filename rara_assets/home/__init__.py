@@ -14,7 +14,13 @@ from rara_assets.database import record_tables
 from rara_assets.database.connections import Connection, Database, has_table
 from rara_assets.home import identity
 from rara_assets.home.settings import SETTINGS_FILE, DocumentSource, Settings, read_secrets, read_settings
-from rara_assets.providers.registry import is_plug_in, is_provider, provider_names, provider_spec
+from rara_assets.providers.registry import (
+    build_provider,
+    is_provider,
+    plug_in_tables,
+    provider_names,
+    provider_spec,
+)
 from rara_assets.providers.spec import ProviderSpec
 from rara_assets.raw import checkpoints
 from rara_assets.storage.disk import Disk
@@ -75,24 +81,26 @@ class Home:
             checkpoints.upgrade_files(self.disk, connection)
 
     def ready_spec(self, name: str) -> ProviderSpec:
-        """Return a provider's spec, after making the tables of a plug-in."""
+        """Return a provider's spec, after making the tables that plug-ins add."""
         spec = provider_spec(name)
-        if is_plug_in(name) and name not in self._plug_ins_with_tables:
+        if name not in self._plug_ins_with_tables and (tables := plug_in_tables(name)):
             with self.database.connect() as connection:
-                record_tables.ensure(connection, name, spec.tables)
+                record_tables.ensure(connection, name, tables)
             self._plug_ins_with_tables.add(name)
         return spec
 
     def provider(self, name: str) -> "Provider[Any]":
         """Build a provider. One that is not on gets default settings, enough to import and to parse."""
         spec = self.ready_spec(name)
-        return spec.build(self.settings.providers.get(name) or spec.settings_type(), self.root, self.secrets)
+        return build_provider(
+            spec, self.settings.providers.get(name) or spec.settings_type(), self.root, self.secrets
+        )
 
     def hasty_provider(self, name: str, most_seconds: float) -> "Provider[Any]":
         """Build a provider that is on for one quick request, with no retries and a short time-out."""
         settings = self.settings.providers[name]
         hasty = replace(settings, retries=0, timeout_seconds=min(settings.timeout_seconds, most_seconds))
-        return self.ready_spec(name).build(hasty, self.root, self.secrets)
+        return build_provider(self.ready_spec(name), hasty, self.root, self.secrets)
 
     def document_source(self, name: str) -> DocumentSource:
         if name not in self.settings.documents:

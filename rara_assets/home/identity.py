@@ -14,7 +14,6 @@ from rara_assets.contracts import paths
 from rara_assets.contracts.errors import ContractError, TerminalError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.database.connections import Connection, Row, has_table, lock, rows, value
-from rara_assets.datasets import histories
 from rara_assets.raw import raw_files, raw_objects
 from rara_assets.runs import job_runs
 from rara_assets.storage.disk import Disk, Scratch
@@ -150,7 +149,6 @@ def claim(disk: Disk, connection: Connection) -> None:
                    ON CONFLICT ((true)) DO UPDATE SET folder = excluded.folder, address = excluded.address""",
                 wanted,
             )
-    forget_lost_versions(disk, connection, histories.begin)
     disk.anchor = "data/state"
 
 
@@ -224,7 +222,3 @@ def _record(connection: Connection) -> Row | None:
 
 def _address(connection: Connection) -> str:
     return str(value(connection, _ADDRESS, [f"{connection.info.host}:{connection.info.port}"]))
-
-
-# Former names
-raw_sources, holds_raw = raw_files.sources, raw_files.holds_raw

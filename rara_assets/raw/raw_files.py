@@ -153,14 +153,6 @@ class RawFile:
         return open(self.disk, self.sidecar).mapped()
 
 
-def read_checked(disk: Disk, raw_path: str, sha256: str) -> bytes:
-    return open(disk, Ref(raw_path, sha256)).read()
-
-
-def check_payload(disk: Disk, raw_path: str, sha256: str) -> None:
-    open(disk, Ref(raw_path, sha256)).check()
-
-
 def read_sidecar(disk: Disk, raw_path: str) -> Sidecar:
     try:
         return decode_sidecar(disk.read(paths.sidecar(raw_path)), raw_path)

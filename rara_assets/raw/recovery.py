@@ -114,7 +114,3 @@ def set_aside_leftover(
             quarantine.set_aside(run, connection, content, origin=path, reason=reason, state=state)
             disk.remove(path)
     run.warn(f"Moved {raw_path} to quarantine. {reason}")
-
-
-# Former names
-mark_disagrees, mark_problem, mend_mark = sequence_is_out_of_sync, sequence_file_problem, repair_sequence_file

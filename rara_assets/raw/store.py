@@ -247,7 +247,3 @@ class _Plan:
         )
         earlier.append(RawObject(sidecar, RawState.SAVED, 0))
         self.saved.append(Saved(draft, earlier[-1], is_new=True))
-
-
-# Former names
-mend = repair

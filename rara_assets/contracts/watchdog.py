@@ -1,1 +1,0 @@
-from rara_assets.runs.watchdog import *  # noqa: F403
