@@ -4,7 +4,12 @@ The libraries that do this either cannot write exact decimals or need a connecti
 must commit together with the catalog. CSV would nearly double the server's work.
 """
 
+import socket
+import threading
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -12,10 +17,12 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from psycopg import sql
 
 from rara_assets.contracts.frames import DECIMAL
 from rara_assets.contracts.row_bytes import Piece, RowBytes, as_scalar
 from rara_assets.contracts.tables import Column, Kind
+from rara_assets.database.connections import Connection
 
 _HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _TRAILER = b"\xff\xff"
@@ -30,6 +37,11 @@ _WIRE_TYPES = {
     Kind.BOOLEAN: ("u1", 0),
 }
 _NEGATIVE = 0x4000
+_PIECES_AHEAD = 40  # of 4,096 rows, so a whole batch
+_SEND_BUFFER_BYTES = 4 << 20
+_LONGEST_WAIT_SECONDS = 5
+
+_turns: defaultdict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)  # by database and table
 
 
 def _binary(rows: NDArray[Any]) -> pa.Array:
@@ -120,3 +132,35 @@ def encode(columns: Sequence[Column], records: pl.DataFrame) -> Iterator[bytes |
         for start in range(0, part.height, _ROWS_SENT_AT_ONCE):
             yield rows.rows(start, start + _ROWS_SENT_AT_ONCE)
     yield _TRAILER
+
+
+def copy_in(
+    connection: Connection, table_name: str, columns: sql.Composable, pieces: Iterator[bytes | memoryview]
+) -> int:
+    """Send encoded rows, and return how many were stored. Threads take turns, or they would contend."""
+    statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT binary)").format(sql.Identifier(table_name), columns)
+    ready = list(islice(pieces, _PIECES_AHEAD))  # while another thread has the turn
+    _widen_send_buffer(connection)
+    cursor = connection.cursor()
+    with _turn(_turns[connection.info.dsn, table_name]), cursor.copy(statement) as copy:
+        for piece in chain(ready, pieces):
+            copy.write(piece)
+    return cursor.rowcount
+
+
+@contextmanager
+def _turn(lock: threading.Lock) -> Iterator[None]:
+    """Hold the lock, if it comes soon. The server may have blocked its holder behind this thread."""
+    is_held = lock.acquire(timeout=_LONGEST_WAIT_SECONDS)
+    try:
+        yield
+    finally:
+        if is_held:
+            lock.release()
+
+
+def _widen_send_buffer(connection: Connection) -> None:
+    """Keep the server busy while this thread waits for the GIL. Over TCP, the buffer grows itself."""
+    with socket.socket(fileno=socket.dup(connection.fileno())) as channel, suppress(OSError):
+        if channel.family is socket.AF_UNIX:
+            channel.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)

@@ -48,12 +48,7 @@ def insert(connection: Connection, table_name: str, columns: Sequence[Column], r
 
     if records.is_empty():
         return 0
-    statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT binary)")
-    cursor = connection.cursor()
-    with cursor.copy(statement.format(sql.Identifier(table_name), _listed(columns))) as copy:
-        for piece in binary_copy.encode(columns, records):
-            copy.write(piece)
-    return cursor.rowcount
+    return binary_copy.copy_in(connection, table_name, _listed(columns), binary_copy.encode(columns, records))
 
 
 def update(

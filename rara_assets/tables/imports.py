@@ -2,12 +2,15 @@
 
 import mimetypes
 import tempfile
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from rara_assets.contracts import clock
@@ -24,7 +27,9 @@ from rara_assets.tables.local_files import LocalFile, LocalFiles
 from rara_assets.tables.saving import RawSaver
 
 _NAMES_SHOWN = 5
+_FILES_AHEAD = 500  # copied and identified while those before them are flushed
 
+T = TypeVar("T")
 Identified = Iterator[tuple[LocalFile, Draft | BadObjectError]]
 
 
@@ -91,17 +96,17 @@ def import_files(
 ) -> None:
     advance = run.reporter.progress(f"{run.source}: import", None)
     passed_over: list[str] = []
-    files = identify_files(provider, run.scratch, request)
-    for file, found in _without_rivals(files) if request.replace else files:
-        if isinstance(found, Draft):
-            saver.add([found])
-        elif _is_passed_over(file, found):
-            passed_over.append(file.name)
-        else:
-            _refuse(run, connection, file, found, request)
-        if not isinstance(found, Draft) and isinstance(file.content, Spooled):
-            run.home.disk.remove(file.content.path)
-        advance(1)
+    with read_ahead(identify_files(provider, run.scratch, request), _FILES_AHEAD) as files:
+        for file, found in _without_rivals(files) if request.replace else files:
+            if isinstance(found, Draft):
+                saver.add([found])
+            elif _is_passed_over(file, found):
+                passed_over.append(file.name)
+            else:
+                _refuse(run, connection, file, found, request)
+            if not isinstance(found, Draft) and isinstance(file.content, Spooled):
+                run.home.disk.remove(file.content.path)
+            advance(1)
     saver.commit()
     if passed_over:
         shown = ", ".join(passed_over[:_NAMES_SHOWN]) + (", ..." if len(passed_over) > _NAMES_SHOWN else "")
@@ -130,3 +135,23 @@ def _refuse(
     )
     run.count(quarantined=1)
     run.fail(BadObjectError(f"Quarantined {shown} as {quarantine_id}. {error}"), NO_DATES)
+
+
+@contextmanager
+def read_ahead(items: Iterator[T], most: int) -> Iterator[Iterator[T]]:
+    """Produce the items on another thread, which ends with the block. An error comes in its place."""
+    pool = ThreadPoolExecutor(1, "read")
+
+    def take_one() -> list[T]:
+        return list(islice(items, 1))
+
+    def in_order() -> Iterator[T]:
+        while taken := started.popleft().result():
+            started.append(pool.submit(take_one))
+            yield from taken
+
+    try:
+        started = deque(pool.submit(take_one) for _ in range(most))
+        yield in_order()
+    finally:
+        pool.shutdown(cancel_futures=True)
