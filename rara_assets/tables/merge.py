@@ -12,7 +12,7 @@ import polars as pl
 from rara_assets.contracts import frames
 from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.sidecar import Sidecar
-from rara_assets.contracts.tables import Kind, Partition, Table
+from rara_assets.contracts.tables import Kind, Partition, Table, names
 from rara_assets.raw.raw_files import DamagedRawError
 from rara_assets.tables import derived, postgres_store
 from rara_assets.tables.derived import TablePartition
@@ -157,6 +157,9 @@ class Merge:
         }
         if replayed:
             after = self._replay(before, versions, {each: held[each] for each in replayed}, unverified)
+        elif before.is_empty() and all(len(sequences) <= 1 for sequences in inputs.values()):
+            # A new partition with one input is that input. Skipping the fold speeds up a first backfill.
+            after = Contents(versions.rows.select(names(table.columns)), before.history)
         else:
             after = self._fold(before, versions)
 
