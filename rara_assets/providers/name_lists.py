@@ -30,7 +30,7 @@ def read_names(
     headers: Collection[str],
     spell: Callable[[str], str] = str.upper,
 ) -> list[str]:
-    """The names of a setting: stripped, respelled by `spell` and without repeats, in the order given.
+    """Return a setting's names in order: stripped, respelled by `spell` and without repeats.
 
     A string is a path, relative to the home. `headers` are the titles that mark the wanted column; of
     several in one file, the leftmost counts.
@@ -42,7 +42,7 @@ def read_names(
 
 
 def names_as_written(path: str, folder: Path, *, headers: Collection[str], otherwise: str) -> list[str]:
-    """A file's names with their letter case, which in FINRA's spelling is identity.
+    """Return a file's names in their own letter case, which matters in FINRA's spelling.
 
     `otherwise` says how to give names with no file.
     """
@@ -94,7 +94,7 @@ def _is_name(cell: str) -> bool:
 
 
 def _is_header(cell: str, titles: Collection[str]) -> bool:
-    """Also `Ticker Symbol` and `Symbol (NYSE)`."""
+    """Tell whether a cell is a column's title, such as `Ticker Symbol` or `Symbol (NYSE)`."""
     words = re.sub(r"\(.*\)", "", cell).split()
     return _plain("".join(words)) in titles or (len(words) == 2 and all(_plain(w) in titles for w in words))
 
@@ -120,7 +120,7 @@ def _below_header(rows: list[Row], titles: Collection[str]) -> list[str] | None:
 
 
 def _is_ticker(rows: list[Row], number: int, column: int) -> bool:
-    """CIK is a column's title, and also a ticker."""
+    """Tell whether a title is meant as a ticker, since CIK can be either."""
     cell, below = rows[number][column], _column(rows[number + 1 :], column)
     if len(cell) > _LONGEST_TICKER or not cell.isalpha():
         return False

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import polars as pl
 
@@ -116,21 +116,24 @@ class Holdings(Protocol):
     """What the home holds of this source."""
 
     def coverage(self, stream: str, entities: Collection[str] | None = None) -> Mapping[str, Coverage]:
-        """Of these entities, or of all."""
+        """Return the complete dates of these entities, or of all."""
 
     def cursors(self, stream: str) -> Mapping[str, str]: ...
 
     def current(self, keys: Collection[str]) -> Mapping[str, RawObject]:
-        """The newest version of each key that has one."""
+        """Return the newest version of each key that has one."""
 
     def newest(self) -> RawObject | None:
-        """The object that was saved last."""
+        """Return the object that was saved last."""
 
     def quarantined(self) -> Sequence[RawObject]:
-        """The bad or doubted objects that no later version has made good. Ask for them again."""
+        """Return the bad or doubted objects that no later version replaces. Ask for them again."""
 
     def empty_days(self, table: Table) -> list[date]:
-        """The days that objects have spoken of, and for which the table has no rows."""
+        """Return the days that stored objects cover, but for which the table has no rows."""
+
+    def keys(self, table: Table, column: str, values: Collection[str]) -> list[tuple[Any, ...]]:
+        """Return the keys of a PostgreSQL table's current rows that have one of these values in a column."""
 
     def open(self, raw: RawObject) -> RawFile: ...
 
@@ -148,7 +151,7 @@ class Probe(Holdings, Protocol):
         host: str | None = None,
         judge: Judge | None = None,
     ) -> Payload:
-        """Paced, retried and streamed to disk. `host` and `judge` replace the endpoint's own."""
+        """Send a paced, retried request, and stream it to disk. `host` and `judge` override the endpoint."""
 
     def spool(self, pieces: Pieces) -> Spooled: ...
 
@@ -170,7 +173,6 @@ SettingsT = TypeVar("SettingsT", bound=ProviderSettings)
 
 class Provider(ABC, Generic[SettingsT]):
     parsed_types: ClassVar[Collection[str]]  # objects of any other type are only stored
-    batch_bytes: ClassVar[int] = 4 << 20  # raw bytes that are loaded in one transaction
     largest_import_bytes: ClassVar[int] = 0  # of one file; 0 if the provider has no files to import
 
     def __init__(self, spec: ProviderSpec, settings: SettingsT, home: Path, secrets: Secrets) -> None:
@@ -181,34 +183,34 @@ class Provider(ABC, Generic[SettingsT]):
 
     @abstractmethod
     def endpoint(self) -> Endpoint:
-        """Raises UsageError if a key or a setting that fetching needs is missing."""
+        """Say how to reach the service. Raises UsageError if a key or a setting is missing."""
 
     @abstractmethod
     def default_start(self, holdings: Holdings) -> date:
-        """Where history begins if the settings name no `start`."""
+        """Return the day on which history begins if the settings name no `start`."""
 
     def start(self, holdings: Holdings) -> date:
         return max(self.settings.start or self.default_start(holdings), self.spec.first_date)
 
     def start_checkpoint(self, holdings: Holdings) -> Checkpoint:
-        """Given with a fetch, it keeps a default start from moving with the clock."""
+        """Return a checkpoint to give with a fetch, so that a default start stops moving with the clock."""
         return Checkpoint("start", (self.spec.name,), cursor=str(self.start(holdings)))
 
     def kept_start(self, holdings: Holdings) -> date | None:
-        """What `start_checkpoint` has recorded."""
+        """Return the start that `start_checkpoint` has recorded."""
         cursor = holdings.cursors("start").get(self.spec.name)
         return date.fromisoformat(cursor) if cursor else None
 
     @abstractmethod
     def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:
-        """The dates of the request that are not complete. Like `due`, it asks the provider nothing."""
+        """List the request's dates that are not complete. Like `due`, it sends no request."""
 
     @abstractmethod
     def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
-        """The dates of the request that need a run: the gaps, and whatever is worth asking for again."""
+        """List the request's dates that need a run: the gaps, and those worth asking for again."""
 
     def entities(self, holdings: Holdings) -> Sequence[Entity]:
-        """All that the settings follow, for a provider that goes by trading days."""
+        """List the symbols or the like that the settings follow, if the provider goes by trading days."""
         return ()
 
     @property
@@ -216,14 +218,14 @@ class Provider(ABC, Generic[SettingsT]):
         return self.settings.poll_seconds or self.spec.publication.poll_seconds
 
     def news_checks(self, probe: Probe) -> Sequence[Callable[[], bool]] | None:
-        """One cheap request for each entity, which tells whether a poll would find anything new.
+        """Return one cheap request for each entity, which tells whether a poll would find anything.
 
         With them, a poll that has no gaps to fill only starts a run if one says so.
         """
         return None
 
     def check_access(self, probe: Probe) -> str | None:
-        """For `rara doctor`: one cheap request, and a sentence on what it showed. Raises RaraError."""
+        """Send one cheap request for `rara doctor`, and say what it showed. Raises RaraError."""
         return None
 
     def samples(self, probe: Probe) -> Iterable[Sample]:
@@ -235,14 +237,7 @@ class Provider(ABC, Generic[SettingsT]):
 
     @abstractmethod
     def parse(self, raw: RawFile) -> Iterable[Records | OddRecord]:
-        """A pure function of the object, its parts and its sidecar. Raises BadObjectError."""
-
-    def keep_findings(self, draft: Draft) -> None:
-        """Is given each draft that has `findings` before it is stored, and may so spare `parse` some work."""
-
-    def load_bytes(self, object_type: str, size: int) -> int:
-        """How much of `batch_bytes` an object takes up."""
-        return size
+        """Turn an object into records, from its bytes, parts and sidecar alone. Raises BadObjectError."""
 
     def check_import_options(self, options: Mapping[str, str]) -> None:
         if not self.largest_import_bytes:
@@ -253,5 +248,5 @@ class Provider(ABC, Generic[SettingsT]):
     def identify(
         self, name: str, payload: Payload, options: Mapping[str, str], spool: Callable[[Pieces], Spooled]
     ) -> Draft:
-        """What an imported file is, by its content. Raises BadObjectError."""
+        """Make a draft of an imported file, going by its content. Raises BadObjectError."""
         raise UnrelatedFileError(f"{self.spec.title} has no files to import.")

@@ -68,7 +68,7 @@ def build_provider(
 
 
 def usable_specs() -> list[ProviderSpec]:
-    """List the specs that load. A plug-in that does not stops only the commands that name it."""
+    """List the specs that load. A broken plug-in stops only the commands that name it."""
     specs = []
     for name in provider_names():
         try:

@@ -66,7 +66,7 @@ class AlpacaStandIn(StandIn):
 
     @property
     def now(self) -> datetime:
-        """Alpaca's clock, which is the real one until it is set."""
+        """Return Alpaca's clock, which is the real one until it is set."""
         return self.provider_time or datetime.now(UTC)
 
     @now.setter
@@ -177,7 +177,7 @@ class AlpacaStandIn(StandIn):
     def _history(
         self, symbol: str, asof: date | None, minutes: int, start: int, end: int, limit: int
     ) -> pl.DataFrame:
-        """The bars of the company that had this symbol on `asof`, under all its tickers."""
+        """Return the bars of the company that had this symbol on `asof`, under all its tickers."""
         frames = []
         for name, since, until in self._tickers(symbol, asof):
             first, last = max(start, since), min(end, until - 1)
@@ -188,7 +188,7 @@ class AlpacaStandIn(StandIn):
         return pl.concat(frames).head(limit)
 
     def _tickers(self, symbol: str, asof: date | None) -> list[tuple[str, int, int]]:
-        """Each ticker with its span of time. A symbol that nobody had on `asof` is not mapped."""
+        """List each ticker with its span of time. A symbol that nobody had on `asof` is not mapped."""
         renames = sorted(
             (midnight(date.fromisoformat(each["process_date"])), old, new)
             for group in ("name_changes", "reverse_splits", "unit_splits")
@@ -256,7 +256,7 @@ class AlpacaStandIn(StandIn):
 
 
 def _as_seen(bars: pl.DataFrame, minutes: int, now: datetime, feed: str) -> pl.DataFrame:
-    """IEX sees a sliver of the trades, and a bar still in progress has only part of them."""
+    """Scale bars down for IEX, which sees few of the trades, and for a bar still in progress."""
     if feed == "iex":
         bars = bars.with_columns(pl.col("v", "n") // 50, c=((pl.col("h") + pl.col("l")) / 2).round(4))
     seconds = min(minutes, 20 * 60) * 60  # a day's trading ends at 20:00

@@ -44,7 +44,7 @@ class Harness(ABC):
 
     @abstractmethod
     def connector(self) -> Connector[Any]:
-        """A new connector, as a new process would build it."""
+        """Build a new connector, as a new process would."""
 
     @abstractmethod
     def put(self, name: str, content: bytes) -> None:
@@ -59,14 +59,14 @@ class Harness(ABC):
 
     @abstractmethod
     def outage(self) -> AbstractContextManager[object]:
-        """The source cannot be reached inside this block."""
+        """Make the source unreachable inside this block."""
 
     def expire(self, cursor: SourceCursor) -> SourceCursor:
         """Make the source forget this cursor, or return one that it does not know."""
         return SourceCursor("expired", "expired")
 
     def key(self, name: str) -> str:
-        """The key that the connector gives the document."""
+        """Return the key that the connector gives the document."""
         return name
 
 

@@ -130,7 +130,7 @@ class FredStandIn(StandIn):
                     spans.append(Span(day, _LAST_DAY, observed, value))
 
     def spans(self, series_id: str) -> list[Span]:
-        """Every value that is known today, with the days on which it held."""
+        """List every value that is known today, with the days on which it held."""
         today = str(self.today)
         return [
             span._replace(realtime_end=_LAST_DAY) if today <= span.realtime_end < _LAST_DAY else span

@@ -180,7 +180,7 @@ class SecStandIn(StandIn):
         return self._filings[accession].body
 
     def listed(self, cik: int) -> set[str]:
-        """The accessions in a company's recent list and older pages."""
+        """Return the accessions in a company's recent list and older pages."""
         return set(self._companies[cik].rows)
 
     def remove_filing(self, accession: str) -> None:
@@ -274,7 +274,7 @@ class SecStandIn(StandIn):
         return ACCESS_DENIED if re.match(r"/Archives/edgar/(daily|full)-index/", path) else NO_SUCH_KEY
 
     def _last_modified(self, name: str, body: bytes) -> str:
-        """A stamp that moves whenever the bytes do, even within one second."""
+        """Return a stamp that moves whenever the bytes do, even within one second."""
         known = self._modified.get(name)
         if known is None or known[0] != body:
             known = self._modified[name] = body, formatdate(1_700_000_000 + len(self.requests), usegmt=True)

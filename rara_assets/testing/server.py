@@ -4,6 +4,8 @@ import gzip
 import threading
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -38,19 +40,29 @@ class StandIn(ABC):
         self.latency_seconds = 0.0
         self.provider_time: datetime | None = None  # for the Date header; by default, this machine's time
         self._scripted: list[tuple[str, Reply]] = []
+        self._forced: Reply | None = None
         self._lock = threading.Lock()
 
     @abstractmethod
     def answer(self, request: Request) -> Reply:
-        """The provider's reply. Calls never overlap."""
+        """Return the provider's reply. Calls never overlap."""
 
     def reply_next(self, reply: Reply, *, path: str = "", times: int = 1) -> None:
         """Give this reply, in place of the right one, to the next requests whose path contains `path`."""
         with self._lock:
             self._scripted += [(path, reply)] * times
 
+    @contextmanager
+    def replying(self, reply: Reply) -> Iterator[None]:
+        """Give this reply to every request inside the block."""
+        self._forced = reply
+        try:
+            yield
+        finally:
+            self._forced = None
+
     def busiest(self, seconds: float) -> int:
-        """The most requests that arrived within any span of this length."""
+        """Count the most requests that arrived within any span of this length."""
         times = sorted(request.arrived_at for request in self.requests)
         most = first = 0
         for last, arrived_at in enumerate(times):
@@ -78,7 +90,7 @@ class StandIn(ABC):
             for index, (path, _) in enumerate(self._scripted):
                 if path in request.path:
                     return self._scripted.pop(index)[1]
-            return self.answer(request)
+            return self._forced or self.answer(request)
 
 
 class _Server(ThreadingHTTPServer):
@@ -140,7 +152,7 @@ class RateLimit:
     exceeded: int = 0  # requests that went over
 
     def remaining(self, log: list[Request]) -> int:
-        """What the log's last request leaves of the allowance; below zero if it went over."""
+        """Return what the log's last request leaves of the allowance; below zero if it went over."""
         since = log[-1].arrived_at - self.seconds
         left = self.requests - sum(request.arrived_at > since for request in log[-self.requests - 1 :])
         self.exceeded += left < 0

@@ -74,7 +74,7 @@ def test_a_replay_parses_each_version_a_bounded_number_of_times(play, home, monk
         scenario.server.publish(DAYS[0], file_of(DAYS[0], [f"AAPL|{volume}|0|99|Q"]))
         home.backfill("finra", DAYS[0], refetch=True)
     before, parsed_again, parse = state(home, exact=True), [], parsing.parse
-    monkeypatch.setattr(FinraProvider, "batch_bytes", 1)
+    monkeypatch.setattr("rara_assets.tables.loader._ROWS_PER_BATCH", 1)
     monkeypatch.setattr(parsing, "parse", lambda *given: parsed_again.extend(given[-1]) or parse(*given))
     home.rara("rebuild")
     assert state(home, exact=True) == before

@@ -15,8 +15,13 @@ from rara_assets.contracts.errors import UsageError
 from rara_assets.providers import registry
 from rara_assets.testing.server import Reply, StandIn
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "writing-a-provider.md").read_text(encoding="utf-8")
-FILES = dict(re.findall(r"```(?:python|toml)\n# (\S+)\n(.*?)```", MANUAL, re.DOTALL))
+
+def files_in(page):
+    return dict(re.findall(r"```(?:python|toml)\n# (\S+)\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+
+
+FILES = files_in(Path(__file__).parents[2] / "docs" / "writing-a-provider.md")
+RELEASED_FILES = files_in(Path(__file__).with_name("released_plug_in.md"))
 SPEC, PROVIDER = "rara_rates/__init__.py", "rara_rates/provider.py"
 KEY = "a-key-for-rates"
 RATE_COLUMN = 'Column("rate", Kind.FLOAT, "Units for one US dollar."),'
@@ -111,6 +116,23 @@ def test_every_command_picks_it_up(home, rates):
     (home.root / "rara.toml").unlink()
     home.rara("init")
     assert "# [rates] " in (home.root / "rara.toml").read_text()
+
+
+def test_the_released_manuals_provider_works_unchanged(home, rates, package):
+    for name in (SPEC, PROVIDER):
+        package.edit(name, FILES[name], RELEASED_FILES[name])
+    assert home.backfill("rates", "2026-03-02", "2026-03-06").status == "completed"
+    assert home.value("SELECT count(*) FROM exchange_rates") == 10
+
+
+def test_a_spec_needs_one_import_and_no_heavy_library(package):
+    assert {*re.findall(r"from (rara_assets\S*)", FILES[SPEC] + FILES[PROVIDER])} == {"rara_assets.providers"}
+    script = """
+import sys, rara_rates
+assert not {"polars", "httpx", "psycopg", "numpy"} & sys.modules.keys()
+from rara_assets.providers import *
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=package.folder)
 
 
 def test_a_new_day_brings_corrections_and_a_bad_day_fails_alone(home, rates):

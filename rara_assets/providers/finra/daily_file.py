@@ -84,7 +84,7 @@ class DailyFile:
         return cls(body, text.count("\n", 0, found.start()) + 1, separator, columns)
 
     def first_date(self) -> date | None:
-        """The date that most of its first rows have. None if there are no rows."""
+        """Return the date that most of its first rows have, or None if there are no rows."""
         spellings: Counter[str] = Counter()
         for line in self.body[:_HEADER_WITHIN].split("\n")[:9]:
             cells = dict(zip(self.columns, _split(line, self.separator), strict=False))
@@ -96,7 +96,7 @@ class DailyFile:
         return [f"column {position + 1}" for position, name in enumerate(self.columns) if name[0] == "_"]
 
     def rows(self) -> tuple[pl.DataFrame, list[OddLine]]:
-        """The sound rows in FINRA's six columns, typed, and the odd lines. Most lines must be sound."""
+        """Return the sound rows in FINRA's six columns, and the odd lines. Most lines must be sound."""
         listed, _, last_line = self.body.rpartition("\n")
         stated = self._stated_rows(last_line)
         cells = self._cells(listed)
@@ -185,7 +185,7 @@ class DailyFile:
 
 
 def _split(line: str, separator: str) -> list[str]:
-    """Only its start: the csv module raises on a very long cell."""
+    """Split the start of a line into cells. The csv module raises on a very long cell."""
     start = line[:_HEADER_WITHIN].replace("\0", "")
     return next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
 
@@ -197,7 +197,7 @@ def _reason(line: int, column: str, value: str | None, fault: str) -> str:
 
 
 def _only_day(column: pl.Series) -> tuple[date | None, list[str]]:
-    """The file's day and its spellings. A stray row with another date does not make a second day."""
+    """Return the file's day and its spellings. A stray row of another date is no second day."""
     counts: dict[str, int] = dict(column.drop_nulls().value_counts(sort=True).head(20).rows())
     days: dict[date, list[str]] = {}
     for spelling, count in counts.items():

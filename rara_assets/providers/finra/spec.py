@@ -1,3 +1,5 @@
+"""FINRA's settings and table."""
+
 from datetime import date, time, timedelta
 
 from msgspec.structs import force_setattr

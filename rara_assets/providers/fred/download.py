@@ -86,7 +86,7 @@ class SeriesDownload:
         return Fetched([series])
 
     def sample(self) -> Draft:
-        """The series with one window of its newest vintages, which keeps a long archive to one request."""
+        """Fetch the series with only its newest vintages, so that a long archive takes one request."""
         self._is_sample = True
         return self.fetch().drafts[0]
 
@@ -134,7 +134,7 @@ class SeriesDownload:
         return windows
 
     def _settled_windows(self, vintages: Sequence[date]) -> list[Window]:
-        """The stored windows that have ended, up to the first in which FRED now lists other vintages."""
+        """List the stored windows that have ended, up to the first whose vintages FRED has changed."""
         settled = []
         for window in Layout.of(self._held).windows[:-1] if self._held else ():
             inside = sum(window.first <= day <= window.last for day in vintages)
@@ -153,7 +153,7 @@ class SeriesDownload:
     def _pages(
         self, path: str, stem: str, query: Mapping[str, str], kind: type[PageT], judge: Judge
     ) -> Iterator[tuple[Draft, PageT | None]]:
-        """Every page, or those up to a faulty one, which is left for the parser to refuse."""
+        """Fetch every page, or those up to a faulty one, which is left for the parser to refuse."""
         offset, count = 0, None
         for _ in range(_MOST_PAGES):
             asked = {"series_id": self._series_id, "file_type": "json", **query}

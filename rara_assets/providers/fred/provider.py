@@ -1,3 +1,5 @@
+"""FRED: economic series, with every vintage."""
+
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, timedelta
 from functools import cached_property, partial
@@ -62,7 +64,7 @@ class Fred(Provider[FredSettings]):
         return min((first for each in polls for first, _ in each.spans), default=clock.today())
 
     def start(self, holdings: Holdings) -> date:
-        """The `start` setting limits observation dates, and says nothing of logical dates."""
+        """Return the first logical date. The `start` setting limits only observation dates."""
         return min(self.default_start(holdings), clock.today())
 
     def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:

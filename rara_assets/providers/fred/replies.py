@@ -80,7 +80,7 @@ def decode(content: bytes, kind: type[T]) -> T:
 
 
 def unknown_fields(content: bytes) -> set[str]:
-    """The names in a reply and in its rows that FRED's documentation does not have."""
+    """Return the names in a reply and its rows that FRED's documentation does not have."""
     reply = decode(content, dict[str, Any])
     rows = [row for each in reply.values() if isinstance(each, list) for row in each if isinstance(row, dict)]
     return {name for each in (reply, *rows) for name in each} - _DOCUMENTED_FIELDS
@@ -103,7 +103,7 @@ class _ErrorReply(msgspec.Struct):
 
 
 def judge(reply: Payload) -> None:
-    """FRED answers 400 to nearly every fault, and 404 for a withdrawn series. Its message tells which."""
+    """Judge a reply by its message, as FRED answers 400 to most faults and 404 for a withdrawn series."""
     if reply.http_status == 423:
         raise RetriableError(f"{reply.url} is locked for now (HTTP 423).")
     if reply.http_status == 403:
@@ -132,14 +132,14 @@ def judge(reply: Payload) -> None:
 
 
 def judge_optional_archive(reply: Payload) -> None:
-    """For the vintage dates of a series that has shown none so far. A mirror may have no archive."""
+    """Judge a reply for vintage dates where none are known yet. A mirror may have no archive."""
     if reply.http_status == 404:
         raise NoVintagesError(f"{reply.url} is not there.")
     judge(reply)
 
 
 def judge_divisible(reply: Payload) -> None:
-    """For a window that can be halved, which helps more after a time-out than asking again."""
+    """Judge a reply for a window that can be halved, which helps more than a retry after a time-out."""
     if reply.http_status == 504:
         raise WindowTooLargeError(f"{reply.url} timed out.")
     judge(reply)

@@ -1,3 +1,5 @@
+"""FRED's settings and tables."""
+
 from datetime import date, time
 from typing import Annotated
 from zoneinfo import ZoneInfo

@@ -47,7 +47,7 @@ def _draft(cik: str, payload: Payload) -> Draft:
 
 
 def identify_facts(name: str, payload: Payload) -> Draft | None:
-    """None for any other file. In the bulk archive, a company without facts can be as little as `{}`."""
+    """Make a draft of a facts file, or return None. In the bulk archive, one can be just `{}`."""
     head, named = payload.content.read(_HEAD_BYTES), _BULK_NAME.fullmatch(name)
     is_small = payload.content.size < _HEAD_BYTES
     is_blank = is_small and (b'"entityName"' in head or (named and b"".join(head.split()) == b"{}"))
@@ -61,7 +61,7 @@ def identify_facts(name: str, payload: Payload) -> Draft | None:
 
 
 def _says_none(sidecar: Sidecar) -> bool:
-    """Whether it is EDGAR's reply that there is no such file, which is kept once an operator confirms it."""
+    """Tell whether this is EDGAR's "no such file" reply, which is kept once an operator confirms it."""
     return sidecar.http_status in (403, 404)
 
 
@@ -121,7 +121,7 @@ class FactsWatch:
         return self._is_stale(cik, recent) or self._is_awaited(cik, latest_report(recent))
 
     def has_news(self, cik: str, recent: Sequence[ListedFiling]) -> bool:
-        """Stale facts take a run, since only a run records that they were asked for."""
+        """Tell whether the facts need a run. Stale ones do, since only a run records the request."""
         if self._is_stale(cik, recent):
             return True
         if not self._is_awaited(cik, latest_report(recent)):
@@ -138,7 +138,7 @@ class FactsWatch:
         return clock.today() - asked_on >= (timedelta(days=1) if is_stirring else _STALE_AFTER)
 
     def _is_awaited(self, cik: str, report: ListedFiling | None) -> bool:
-        """Some reports never show in the facts, so the wait has an end."""
+        """Tell whether to wait for a report's facts. Some never come, so the wait has an end."""
         today = clock.today()
         if report is None or today - self._awaited_since.get(report.accession, today) > _USUAL_LAG:
             return False

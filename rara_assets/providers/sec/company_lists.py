@@ -62,7 +62,7 @@ class Wanted:
 
 
 def list_records(raw: RawFile) -> Iterator[Records | OddRecord]:
-    """The odd rows of a list or a page, and the forms of the filings that it has under several."""
+    """Return a list's odd rows, and the forms of the filings that it has under several."""
     odd: list[OddRecord] = []
     if raw.sidecar.object_type == OLDER_PAGE:
         listed = read_older_page(raw.read(), odd)
@@ -117,7 +117,7 @@ class CompanyList:
         return [each for each in listed.recent if each.accession not in known]
 
     def corrected(self, listed: Submissions) -> list[ListedFiling]:
-        """The wanted filings whose listed size has changed, which shows a correction in place."""
+        """Return the wanted filings whose listed size has changed, which shows a correction."""
         sizes = {each.accession: each.size for each in self._stored.recent} if self._stored else {}
         changed = (
             each for each in listed.recent if each.size and sizes.get(each.accession) not in (None, each.size)
@@ -125,7 +125,7 @@ class CompanyList:
         return replace(self._wanted, held_among=None).among(changed)
 
     def shortfall(self, listed: Submissions) -> str | None:
-        """Why the list is not believed, if it has lost over half of its filings."""
+        """Say why the list is not believed, if it has lost over half of its filings."""
         count, held = listed.filing_count + len(listed.odd), self._stored.filing_count if self._stored else 0
         if count * 2 >= held:
             return None
@@ -135,7 +135,7 @@ class CompanyList:
         )
 
     def has_news(self, listed: Submissions) -> bool:
-        """If the count grew by just the arrivals, the older pages can hold nothing that was not stored."""
+        """Tell whether the list has new filings. Older pages count only if the total is unexplained."""
         stored, arrivals = self._stored, self.arrivals(listed)
         if stored is None or listed.filing_count != stored.filing_count + len(arrivals):
             return True
@@ -150,7 +150,7 @@ class CompanyList:
         return f"cik_{self._cik}/{page.name.lower().removeprefix(f'cik{self._cik}-')}"
 
     def stored_page(self, page: OlderPage) -> list[ListedFiling] | None:
-        """None unless the list still describes the page as it did when that was fetched."""
+        """Return the stored page, if the list still describes it as it did when it was fetched."""
         raw = current(self._probe, self.page_key(page))
         is_same = raw and raw.sidecar.parser_hint.get("page") == msgspec.to_builtins(page)
         return read_stored(self._probe, raw, read_older_page) if is_same else None

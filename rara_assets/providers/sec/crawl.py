@@ -36,12 +36,12 @@ _ONE_DAY = timedelta(days=1)
 
 
 def entity(cik: str, forms: Iterable[str]) -> str:
-    """A company is only ever complete for the forms that were asked for."""
+    """Name a company's checkpoint, which is complete only for the forms that were asked for."""
     return ",".join([cik, *sorted(forms)])
 
 
 def fetch_filing(probe: Probe, cik: str, listed: ListedFiling) -> Payload:
-    """The full submission, from the filing's own folder or else from where EDGAR's indexes name it."""
+    """Fetch a full submission from its own folder, or else from where EDGAR's indexes name it."""
     for folder in (listed.accession.replace("-", "") + "/", ""):
         path = f"/Archives/edgar/data/{int(cik)}/{folder}{listed.accession}.txt"
         if not is_absent(reply := probe.get(path, judge=partial(judge_filing, listed.size))):
@@ -77,7 +77,7 @@ class Crawl:
             self._session.run("checkpoints", [self._task("Checkpoints", partial(Fetched, (), spans))])
 
     def _task(self, label: str, fetch: Callable[[], Fetched], day: date | None = None) -> Task:
-        """Whatever a poll finds belongs to the poll's own dates."""
+        """Make a task. Whatever a poll finds belongs to the poll's own dates."""
         if day is None or self._request.mode is Mode.POLL:
             return Task(label=label, first=self._request.first, last=self._request.last, fetch=fetch)
         return Task(label=label, first=day, last=day, fetch=fetch)
@@ -117,7 +117,7 @@ class Crawl:
         return Fetched(drafts)
 
     def _page(self, lists: CompanyList, page: OlderPage, drafts: list[Draft]) -> list[ListedFiling] | None:
-        """A page that fails does not hold up the rest of the list."""
+        """Get an older page. One that fails does not hold up the rest of the list."""
         try:
             drafts.append(lists.fetch_page(page))
             return read_older_page(drafts[-1].payload.content.read())
@@ -138,7 +138,7 @@ class Crawl:
                 yield self._task(f"Facts of CIK {company.cik}", fetch)
 
     def _filing_tasks(self, companies: Sequence[_Company]) -> Iterator[Task]:
-        """Newest first, so that old filings which keep failing never stand before new ones."""
+        """Make the filings' tasks, newest first, so that old failures never hold up new filings."""
         found = [(filing, key, each.cik) for each in companies for filing, key in each.filings]
         lists = self._session.current({key for _, key, _ in found})
         for filing, key, cik in sorted(found, key=lambda each: each[0].filing_date, reverse=True):
@@ -163,7 +163,7 @@ class Crawl:
         return Fetched([*self._entry(draft, listed, listed_in), draft])
 
     def _compare(self, reply: Payload, listed: ListedFiling) -> None:
-        """Neither check is documented by the SEC, so neither refuses a filing."""
+        """Compare a filing with its list. The SEC documents neither check, so neither refuses it."""
         if listed.size not in (None, reply.content.size):
             self._session.warn(
                 f"{listed.accession} has {reply.content.size:,} bytes, but is listed with {listed.size:,}."
@@ -175,7 +175,7 @@ class Crawl:
                 self._session.warn(f"{listed.accession} does not match the MD5 in its ETag.")
 
     def _entry(self, filing: Draft, listed: ListedFiling, listed_in: Sidecar) -> list[Draft]:
-        """The filing's row of the list. It is kept anew only with new bytes, as its time can flip."""
+        """Draft the filing's row of the list. It is kept anew only with new bytes, as its time can flip."""
         key = f"{filing_folder(filing.identifier['cik'], listed.accession)}/submissions.json"
         held = self._session.current([key, filing.key])
         if len(held) == 2 and held[filing.key].sidecar.sha256 == filing.payload.content.sha256:

@@ -35,7 +35,7 @@ class Envelope:
         return -1
 
     def unescaped(self, start: int, end: int) -> Iterator[bytes]:
-        """The bytes of a span as they were filed. Pieces part at line ends, unless a line fills a window."""
+        """Yield a span's bytes as they were filed, parted at line ends unless a line fills a window."""
         for window, at_line_start in self._windows(start, end):
             kept, position = [], 0
             escapes = (
@@ -52,7 +52,7 @@ class Envelope:
             yield b"".join([*kept, window[position:]]) if kept else window
 
     def _doubles_dots(self, start: int, end: int) -> bool:
-        """One single leading dot shows that dots are not doubled: anywhere, if the date leaves doubt."""
+        """Tell whether leading dots are doubled. One single leading dot shows that they are not."""
         span = (0, len(self.data)) if self._dots_in_doubt else (start, end)
         if span not in self._doubled_spans:
             self._doubled_spans[span] = self._may_double_dots and all(
@@ -63,7 +63,7 @@ class Envelope:
         return self._doubled_spans[span]
 
     def _lines(self, window: bytes, at_line_start: bool, opening: bytes) -> list[int]:
-        """Where the lines begin that open so."""
+        """Return the positions of the lines that begin with `opening`."""
         lines = [0] if at_line_start and window.startswith(opening) else []
         mark, position = self._line_end + opening, 0
         while position := stringzilla.find(window, mark, position) + 1:
@@ -82,7 +82,7 @@ class Envelope:
             start, at_line_start = stop, window.endswith(self._line_end)
 
     def _touch(self, size: int) -> None:
-        """Mapped pages count as resident until they are handed back."""
+        """Count the bytes read, and release mapped pages now and then, since they count as resident."""
         self._touched_bytes += size
         if self._touched_bytes >= _RELEASE_BYTES and self._can_release and isinstance(self.data, mmap.mmap):
             self.data.madvise(mmap.MADV_DONTNEED)

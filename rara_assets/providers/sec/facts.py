@@ -60,7 +60,7 @@ def read_owner(body: bytes) -> str | None:
 
 
 def read_facts(body: bytes, cik: str | None = None, odd: list[OddRecord] | None = None) -> pl.DataFrame:
-    """One row per fact, in file order. Those that cannot be read are left out, and added to `odd`.
+    """Read one row per fact, in file order. Those that cannot be read are added to `odd` instead.
 
     `cik` serves for a file that names none, as some bulk files do.
     """
@@ -151,7 +151,7 @@ def _sound_groups(
 
 
 def _without_repeats(rows: pl.DataFrame, groups: pl.Series) -> pl.DataFrame:
-    """A fact that is given twice with one value is one row, which has its frame."""
+    """Merge a fact that is given twice with one value into one row, which keeps its frame."""
     keys = pl.DataFrame([groups, rows["period_start"], rows["period_end"], rows["accession"]])
     if rows.is_empty() or keys.hash_rows().n_unique() == rows.height:
         return rows
@@ -175,7 +175,7 @@ def _values(numbers: list[msgspec.Raw]) -> pl.Series:
 
 
 def _plain(text: str) -> str | None:
-    """None for what is no number, or has too many digits."""
+    """Write a number in plain digits, or return None if it is no number or has too many."""
     try:
         number = Decimal(text)
     except ArithmeticError:
@@ -189,7 +189,7 @@ def _plain(text: str) -> str | None:
 
 
 def unknown_fact_fields(body: bytes) -> set[str]:
-    """The names in a company facts file that RARA does not know."""
+    """Return the names in a company facts file that RARA does not know."""
     found = unknown_fields([company := msgspec.json.decode(body)], ("cik", "entityName", "facts"))
     concepts = [each for taxonomy in objects(company.get("facts")) for each in objects(taxonomy)]
     units = [each for concept in concepts for each in (concept.get("units") or {}).values() if each]

@@ -46,7 +46,7 @@ class Header:
 
     @property
     def company(self) -> Party:
-        """The issuer or subject, else the first filer."""
+        """Return the issuer or subject, or else the first filer."""
         ranks = {"issuer": 0, "subject_company": 0, "filer": 1}
         return min(self.parties, key=lambda party: ranks.get(party.role, 2))
 
@@ -56,7 +56,7 @@ class Header:
 
 
 def listed_header(hint: Mapping[str, object]) -> Header | None:
-    """What a list told of a filing that has no header, from its sidecar's parser hint."""
+    """Return what a list told of a filing that has no header, from its sidecar's parser hint."""
     return msgspec.convert(hint[LISTED], Header) if LISTED in hint else None
 
 
@@ -81,7 +81,7 @@ def read_header(raw: bytes) -> Header:
 
 
 def decode_label(raw: bytes) -> str:
-    """EDGAR's own lines are meant to be ASCII and name no encoding; a stray byte must not lose a filing."""
+    """Decode one of EDGAR's own lines, which should be ASCII. A stray byte must not lose a filing."""
     return raw.decode(errors="replace").replace("\0", "\ufffd")
 
 

@@ -2,15 +2,12 @@
 
 import hashlib
 import re
-import threading
-from collections import Counter, OrderedDict
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 from rara_assets.providers.port import Row
-from rara_assets.providers.sec.header import Header
 from rara_assets.providers.sec.media_types import UNDECODED
 from rara_assets.providers.sec.splitter import DamagedBinaryError, Document, Submission
 
@@ -59,7 +56,7 @@ def list_artifacts(submission: Submission) -> list[Artifact]:
 
 
 def has_xbrl(submission: Submission) -> bool:
-    """Where inline XBRL has no parts of its own, the SEC still adds the data that it extracted."""
+    """Tell whether a filing has XBRL parts, or the data that the SEC extracts from inline XBRL."""
     return any(
         _XBRL_PART.fullmatch(document.type.upper())
         or (document.type == "XML" and (document.filename or "").endswith("_htm.xml"))
@@ -74,7 +71,7 @@ def _is_exhibit(filed_type: str) -> bool:
 
 @lru_cache(1024)
 def _spellings(filed_type: str) -> tuple[str, str]:
-    """EX-99.1 is ex99_1 in an id, and exhibit_99_1 as a type."""
+    """Spell a filed type for an id and as a type: EX-99.1 gives ex99_1 and exhibit_99_1."""
     slug = "_".join(re.findall(r"[a-z0-9]+", filed_type.lower()[:_LONGEST_SLUG])) or "untyped"
     if exhibit := _EXHIBIT.fullmatch(slug):
         number = exhibit[1]
@@ -82,55 +79,7 @@ def _spellings(filed_type: str) -> tuple[str, str]:
     return slug, slug
 
 
-_MOST_ROWS_KEPT = 50_000
-
-Digest = tuple[str, int]  # a content's SHA-256 and size
-Key = tuple[str, Header | None]  # a filing's SHA-256, and the header that it was given for lack of its own
-
-
-@dataclass(frozen=True, slots=True)
-class Inventory:
-    header: Header
-    primary_document: str | None
-    has_xbrl: bool
-    rows: dict[str, Row]  # by the name that the document has, or would have, as a file
-
-
-def digest_of(artifact: Artifact) -> Digest:
-    return _digest(artifact.document)
-
-
-def take_inventory(submission: Submission, digest: Callable[[Artifact], Digest] = digest_of) -> Inventory:
-    rows = {}
-    for artifact in list_artifacts(submission):
-        try:
-            row = _row(artifact, artifact.media_type, digest(artifact))
-        except DamagedBinaryError:  # it stays in the filing, as it was filed
-            row = _row(artifact, UNDECODED, _digest(artifact.document.undecoded()))
-        rows[artifact.file_name] = row
-    return Inventory(submission.header, submission.documents[0].filename, has_xbrl(submission), rows)
-
-
-class RecentInventories:
-    """The latest few, for any thread. An inventory follows from its key alone, so none goes stale."""
-
-    def __init__(self) -> None:
-        self._kept: OrderedDict[Key, Inventory] = OrderedDict()
-        self._rows = 0
-        self._lock = threading.Lock()
-
-    def keep(self, key: Key, inventory: Inventory) -> None:
-        with self._lock:
-            if self._kept.setdefault(key, inventory) is inventory:
-                self._rows += len(inventory.rows)
-            while self._rows > _MOST_ROWS_KEPT:
-                self._rows -= len(self._kept.popitem(last=False)[1].rows)
-
-    def get(self, key: Key) -> Inventory | None:
-        return self._kept.get(key)
-
-
-def _digest(document: Document) -> Digest:
+def _digest(document: Document) -> tuple[str, int]:
     digest, size = hashlib.sha256(), 0
     for piece in document.pieces():
         digest.update(piece)
@@ -138,8 +87,13 @@ def _digest(document: Document) -> Digest:
     return digest.hexdigest(), size
 
 
-def _row(artifact: Artifact, media_type: str, digest: Digest) -> Row:
-    document = artifact.document
+def artifact_row(artifact: Artifact) -> Row:
+    """Describe a document as a row. A damaged binary is described as it was filed."""
+    document, media_type = artifact.document, artifact.media_type
+    try:
+        sha256, size = _digest(document)
+    except DamagedBinaryError:
+        media_type, (sha256, size) = UNDECODED, _digest(document.undecoded())
     return {
         "artifact_id": artifact.id,
         "sequence": document.sequence,
@@ -150,6 +104,6 @@ def _row(artifact: Artifact, media_type: str, digest: Digest) -> Row:
         "filed_name": document.filename,
         "description": document.description,
         "mime_type": media_type,
-        "content_sha256": digest[0],
-        "content_bytes": digest[1],
+        "content_sha256": sha256,
+        "content_bytes": size,
     }

@@ -103,12 +103,12 @@ def read_submissions(body: bytes) -> Submissions:
 
 
 def read_older_page(body: bytes, odd: list[OddRecord] | None = None) -> list[ListedFiling]:
-    """The rows that can be read. The others are added to `odd`."""
+    """Return a page's readable rows, and add the others to `odd`."""
     return _rows(decode_json(_PAGE, body, "page of older filings"), [] if odd is None else odd)
 
 
 def read_tickers(body: bytes, odd: list[OddRecord] | None = None) -> list[Ticker]:
-    """The rows that can be read. The others are added to `odd`."""
+    """Return the ticker map's readable rows, and add the others to `odd`."""
     rows = [*decode_json(_TICKERS, body, "ticker map").values()]
     if rows and not any(isinstance(row, dict) for row in rows):
         raise BadObjectError(f"This is not the ticker map: it has no rows. {AGAIN}")
@@ -121,7 +121,7 @@ def unknown_ticker_fields(body: bytes) -> set[str]:
 
 
 def unknown_list_fields(body: bytes) -> set[str]:
-    """The names in a company's list, or in an older page, that RARA does not know."""
+    """Return the names in a company's list, or in an older page, that RARA does not know."""
     listed = msgspec.json.decode(body)
     if not (filings := listed.get("filings")):
         return unknown_fields([listed], _COLUMNS)
@@ -175,7 +175,7 @@ def current(holdings: Holdings, key: str) -> RawObject | None:
 
 
 def read_stored(holdings: Holdings, raw: RawObject | None, read: Callable[[bytes], T]) -> T | None:
-    """None also for a copy that is damaged or unreadable, so that it is fetched again."""
+    """Read a stored list. Return None if it is absent or damaged, so that it is fetched again."""
     try:
         return read(holdings.open(raw).read()) if raw else None
     except (BadObjectError, ContractError):

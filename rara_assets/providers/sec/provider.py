@@ -1,4 +1,4 @@
-"""One small object of each kind that a sync fetches, for `rara doctor`."""
+"""SEC EDGAR: filings with their exhibits, XBRL facts and the ticker map."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -35,8 +35,6 @@ from rara_assets.providers.sec.company_lists import (
 from rara_assets.providers.sec.crawl import COMPLETE, Crawl, entity, fetch_filing
 from rara_assets.providers.sec.facts import unknown_fact_fields
 from rara_assets.providers.sec.filings import FILING, SEEN, cut_filing, filing_records
-from rara_assets.providers.sec.header import listed_header
-from rara_assets.providers.sec.inventory import Inventory, RecentInventories
 from rara_assets.providers.sec.listings import read_submissions, unknown_list_fields, unknown_ticker_fields
 from rara_assets.providers.sec.replies import judge_json
 from rara_assets.providers.sec.spec import SecSettings, as_cik, form_spellings
@@ -56,12 +54,7 @@ _FILING_NAME = re.compile(r"[0-9]{10}-[0-9]{2}-[0-9]{6}\.(?:txt|nc)", re.IGNOREC
 
 class Sec(Provider[SecSettings]):
     parsed_types = (FILING, COMPANY_FACTS, tickers.TICKER_MAP, COMPANY_LIST, OLDER_PAGE)
-    batch_bytes = 16 << 20  # about 100,000 facts
     largest_import_bytes = 4 << 30  # the largest filings have several hundred megabytes
-
-    @cached_property
-    def _inventories(self) -> RecentInventories:
-        return RecentInventories()
 
     @cached_property
     def _companies(self) -> list[str]:
@@ -100,7 +93,7 @@ class Sec(Provider[SecSettings]):
         return self.spec.first_date
 
     def gaps(self, holdings: Holdings, request: Request) -> Iterable[date]:
-        """For a poll, the days since a company's last run are no gap: `news_checks` watches them."""
+        """List the incomplete dates. A poll leaves the days since a company's last run to `news_checks`."""
         ciks, coverage = self._ciks(holdings), holdings.coverage(COMPLETE)
         covered = {
             coverage.get(entity(ciks.get(name, name), self._forms), Coverage()) for name in self._companies
@@ -113,7 +106,7 @@ class Sec(Provider[SecSettings]):
         return sorted(missing)
 
     def due(self, holdings: Holdings, request: Request) -> Iterable[date]:
-        """A filing can turn up under any old date, so no day is ever closed. A poll covers them all."""
+        """List every date, since a filing can turn up under any old one. One poll covers them all."""
         if request.mode is Mode.POLL:
             return [request.last] if request.first <= request.last else []
         return clock.days_between(request.first, request.last)
@@ -148,7 +141,7 @@ class Sec(Provider[SecSettings]):
         return tickers.resolve(self._companies, known, holdings.cursors(tickers.FOLLOWED))
 
     def _identify_companies(self, session: Session, request: Request) -> list[str]:
-        """By today's map, of which this takes the snapshot."""
+        """Take today's snapshot of the ticker map, and return the companies' CIKs by it."""
         task = partial(Task, label="The ticker map", first=request.first, last=request.last)
         has_unknown = len(self._ciks(session)) < len(self._companies)
         known, followed = tickers.stored_map(session), session.cursors(tickers.FOLLOWED)
@@ -174,20 +167,10 @@ class Sec(Provider[SecSettings]):
             )
         return list(dict.fromkeys(ciks.values()))
 
-    def keep_findings(self, draft: Draft) -> None:
-        if isinstance(draft.findings, Inventory):
-            self._inventories.keep((draft.payload.content.sha256, listed_header(draft.hint)), draft.findings)
-
-    def load_bytes(self, object_type: str, size: int) -> int:
-        """A filing is never held in memory and gives few rows, and its exhibits give none of their own."""
-        if object_type not in self.parsed_types:
-            return 0
-        return size // 32 if object_type == FILING else size
-
     def parse(self, raw: RawFile) -> Iterable[Records | OddRecord]:
         kind = raw.sidecar.object_type
         if kind == FILING:
-            return filing_records(raw, self._inventories)
+            return filing_records(raw)
         if kind == COMPANY_FACTS:
             return fact_records(raw)
         if kind == tickers.TICKER_MAP:
@@ -218,7 +201,7 @@ def _fetch_map(session: Session, *, is_needed: bool) -> Fetched:
 
 
 def fetch_samples(probe: Probe, companies: Sequence[str], *, with_facts: bool) -> Iterator[Sample]:
-    """The ticker map, and of the first company its list, an older page, a small filing and its facts."""
+    """Fetch the ticker map, and the first company's list, older page, facts and one small filing."""
     draft = tickers.fetch_map(probe)
     body = draft.payload.content.read()
     yield Sample("ticker map", draft, unknown_ticker_fields(body))

@@ -25,7 +25,7 @@ def decode_json(decoder: msgspec.json.Decoder[_T], body: bytes, what: str) -> _T
 
 
 def objects(value: object) -> list[dict[str, Any]]:
-    """The values of a JSON object that are objects themselves."""
+    """Return the values of a JSON object that are objects themselves."""
     return [each for each in value.values() if isinstance(each, dict)] if isinstance(value, dict) else []
 
 
@@ -46,7 +46,7 @@ _ANY_JSON = msgspec.json.Decoder(msgspec.Raw)
 
 
 def provider_day(reply: Payload) -> date:
-    """Today in New York, unless EDGAR's clock says that it has not come yet."""
+    """Return today in New York, unless EDGAR's clock says that it has not come yet."""
     return min(clock.now(), reply.provider_time or clock.now()).astimezone(clock.NEW_YORK).date()
 
 
@@ -61,7 +61,7 @@ def judge_json(reply: Payload) -> None:
 
 
 def judge_filing(listed_size: int | None, reply: Payload) -> None:
-    """A whole filing of another size than listed is kept, since the SEC corrects filings."""
+    """Judge a filing's reply. A whole one of another size than listed is kept, as it may be corrected."""
     if is_absent(reply):
         return
     _judge_refusal(reply)

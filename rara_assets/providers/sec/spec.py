@@ -23,7 +23,7 @@ _RENAMED = re.compile(r"(?:SC|SCHEDULE) ?(13[DG](?:/A)?)")  # on 2024-12-18
 
 
 def form_spellings(forms: Iterable[str]) -> list[str]:
-    """The forms in upper case, under every name that EDGAR has given them."""
+    """Return the forms in upper case, under every name that EDGAR has given them."""
     spelled = set()
     for form in (" ".join(each.upper().split()) for each in forms):
         renamed = _RENAMED.fullmatch(form)
@@ -186,7 +186,4 @@ SPEC = ProviderSpec(
     first_date=date(1993, 1, 1),
     trading_days_only=False,
     publication=Publication(at=time(22, 15), poll_seconds=60),  # EDGAR closes at 22:00
-    batch_bytes=16 << 20,  # about 100,000 facts
-    # A filing is never held in memory and gives few rows, and its parts give none of their own.
-    load_weights={"sec_filing": 1 / 32, "sec_primary": 0, "sec_exhibit": 0},
 )

@@ -58,7 +58,7 @@ class Document:
         return media_type_of(head, self.filename, binary=self.uuencoded)
 
     def pieces(self) -> Iterator[bytes]:
-        """The content as filed, a little at a time. Damaged uuencoding raises DamagedBinaryError."""
+        """Yield the content as filed, in pieces. Damaged uuencoding raises DamagedBinaryError."""
         for piece in self._envelope.unescaped(self._start, self._end):
             try:
                 yield decode_lines(piece) if self.uuencoded else piece
@@ -127,7 +127,7 @@ def split_submission(data: bytes | mmap.mmap, listed: Header | None = None) -> S
 def _document_end(
     envelope: Envelope, position: int, number: int, *, is_bare: bool
 ) -> tuple[int, re.Match[bytes]]:
-    """A body may quote the closing tag, so it counts only before another document or the filing's end."""
+    """Find the closing tag before another document or the filing's end. A body may quote the tag."""
     while (end := envelope.find(b"</DOCUMENT>", position)) >= 0:
         position = end + len(b"</DOCUMENT>")
         if following := _NEXT.match(envelope.data, position, position + _EDGE_BYTES):
@@ -176,7 +176,7 @@ def _document(envelope: Envelope, start: int, end: int, earlier: dict[int, Docum
 
 
 def _before(data: bytes | mmap.mmap, mark: bytes, start: int, end: int) -> int | None:
-    """Where `mark` begins, if it is the last thing in the span but for white space."""
+    """Return where `mark` begins, if it is the last thing in the span but for white space."""
     start = max(start, end - _EDGE_BYTES)
     tail = data[start:end].rstrip()
     return start + len(tail) - len(mark) if tail.endswith(mark) else None

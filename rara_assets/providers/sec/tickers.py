@@ -27,18 +27,18 @@ _KEY = f"{_MAP}.json"
 
 
 def as_written(name: str) -> str:
-    """A name in upper case, unless its lower case is FINRA's mark, as in TpC."""
+    """Put a name in upper case, unless its lower case is FINRA's suffix, as in TpC."""
     return name if spellings(name) != spellings(name.upper()) else name.upper()
 
 
 def _listing(name: str, tickers: Mapping[str, Ticker]) -> Ticker | None:
-    """By any provider's spelling, or else as the SEC would write the same letters."""
+    """Look a ticker up by any provider's spelling, or else as the SEC would write the same letters."""
     options = [*spellings(name).sec, re.sub(r"[./ ]", "-", name)]
     return next((tickers[each] for each in options if each in tickers), None)
 
 
 def stored_map(holdings: Holdings) -> dict[str, Ticker]:
-    """Empty if there is none, or if the newest is not believed."""
+    """Return the stored ticker map. It is empty if there is none, or if the newest is not believed."""
     return {} if is_doubted(holdings) else read_stored(holdings, current(holdings, _KEY), by_ticker) or {}
 
 
@@ -50,7 +50,7 @@ def is_doubted(holdings: Holdings) -> bool:
 def resolve(
     names: Iterable[str], tickers: Mapping[str, Ticker], followed: Mapping[str, str]
 ) -> dict[str, str]:
-    """The CIK of each name that has one. A ticker that has left the map keeps its last company."""
+    """Return the CIK of each name that has one. A ticker that has left the map keeps its last company."""
     ciks = {}
     for name in names:
         listed = _listing(name, tickers)
@@ -95,7 +95,7 @@ def fetch_map(probe: Probe) -> Draft:
 
 
 def map_has_changed(probe: Probe) -> bool:
-    """By content: the file's order follows market values."""
+    """Tell whether the map's content has changed. Its order is ignored, as it follows market values."""
     return is_doubted(probe) or by_ticker(fetch_map(probe).payload.content.read()) != stored_map(probe)
 
 
@@ -111,5 +111,5 @@ def ticker_records(raw: RawFile) -> list[Records | OddRecord]:
 
 
 def by_ticker(body: bytes, odd: list[OddRecord] | None = None) -> dict[str, Ticker]:
-    """Should the map give a ticker twice, the first is the larger company."""
+    """Index the map by ticker. If it has one twice, the first is kept, which is the larger company."""
     return {each.ticker: each for each in reversed(read_tickers(body, odd))}

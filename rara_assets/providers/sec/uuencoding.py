@@ -1,4 +1,4 @@
-"""Uuencoded lines decoded in bulk: lined up as a matrix, respelled as base64 and decoded in one call."""
+"""Decodes uuencoded lines in bulk: lined up as a matrix, respelled as base64 and decoded in one call."""
 
 import binascii
 import re
@@ -19,7 +19,7 @@ _FIRST_LINE = re.compile(rb"[\r\n]*(?:- (?=-)|\.(?=\.))?[!-_]([ -`]{0,8})")
 
 
 def first_bytes(lines: bytes) -> bytes:
-    """Enough for a file's signature, at a small part of the cost of decoding a line in bulk."""
+    """Decode the first six bytes, which is enough for a file's signature."""
     found = _FIRST_LINE.match(lines)
     return binascii.a2b_uu(b"&" + found[1].ljust(8)) if found else b""
 

@@ -17,13 +17,13 @@ _OPEN_MINUTE = 9 * 60 + 30
 
 
 def midnight(day: date) -> int:
-    """New York midnight in Unix seconds: the stamp of a daily bar."""
+    """Return New York midnight in Unix seconds, which is the stamp of a daily bar."""
     return int(datetime.combine(day, time(), NEW_YORK).timestamp())
 
 
 @cache
 def sessions() -> dict[date, time]:
-    """Each trading day since Alpaca's history begins, with its close in New York."""
+    """Return each trading day since Alpaca's history begins, with its close in New York."""
     import exchange_calendars
 
     closes = exchange_calendars.get_calendar("XNYS", start="2016-01-04", end="2035-12-31").closes
@@ -44,7 +44,7 @@ def _stamps(minutes: int) -> NDArray[np.int64]:
 
 
 def synthetic_symbols(count: int) -> list[str]:
-    """SYNAAA, SYNAAB, ... up to 17,576 of them."""
+    """Make up to 17,576 symbols: SYNAAA, SYNAAB and so on."""
     letters = string.ascii_uppercase
     return [f"SYN{letters[n // 676]}{letters[n // 26 % 26]}{letters[n % 26]}" for n in range(count)]
 
@@ -81,7 +81,7 @@ class SyntheticMarket:
         }
 
     def bars(self, symbol: str, minutes: int, start: int, end: int, limit: int) -> pl.DataFrame | None:
-        """The first unadjusted bars from `start` to `end`, both included, with `t` in Unix seconds."""
+        """Return the first unadjusted bars from `start` to `end` inclusive, with `t` in Unix seconds."""
         if symbol not in self._keys or minutes > DAY_MINUTES:
             return None
         key, stamps = self._keys[symbol], _stamps(minutes)

@@ -15,7 +15,7 @@ def symbol(number: int) -> str:
 
 
 def file_of(day: date, rows: Iterable[str]) -> bytes:
-    """A whole file from rows such as `AAPL|10|0|20|Q`."""
+    """Make a whole file from rows such as `AAPL|10|0|20|Q`."""
     lines = [f"{day:%Y%m%d}|{row}" for row in rows]
     return "\r\n".join([HEADER, *lines, str(len(lines)), ""]).encode()
 
@@ -36,7 +36,7 @@ def daily_file(day: date, rows: int = 11_300, seed: int = 0) -> bytes:
 
 
 def corrected(content: bytes, changed_symbol: str) -> bytes:
-    """The same file with one symbol's short volume halved."""
+    """Return the same file with one symbol's short volume halved."""
     lines = [line.split("|") for line in content.decode().split("\r\n")]
     for cells in lines:
         if cells[1:2] == [changed_symbol]:

@@ -19,7 +19,7 @@ class SyntheticSeries:
 def revised_series(
     id: str = "SYNOUTPUT", *, years: range = range(2016, 2026), seed: int = 0
 ) -> SyntheticSeries:
-    """Each quarter is estimated three times, a month apart. Each July revises an old quarter too."""
+    """Make a series whose quarters are estimated three times. Each July revises an old quarter too."""
     rng = random.Random(f"{seed}/{id}")
     releases: dict[date, dict[str, str]] = {}
     levels: dict[date, float] = {}
@@ -39,7 +39,7 @@ def revised_series(
 def daily_series(
     id: str = "SYNRATE", *, vintages: int = 2600, start: date = date(2016, 1, 4), seed: int = 0
 ) -> SyntheticSeries:
-    """Each weekday's value comes out the next weekday. Some are missing ("."), and some corrected."""
+    """Make a series whose values come out the next weekday. Some are missing, and some corrected."""
     rng = random.Random(f"{seed}/{id}")
     days = clock.days_between(start, start + timedelta(2 * vintages + 6))
     weekdays = [day for day in days if day.weekday() < 5]

@@ -42,7 +42,7 @@ def full_submission(
     accepted: time = time(16, 30, 5),
     released: date | None = None,
 ) -> bytes:
-    """A party is (role as EDGAR spells it, CIK, name). `accepted` is New York time on the filing date."""
+    """Make a filing. A party is (role, CIK, name), and `accepted` is New York time on the filing date."""
     released = released or filing_date
     header = (
         f"<SEC-DOCUMENT>{accession}.txt : {released:%Y%m%d}\n"
@@ -68,7 +68,7 @@ def full_submission(
 def synthetic_company(
     number: int = 1, *, years: Sequence[int] = (2023, 2024, 2025), seed: int = 0, concepts: int = 3
 ) -> SyntheticCompany:
-    """Ticker SYN{number}, CIK 9900000 + number. After each fiscal year it files an 8-K, then a 10-K.
+    """Make company SYN{number}, with CIK 9900000 + number. Each year it files an 8-K, then a 10-K.
 
     A 10-K repeats the year before, and the last one restates that year's revenue.
     """

@@ -97,7 +97,7 @@ def test_a_rebuild_parses_a_long_page_no_more_often_for_more_days(make_desk, mon
         return parse(provider, raw)
 
     monkeypatch.setattr(Alpaca, "parse", counted)
-    monkeypatch.setattr(Alpaca, "batch_bytes", 1)
+    monkeypatch.setattr("rara_assets.tables.loader._ROWS_PER_BATCH", 1)
     monkeypatch.setattr(merge, "_PARTITIONS_AT_ONCE", 2)
     desk.home.rara("rebuild")
     assert checksums(desk) == expected

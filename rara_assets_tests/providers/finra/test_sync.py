@@ -193,18 +193,6 @@ def test_a_quarantined_day_is_asked_for_again_until_it_is_good(home, finra):
     assert sorted(finra.requested_days) == [MON, TUE, TUE, TUE, WED]
 
 
-def test_a_bad_refetch_leaves_the_good_rows(home, finra):
-    finra.publish(MON, file_of(MON, A))
-    home.backfill("finra", MON)
-    before = current(home)
-    whole = finra.cut_off(MON)
-    assert home.backfill("finra", MON, refetch=True).status == "quarantined"
-    assert current(home) == before
-    finra.publish(MON, whole)
-    assert home.backfill("finra", MON, refetch=True).status == "completed"
-    assert (current(home), history(home), home.json("quarantine")) == (before, [], [])
-
-
 def test_a_repeated_row_is_kept_once_with_one_warning(home, finra):
     finra.publish(MON, file_of(MON, [*A, A[0], A[1]]))
     assert "2 rows were repeated" in sync(home, MON, MON).stderr
