@@ -35,7 +35,7 @@ from rara_assets.runs.source import (
     Work,
     disabled_message,
 )
-from rara_assets.tables import calendar, checks
+from rara_assets.tables import calendar, checks, derived
 
 if TYPE_CHECKING:
     from rara_assets.providers.port import Provider, Request

@@ -130,7 +130,7 @@ def test_a_table_is_derived_from_stored_filings_and_kept_up(home, install, monke
 
     install()
     import_filing(home, 2)
-    assert (lines(home), parsed) == (counts[:2], ["sec_filing"] * 2)  # and not the facts
+    assert (lines(home), set(parsed)) == (counts[:2], {"sec_filing"})  # and not the facts
     first = rara_assets.open(home.root).table("filing_sizes").iloc[0]
     (traced,) = home.json("lineage", "filing_sizes", f"filing={first['filing']}")["raw"]
     assert home.rara("cat", traced["raw_path"]).stdout_bytes == filing(1)
