@@ -23,11 +23,12 @@ from rara_assets.connectors.port import (
     SourceChange,
     SourceCursor,
     SyncRequest,
+    TreeSettings,
     held_after,
     remember,
 )
 from rara_assets.connectors.registry import connector_names, connector_type, open_connector, parse_settings
-from rara_assets.connectors.selection import Selection, TreeSettings
+from rara_assets.connectors.selection import Selection
 
 __all__ = [
     "NOBODY",

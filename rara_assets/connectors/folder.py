@@ -15,9 +15,9 @@ from rara_assets.connectors.folder_walk import EXTENDED, FolderWalk, cannot_read
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ShutOutError
 from rara_assets.connectors.own_files import HOME_MARKERS, HOME_NAMES, without_own
 from rara_assets.connectors.permissions import PUBLIC
-from rara_assets.connectors.port import Held, SourceCursor
+from rara_assets.connectors.port import Held, SourceCursor, TreeSettings
 from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
-from rara_assets.connectors.selection import Selection, TreeSettings, key_of, local_roots
+from rara_assets.connectors.selection import Selection, key_of, local_roots
 from rara_assets.contracts.errors import BadObjectError, UnavailableError, UsageError
 from rara_assets.contracts.paths import AREAS
 from rara_assets.runs.watchdog import note_progress
@@ -32,6 +32,9 @@ _OPEN_FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY
 class FolderSettings(TreeSettings, frozen=True, kw_only=True):
     path: Annotated[str, Meta(min_length=1)]
     acl_above_root: bool = True
+
+    def root_spellings(self, home: Path) -> list[str]:
+        return local_roots(home, self.path)
 
 
 class FolderConnector(ListingConnector[FolderSettings]):
@@ -78,7 +81,7 @@ class FolderConnector(ListingConnector[FolderSettings]):
     def _walk(self) -> FolderWalk:
         self._root = Path(os.path.realpath(self.context.home / Path(self.settings.path).expanduser()))
         off_limits = self._off_limits()
-        selection = Selection(self.settings, local_roots(self.context.home, self.settings.path))
+        selection = Selection(self.settings, self.settings.root_spellings(self.context.home))
         try:
             above = PosixAcls().of_folders(self._root.parents) if self.settings.acl_above_root else PUBLIC
             return FolderWalk(self._root, selection, off_limits, above)

@@ -17,8 +17,8 @@ from msgspec.structs import asdict
 
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector
 from rara_assets.connectors.own_files import own_paths, without_own
-from rara_assets.connectors.port import Held, SourceCursor
-from rara_assets.connectors.selection import Selection, TreeSettings, key_of, local_roots
+from rara_assets.connectors.port import Held, SourceCursor, TreeSettings
+from rara_assets.connectors.selection import Selection, key_of, local_roots
 from rara_assets.contracts.errors import BadObjectError, RefusedError, UnavailableError, UsageError
 from rara_assets.runs.watchdog import bounded_wait
 
@@ -263,6 +263,10 @@ class GitSettings(TreeSettings, frozen=True, kw_only=True):
             raise ValueError("give either `url`, or `path` for a repository on this machine")
         split_login(self.url or self.path or "")
 
+    def root_spellings(self, home: Path) -> list[str]:
+        place = split_login(self.url or self.path or "")[0].removeprefix("file://")
+        return [place] if is_remote(place) else local_roots(home, place)
+
     def __repr__(self) -> str:
         shown = asdict(self)
         shown |= {key: split_login(shown[key])[0] for key in ("url", "path") if shown[key]}
@@ -282,10 +286,7 @@ class GitConnector(ListingConnector[GitSettings]):
 
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
         commit = self._repository.fetch_tip()
-        place = split_login(self.settings.url or self.settings.path or "")[0].removeprefix("file://")
-        selection = Selection(
-            self.settings, [place] if is_remote(place) else local_roots(self.context.home, place)
-        )
+        selection = Selection(self.settings, self.settings.root_spellings(self.context.home))
         files = list(self._repository.files(commit))
         own = own_paths([key_of(blob.path) for blob in files])
         entries = [

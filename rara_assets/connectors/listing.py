@@ -175,7 +175,7 @@ class ListingConnector(Connector[SettingsT]):
 
     @cached_property
     def _permissions(self) -> Permissions:
-        return self.settings.permissions()
+        return self.settings.permissions(self.context.home)
 
     def _listing_pages(self, request: SyncRequest) -> Generator[Page, None, None]:
         held = dict(request.held())

@@ -1,12 +1,12 @@
 """Who may read a document: ACLs, and the `acl` and `acl_rules` settings."""
 
-import re
-import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import TypeAlias
 
 from msgspec import Struct
+
+from rara_assets.connectors.selection import matcher
 
 Acl: TypeAlias = tuple[tuple[str, ...], ...]
 
@@ -62,13 +62,19 @@ class Permissions(Struct, frozen=True, omit_defaults=True):
     acl: Acl | None = None
     rules: tuple[tuple[str, Acl], ...] = ()
     rules_only_narrow: bool = False
+    roots: tuple[str, ...] = ()  # the spellings of the source's location, with which a pattern may begin
 
     def of(self, key: str, own: Acl) -> Acl:
-        if self.rules:
-            path = _plain(key)
-            if matched := [acl for pattern, acl in self.rules if matcher(pattern)(path)]:
-                return _all_of(own if self.rules_only_narrow else PUBLIC, *matched)
-        return own if self.acl is None else self.acl
+        """Return the ACL of a key to which the source gives the ACL `own`."""
+        acl = own if self.acl is None else self.acl
+        if not self.rules or not (possible := [rule for rule in self.rules if self._may_match(rule[0], key)]):
+            return acl
+        # A rule that matches only by a second reading of its pattern narrows, and lets nobody new in.
+        if not self.rules_only_narrow and any(
+            matcher(pattern, self.roots, broadly=False)(key) for pattern, _ in possible
+        ):
+            acl = PUBLIC
+        return _all_of(acl, *(readers for _, readers in possible))
 
     def narrowed(self, key: str, acl: Acl) -> Acl:
         """Take from an ACL whoever the settings do not let in."""
@@ -81,31 +87,9 @@ class Permissions(Struct, frozen=True, omit_defaults=True):
             return NOBODY  # the source's own ACL applies again, and only a listing can tell it
         return self.of(key, PUBLIC)
 
-    def unused(self, keys: Iterable[str]) -> list[str]:
-        """The patterns that match none of these keys."""
-        paths = [_plain(key) for key in keys]
-        return [pattern for pattern, _ in self.rules if not any(map(matcher(pattern), paths))]
+    def unused(self, keys: Collection[str]) -> list[str]:
+        """Return the patterns that match none of these keys."""
+        return [each for each, _ in self.rules if not any(self._may_match(each, key) for key in keys)]
 
-
-@lru_cache(1024)
-def matcher(pattern: str) -> Callable[[str], bool]:
-    """Compile a .gitignore pattern. It matches a path, or any folder above it."""
-    from pathspec import GitIgnoreSpec
-
-    line = re.sub(r"^\./", "/", _plain(pattern).strip())
-    if not line.strip("/.") or re.search(r"^[!#~]|^[a-z]:/|\\(?![][*?!# ])|//|(^|/)\.\.?/", line):
-        raise ValueError(
-            f"{pattern!r} cannot be a pattern of acl_rules. "
-            "Write a path below the source's root with forward slashes, such as 'hr/**'"
-        )
-    matches = GitIgnoreSpec.from_lines([line]).match_file
-
-    @lru_cache(4096)
-    def matches_folder(folder: str) -> bool:
-        return bool(folder) and (matches(folder + "/") or matches_folder(folder.rpartition("/")[0]))
-
-    return lambda path: matches_folder(path.rpartition("/")[0]) or matches(path)
-
-
-def _plain(path: str) -> str:
-    return unicodedata.normalize("NFC", path.lower())
+    def _may_match(self, pattern: str, key: str) -> bool:
+        return matcher(pattern, self.roots, broadly=True)(key)

@@ -12,7 +12,8 @@ from typing import Annotated, ClassVar, Generic, Self, TypeAlias, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from rara_assets.connectors.permissions import NOBODY, Acl, Permissions, any_of, matcher, parse_principal
+from rara_assets.connectors.permissions import NOBODY, Acl, Permissions, any_of, parse_principal
+from rara_assets.connectors.selection import check_patterns, check_rule, require_inside
 
 
 class Operation(StrEnum):
@@ -169,7 +170,7 @@ class ConnectorSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields
                     f"{pattern} stands among the acl_rules. Move it above their heading, "
                     f"or write '{pattern}/' for a folder of that name"
                 )
-            matcher(pattern)
+            check_rule(pattern)
 
     @property
     def max_document_bytes(self) -> int:
@@ -179,15 +180,39 @@ class ConnectorSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields
         """The ACL that the setting `acl` gives, if it is set."""
         return None if self.acl is None else any_of(*map(parse_principal, self.acl))
 
-    def permissions(self) -> Permissions:
+    def root_spellings(self, home: Path) -> list[str]:
+        """Return the spellings of the source's own location, with which a pattern may begin."""
+        return []
+
+    def permissions(self, home: Path | None = None) -> Permissions:
+        """Return what `acl` and `acl_rules` say. Give `home` if the result is to match keys."""
+        roots: tuple[str, ...] = ()
+        if home and self.acl_rules:
+            roots = tuple(self.root_spellings(home))
+            for pattern in self.acl_rules:
+                require_inside("acl_rules", pattern, roots)
         rules = tuple(
             (key, any_of(*map(parse_principal, each))) for key, each in sorted(self.acl_rules.items())
         )
-        return Permissions(self.fixed_acl(), rules, bool(rules) and self.acl is None and self.has_own_acls)
+        only_narrow = bool(rules) and self.acl is None and self.has_own_acls
+        return Permissions(self.fixed_acl(), rules, only_narrow, roots)
 
     def digest(self) -> str:
         """For a cursor that is good only while the settings stay the same."""
         return sha256(repr(self).encode()).hexdigest()[:16]
+
+
+class TreeSettings(ConnectorSettings, frozen=True, kw_only=True):
+    """Settings for a source whose keys are paths. Patterns are those of .gitignore, in any letter case."""
+
+    include: tuple[str, ...] | str = ()
+    exclude: tuple[str, ...] | str = ()
+    hidden: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_patterns("include", self.include)
+        check_patterns("exclude", self.exclude)
 
 
 SettingsT = TypeVar("SettingsT", bound=ConnectorSettings)

@@ -11,6 +11,7 @@ from functools import cached_property
 from hashlib import sha256
 from multiprocessing import TimeoutError as PoolTimeoutError
 from multiprocessing.pool import AsyncResult, ThreadPool
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 import tenacity
@@ -18,8 +19,8 @@ from msgspec import Meta
 
 from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ReadResult
 from rara_assets.connectors.own_files import own_paths, without_own
-from rara_assets.connectors.port import Held
-from rara_assets.connectors.selection import UNKNOWN_MEDIA_TYPE, Selection, TreeSettings, media_type_of
+from rara_assets.connectors.port import Held, TreeSettings
+from rara_assets.connectors.selection import UNKNOWN_MEDIA_TYPE, Selection, media_type_of
 from rara_assets.contracts.errors import (
     BadObjectError,
     RefusedError,
@@ -64,6 +65,11 @@ class S3Settings(TreeSettings, frozen=True, kw_only=True):
         if endpoint is not None and ("@" in endpoint or not endpoint.startswith(("http://", "https://"))):
             raise ValueError("`endpoint_url` must begin with https:// or http://, and hold no credentials")
 
+    def root_spellings(self, home: Path) -> list[str]:
+        bucket, prefix = self.location()
+        roots = [f"s3://{bucket}/{prefix}", f"{bucket}/{prefix}", f"/{prefix}", prefix]
+        return [root for root in roots if root.strip("/")]
+
     def location(self) -> tuple[str, str]:
         """The bucket, and the folder in it, which is empty or ends with a slash."""
         bucket, _, folder = self.bucket.strip().removeprefix("s3://").partition("/")
@@ -78,8 +84,7 @@ class S3Connector(ListingConnector[S3Settings]):
 
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
         bucket, prefix = self.settings.location()
-        roots = [f"s3://{bucket}/{prefix}", f"{bucket}/{prefix}", f"/{prefix}", prefix]
-        selection = Selection(self.settings, [root for root in roots if root.strip("/")])
+        selection = Selection(self.settings, self.settings.root_spellings(self.context.home))
         entries, keys = [], []
         with self._our_errors():
             for item in self._objects(bucket, prefix):

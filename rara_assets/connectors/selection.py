@@ -3,51 +3,61 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rara_assets.connectors.port import ConnectorSettings
 from rara_assets.contracts.errors import UsageError
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+    from rara_assets.connectors.port import TreeSettings
 
 # Beside dot files: what Windows and Office hide, and what a file system or archiver leaves behind.
 _HIDDEN_PREFIXES = (".", "~$")
 _HIDDEN_NAMES = frozenset(
     {"Thumbs.db", "desktop.ini", "$RECYCLE.BIN", "System Volume Information", "lost+found", "__MACOSX"}
 )
-_OUTSIDE = re.compile(
-    r"~/|[a-z]:/|//|\w+://|(.*/)?\.\.(/|$)|/(home|users|volumes|mnt|media|srv|root|tmp|var|opt|private)/[^/]+/[^/]"
-)
+# These cannot be meant as paths from the source's root. "/private/hr/a.md" can.
+_NOT_FROM_ROOT = re.compile(r"~/|[A-Za-z]:/|//|\w+://|(.*/)?\.\.(/|$)|/(Users|Volumes)/[^/]+/[^/]")
+_MACHINE_PATH = re.compile(r"/(home|users|mnt|media|srv|root|tmp|var|opt|private)/[^/]+/[^/]")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 
-class TreeSettings(ConnectorSettings, frozen=True, kw_only=True):
-    """Settings for a source whose keys are paths. Patterns are those of .gitignore, in any letter case."""
+UNKNOWN_MEDIA_TYPE = "application/octet-stream"
 
-    include: tuple[str, ...] | str = ()
-    exclude: tuple[str, ...] | str = ()
-    hidden: bool = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for name, patterns in (("include", self.include), ("exclude", self.exclude)):
-            if isinstance(patterns, str) and re.search("[,;]", _BRACES.sub("", patterns)):
-                raise ValueError(f'`{name}` is one text with a comma or semicolon. Write a list: ["a", "b"]')
-            _compile(reading for line in _lines(patterns) for reading in _readings(line))
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+_BY_SUFFIX = {
+    "csv": "text/csv",
+    "docx": f"{_OFFICE}.wordprocessingml.document",
+    "eml": "message/rfc822",
+    "htm": "text/html",
+    "html": "text/html",
+    "json": "application/json",
+    "markdown": "text/markdown",
+    "md": "text/markdown",
+    "pdf": "application/pdf",
+    "pptx": f"{_OFFICE}.presentationml.presentation",
+    "tsv": "text/tab-separated-values",
+    "txt": "text/plain",
+    "xhtml": "application/xhtml+xml",
+    "xlsx": f"{_OFFICE}.spreadsheetml.sheet",
+    "xml": "application/xml",
+}
 
 
 class Selection:
     """Paths are relative to the source's root. A folder's ends with a slash, and the root's is empty."""
 
-    def __init__(self, settings: TreeSettings, roots: Sequence[str] = ()) -> None:
+    def __init__(self, settings: "TreeSettings", roots: Sequence[str] = ()) -> None:
         """`roots` are the spellings of the source's own location, with which a pattern may begin."""
-        self._include = _compile(_patterns("include", settings.include, roots))
-        self._exclude = _compile(_patterns("exclude", settings.exclude, roots))
+        for name, typed in (("include", settings.include), ("exclude", settings.exclude)):
+            for line in _lines(typed):
+                require_inside(name, line, roots)
+        self._include = _compile(_patterns(settings.include, roots, broadly=False))
+        self._exclude = _compile(_patterns(settings.exclude, roots, broadly=True))
         self._hidden = settings.hidden
         self.enters = cache(self._enters)
 
@@ -93,36 +103,84 @@ def local_roots(home: Path, typed: str) -> list[str]:
     return [os.path.normpath(typed), os.path.normpath(folder), os.path.realpath(folder)]
 
 
-def _patterns(setting: str, typed: tuple[str, ...] | str, roots: Sequence[str]) -> Iterator[str]:
-    """Yield each reading of each pattern. An exclusion also leaves out whatever else it may mean."""
+def check_patterns(setting: str, typed: tuple[str, ...] | str) -> None:
+    """Raise ValueError if `include` or `exclude` cannot be read as patterns."""
+    if isinstance(typed, str) and re.search("[,;]", _BRACES.sub("", typed)):
+        raise ValueError(f'`{setting}` is one text with a comma or semicolon. Write a list: ["a", "b"]')
+    _compile(reading for line in _lines(typed) for reading in _readings(line))
+
+
+def check_rule(pattern: str) -> None:
+    """Raise ValueError if this cannot be a pattern of `acl_rules`, wherever the source is."""
+    line = pattern.strip().replace("\\", "/")
+    if not line.strip("/.") or re.search(r"^!|^[A-Za-z]:/|(^|/)\.\.(/|$)", line):
+        raise ValueError(
+            f"{pattern!r} cannot be a pattern of acl_rules. "
+            "Write a path below the source's root, such as 'hr/**'"
+        )
+    check_patterns("acl_rules", (pattern,))
+
+
+def require_inside(setting: str, line: str, roots: Sequence[str]) -> None:
+    """Refuse a pattern that has no reading inside the source, since it would silently match nothing."""
+    if not _places(line.strip(), roots, broadly=False):
+        raise UsageError(
+            f"The pattern {line!r} in `{setting}` does not lead to a place inside the source. "
+            "Write the path from the source's root, such as './hr/'. Nothing was changed."
+        )
+
+
+@lru_cache(1024)
+def matcher(pattern: str, roots: Sequence[str], *, broadly: bool) -> Callable[[str], bool]:
+    """Compile one pattern to a test of a key and the folders above it. `broadly` reads it like `exclude`."""
+    if (spec := _compile(_patterns(pattern, roots, broadly=broadly))) is None:
+        return lambda key: False
+
+    @lru_cache(4096)
+    def matches_folder(folder: str) -> bool:
+        return bool(folder) and (
+            spec.match_file(_folded(folder) + "/") or matches_folder(folder.rpartition("/")[0])
+        )
+
+    return lambda key: matches_folder(key.rpartition("/")[0]) or spec.match_file(_folded(key))
+
+
+def _patterns(typed: tuple[str, ...] | str, roots: Sequence[str], *, broadly: bool) -> Iterator[str]:
+    """Yield each reading of each pattern. `broadly` adds whatever else a pattern may mean."""
     for line in _lines(typed):
-        sign = "!" * line.startswith("!")
-        is_exclusion = setting == "exclude" and not sign
-        path = line.removeprefix(sign).replace("\\", "/")
-        real = os.path.expanduser(path)  # noqa: PTH111 - a trailing slash must stay
-        is_absolute = real.startswith("/") and "/" in real.strip("/") and "\0" not in real
-        spellings = [path.removeprefix("./"), real, *[os.path.realpath(real)] * is_absolute]
-        is_outside = bool(_OUTSIDE.match(_folded(path))) or (is_absolute and os.path.lexists(real))
-        below = [
-            "/" + rest
-            for root in roots
-            for spelling in spellings
-            if _folded(spelling).startswith(start := _folded(root).rstrip("/") + "/")
-            and (rest := _folded(spelling).removeprefix(start))
-            # "docs/*" may as well mean a folder docs inside the source, so it does not stand for all of it.
-            and (is_outside or (is_exclusion and rest.strip("*/")))
-        ]
-        if is_outside and (not below or _OUTSIDE.match("." + below[0])):
-            raise UsageError(
-                f"The pattern {line!r} in `{setting}` does not lead to a place inside the source. "
-                "Write the path from the source's root, such as './hr/'. Nothing was changed."
-            )
-        for each in [sign + path for path in below] + [line] * (not is_outside):
-            yield from _readings(each)
-        if setting == "exclude":  # a name such as "[old] hr", "#hr" or "!hr", as it is
-            for each in below or [line]:
-                if re.search(r"\[|^!", each) and "\\" not in each and not (sign and below):
-                    yield _as_meant(re.sub(r"([][]|^!)", r"\\\1", each))
+        is_exception = line.startswith("!")
+        for place in _places(line, roots, broadly=broadly and not is_exception):
+            yield from _readings(place)
+            # It may be a plain name, such as "[old] hr" or "!hr".
+            is_name = re.search(r"\[|^!", place) and "\\" not in place and (place == line or not is_exception)
+            if broadly and is_name:
+                yield _as_meant(re.sub(r"([][]|^!)", r"\\\1", place))
+
+
+def _places(line: str, roots: Sequence[str], *, broadly: bool) -> list[str]:
+    """Return a pattern as typed, and from the root if it begins with the source's location."""
+    sign = "!" * line.startswith("!")
+    path = line.removeprefix(sign).replace("\\", "/")
+    real = os.path.expanduser(path)  # noqa: PTH111 - a trailing slash must stay
+    is_absolute = real.startswith("/") and "/" in real.strip("/") and "\0" not in real
+    spellings = [*map(_folded, [path.removeprefix("./"), real, *[os.path.realpath(real)] * is_absolute])]
+    starts = [_folded(root).rstrip("/") + "/" for root in roots]
+    may_be_from_root = not _NOT_FROM_ROOT.match(path)
+    is_full_path = (
+        not may_be_from_root or _MACHINE_PATH.match(path) or (is_absolute and os.path.lexists(real))
+    )
+    if is_full_path and any(spelling.rstrip("/") + "/" in starts for spelling in spellings):
+        return []
+    rests = [each.removeprefix(start) for start in starts for each in spellings if each.startswith(start)]
+    if is_full_path and broadly and not rests:  # the source, as another machine mounts it
+        rests = [spellings[0].partition(f"/{Path(start).name}/")[2] for start in starts]
+    below = [
+        f"{sign}/{rest}"
+        for rest in rests
+        # "docs/*" may as well mean a folder docs inside the source, so it does not stand for all of it.
+        if rest and ".." not in rest.split("/") and (is_full_path or (broadly and rest.strip("*/")))
+    ]
+    return below + [line] * may_be_from_root
 
 
 def _lines(typed: tuple[str, ...] | str) -> list[str]:
@@ -162,28 +220,6 @@ def _compile(patterns: Iterable[str]) -> "GitIgnoreSpec | None":
     from pathspec import GitIgnoreSpec
 
     return GitIgnoreSpec.from_lines(lines)
-
-
-UNKNOWN_MEDIA_TYPE = "application/octet-stream"
-
-_OFFICE = "application/vnd.openxmlformats-officedocument"
-_BY_SUFFIX = {
-    "csv": "text/csv",
-    "docx": f"{_OFFICE}.wordprocessingml.document",
-    "eml": "message/rfc822",
-    "htm": "text/html",
-    "html": "text/html",
-    "json": "application/json",
-    "markdown": "text/markdown",
-    "md": "text/markdown",
-    "pdf": "application/pdf",
-    "pptx": f"{_OFFICE}.presentationml.presentation",
-    "tsv": "text/tab-separated-values",
-    "txt": "text/plain",
-    "xhtml": "application/xhtml+xml",
-    "xlsx": f"{_OFFICE}.spreadsheetml.sheet",
-    "xml": "application/xml",
-}
 
 
 def media_type_of(key: str) -> str:

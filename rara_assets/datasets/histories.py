@@ -12,7 +12,8 @@ from msgspec import Struct
 from psycopg.errors import InsufficientPrivilege, ReadOnlySqlTransaction
 
 from rara_assets.contracts import clock
-from rara_assets.database.connections import Connection, value
+from rara_assets.database.connections import Connection
+from rara_assets.datasets.dataset_versions import newest_number
 
 _EPOCH = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -40,8 +41,12 @@ def begin(connection: Connection, source: str) -> None:
 
 def next_version(connection: Connection, source: str) -> int:
     """The number that the next published version gets."""
-    newest = value(connection, "SELECT max(version) FROM dataset_versions WHERE source = %s", [source])
-    return max(int(newest or 0) + 1, get(connection, source).first_version)
+    return max(newest_number(connection, source) + 1, get(connection, source).first_version)
+
+
+def awaits_first_version(connection: Connection, source: str) -> bool:
+    """Tell whether the newest version is of an earlier history. Only a new one makes its number refused."""
+    return 0 < newest_number(connection, source) < get(connection, source).first_version
 
 
 def note_limited_feed(connection: Connection, source: str, version: int) -> None:

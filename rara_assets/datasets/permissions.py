@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
 from hashlib import sha256
+from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
-from rara_assets.connectors import NOBODY, Held, Record
+from rara_assets.connectors import PUBLIC, Held, Record
 from rara_assets.connectors.permissions import EVERYONE, Acl, Permissions, all_of, parse_principal
 from rara_assets.connectors.port import acl_change
 from rara_assets.contracts.errors import UsageError
@@ -14,6 +16,7 @@ from rara_assets.datasets.document_sources import Source
 from rara_assets.home.settings import DocumentSource
 
 _REMEMBERED = 4096
+_UNKNOWN = Permissions(PUBLIC)
 
 
 @lru_cache(_REMEMBERED)
@@ -68,17 +71,31 @@ def _qualify(source: str, principal: str) -> str:
 
 
 def encoded(source: DocumentSource) -> str:
-    """The source's permissions as pages and the catalog record them. Empty if the settings give none."""
-    permissions = source.settings.permissions()
-    return "" if permissions == Permissions() else msgspec.json.encode(permissions).decode()
+    """Return the source's permissions as pages and the catalog record them."""
+    return msgspec.json.encode(source.settings.permissions()).decode()
 
 
-def limits(source: DocumentSource, state: Source) -> Callable[[str], Acl] | None:
-    """Give, by key, an ACL that a reader must pass beside the held one. None once a sync has applied it."""
-    if encoded(source) == state.permissions:
+def are_pending(source: DocumentSource, state: Source) -> bool:
+    """Tell whether the settings give permissions that no sync has applied yet."""
+    return encoded(source) != state.permissions and not _has_old_unchanged_settings(source, state)
+
+
+def limits(source: DocumentSource, state: Source, home: Path | None = None) -> Callable[[str], Acl] | None:
+    """Return, by key, an ACL that a reader must pass beside the held one. None once a sync has applied it."""
+    if not are_pending(source, state):
         return None
-    earlier = msgspec.json.decode(state.permissions or "{}", type=Permissions)
-    return partial(source.settings.permissions().limit, earlier=earlier)
+    wanted = source.settings.permissions(home)
+    # Releases up to 0.2.1 recorded no permissions, so the held ACLs may come from an `acl` that is now gone.
+    earlier = msgspec.json.decode(state.permissions, type=Permissions) if state.permissions else _UNKNOWN
+    return partial(wanted.limit, earlier=replace(earlier, roots=wanted.roots))
+
+
+def _has_old_unchanged_settings(source: DocumentSource, state: Source) -> bool:
+    """Tell whether a cursor of 0.2.1 or earlier, which begins with a digest of the settings, fits these."""
+    digest = sha256(
+        repr(source.settings).replace("acl_rules={}, ", "").replace("'acl_rules': {}, ", "").encode()
+    )
+    return not state.permissions and state.cursor_state.startswith(digest.hexdigest()[:16])
 
 
 def revocations(held: Mapping[str, Held], limit: Callable[[str], Acl]) -> list[Record]:
@@ -86,13 +103,4 @@ def revocations(held: Mapping[str, Held], limit: Callable[[str], Acl]) -> list[R
         acl_change(key, narrowed)
         for key, known in held.items()
         if known.acl and (narrowed := all_of(known.acl, limit(key))) != known.acl
-    ]
-
-
-def grants(held: Mapping[str, Held], permissions: Permissions) -> list[Record]:
-    """Let in whom the settings name. A document that is stale, or closed to all, waits for the source."""
-    return [
-        acl_change(key, acl)
-        for key, known in held.items()
-        if known.acl and not known.problem and (acl := permissions.of(key, NOBODY)) not in (NOBODY, known.acl)
     ]

@@ -56,10 +56,12 @@ class Publication:
     def commit(self, check: Callable[[Connection], None] | None = None) -> None:
         """Publish all three versions and move the published mark, in one transaction.
 
-        No change makes no version. `check` sees the result before anyone else, and refuses it by raising.
+        If nothing changed there is no new version, unless a history has just begun.
+        `check` sees the result before anyone else, and refuses it by raising.
         """
         run, recipe, last_page = self._lease.run, self._artifacts.recipe.digest, self._source.last_page
         is_due = self._tally.has_changed or self._has_new_metadata or (self._is_new_recipe and self._previous)
+        is_due = is_due or histories.awaits_first_version(self._connection, self._name)
         with self._lease.commit() as connection:
             self._unreadable.resolve()
             figures = self._tally.figures()

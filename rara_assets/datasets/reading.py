@@ -363,7 +363,7 @@ class _Access:
         source, state = read_settings(home.root).documents.get(name), document_sources.get(connection, name)
         self.reader, self.published_page, self.is_off = reader, state.published_page, source is None
         # What the settings deny beyond the held ACLs, by key. It is None once a sync has applied them.
-        self.limit = limits(source, state) if source else lambda _: NOBODY
+        self.limit = limits(source, state, home.root) if source else lambda _: NOBODY
         self.allows = lru_cache(4096)(
             lambda acl: reader is None or allows(permissions.qualified(name, acl), reader)
         )

@@ -1,7 +1,8 @@
 """Keeps secrets, and files that are no documents, out of raw and out of the next version."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from rara_assets.connectors import Note, Operation, Record, SourceChange, held_after, remember
 from rara_assets.connectors.port import deletion
@@ -10,8 +11,10 @@ from rara_assets.datasets.held import held_among
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.normalize import skip_reason
 from rara_assets.datasets.packs import DamagedPackError, PackReader
+from rara_assets.runs.run import Run
 
 _BATCH = 5000
+_UNREAD_DOCUMENTS = frozenset("doc xls ppt rtf odt ods odp epub msg pages numbers one wpd xps".split())  # noqa: SIM905
 
 
 def screen(lease: Lease, records: Sequence[Record]) -> tuple[Record, ...]:
@@ -56,6 +59,20 @@ def second_look(lease: Lease) -> Iterator[Record]:
                         )
                         if reason := skip_reason(each.key, content, each.media_type):
                             yield Note(each.key, "" if each.problem else each.fingerprint, skipped=reason)
+
+
+@contextmanager
+def counting_skipped(run: Run) -> Iterator[Counter[str]]:
+    """Log the skipped files by extension at the end, as a warning if any of them are documents to a user."""
+    skipped: Counter[str] = Counter()
+    yield skipped
+    ranked = sorted(skipped, key=lambda each: (each not in _UNREAD_DOCUMENTS, -skipped[each], each))
+    listed = ", ".join(f"{skipped[each]:,} {'.' + each if each else 'with none'}" for each in ranked[:20])
+    message = f"Skipped files in formats that RARA does not read, by extension: {listed}."
+    if not _UNREAD_DOCUMENTS.isdisjoint(skipped):
+        run.warn(f"{message} Save the documents among them as PDF, DOCX, XLSX or PPTX.")
+    elif skipped:
+        run.note(message)
 
 
 def _screened(record: Record) -> Record:

@@ -19,17 +19,18 @@ from rara_assets.contracts.documents import DocumentStage, SourceState
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
 from rara_assets.database.connections import Connection
-from rara_assets.datasets import dataset_artifacts, document_pages, document_sources, permissions
+from rara_assets.datasets import dataset_artifacts, document_pages, document_sources, histories, permissions
 from rara_assets.datasets.artifacts import Artifacts, regenerate
 from rara_assets.datasets.held import load_held
 from rara_assets.datasets.lease import LEASE_SECONDS, Lease
+from rara_assets.datasets.normalize.screen import NO_DOCUMENT, suffix_of
 from rara_assets.datasets.page_records import UnstorablePageError
 from rara_assets.datasets.pages import PageLog, make_private
 from rara_assets.datasets.parsers import Parsers
 from rara_assets.datasets.polling import Poll
 from rara_assets.datasets.publish import Publication
 from rara_assets.datasets.recipe import recipe_of
-from rara_assets.datasets.screening import screen, second_look
+from rara_assets.datasets.screening import counting_skipped, screen, second_look
 from rara_assets.home.settings import DocumentSource, LaneSettings
 from rara_assets.runs.run import Run
 
@@ -69,9 +70,6 @@ def sync(run: Run, options: SyncOptions | None = None) -> None:
             failure = _fetch(lease, source, options, log, artifacts if derives else None)
         if failure and not isinstance(failure, MassDeletionError | ShutOutError):  # their changes are whole
             gave_pages = log.last_page > last_page
-            if has_new_permissions and not gave_pages:
-                held = load_held(connection, source.name)
-                _commit(lease, source, log, permissions.grants(held, source.settings.permissions()))
             if (gave_pages and not has_new_permissions) or not _is_urgent(lease, recipe.digest):
                 raise failure
         _warn_of_unused_rules(lease, source)
@@ -102,16 +100,19 @@ def mend(run: Run, first: date = date.min, last: date = date.max) -> None:
 
 
 def _apply_settings(lease: Lease, source: DocumentSource, log: PageLog, recipe: str) -> bool:
-    """Bring what is held under the present settings, offline. Returns whether its permissions changed."""
+    """Apply the settings to what is held, offline. Return whether its permissions changed.
+
+    Access only narrows here. New readers wait for a listing, which may show that a document is gone.
+    """
     state = document_sources.get(lease.connection, source.name)
+    if limit := permissions.limits(source, state, lease.run.home.root):
+        _commit(lease, source, log, permissions.revocations(load_held(lease.connection, source.name), limit))
+    if log.permissions != (wanted := permissions.encoded(source)):
+        log.permissions = wanted
+        log.commit(Page((), SourceCursor()))
     if state.last_page and state.recipe != recipe:
         _commit(lease, source, log, list(second_look(lease)))
-    if (limit := permissions.limits(source, state)) is None:
-        return False
-    _commit(lease, source, log, permissions.revocations(load_held(lease.connection, source.name), limit))
-    log.permissions = permissions.encoded(source)
-    log.commit(Page((), SourceCursor()))
-    return state.last_page > 0
+    return limit is not None and state.last_page > 0
 
 
 def _commit(lease: Lease, source: DocumentSource, log: PageLog, records: Sequence[Record]) -> None:
@@ -122,10 +123,11 @@ def _commit(lease: Lease, source: DocumentSource, log: PageLog, records: Sequenc
 
 
 def _is_urgent(lease: Lease, recipe: str) -> bool:
-    """Whether there is something to publish that must not wait for the source: a revocation or a recipe."""
+    """Tell whether a revocation, a recipe or a new history must be published without the source."""
     state = document_sources.get(lease.connection, lease.source)
     return state.recipe is not None and (
         state.recipe != recipe
+        or histories.awaits_first_version(lease.connection, lease.source)
         or document_pages.revokes_after(lease.connection, lease.source, state.published_page)
     )
 
@@ -143,7 +145,7 @@ def _fetch(
             lease.run.home, source, state, allow_deletes=options.allow_deletes, refetch=options.refetch
         )
     advance = lease.run.reporter.progress(f"{source.name}: reading", None)
-    with closing(poll):
+    with closing(poll), counting_skipped(lease.run) as skipped:
         pages = iter(poll)
         while True:
             try:
@@ -153,13 +155,15 @@ def _fetch(
             if page is None:
                 return None
             try:
-                documents = log.commit(Page(screen(lease, page.records), page.cursor))
+                page = Page(screen(lease, page.records), page.cursor)
+                documents = log.commit(page)
             except UnstorablePageError as error:
                 # A listing's revocations come first, and must not wait for the connector to be mended.
                 with suppress(UnstorablePageError):
                     _commit(lease, source, log, list(takewhile(_is_no_upsert, page.records)))
                 return error
             advance(len(page.records))
+            skipped.update(suffix_of(note.key) for note in page.notes if note.skipped == NO_DOCUMENT)
             if artifacts:
                 artifacts.request({artifacts.key_of(each): each for each in documents})
 
@@ -169,6 +173,6 @@ def _is_no_upsert(record: Record) -> bool:
 
 
 def _warn_of_unused_rules(lease: Lease, source: DocumentSource) -> None:
-    if (wanted := source.settings.permissions()).rules:
+    if (wanted := source.settings.permissions(lease.run.home.root)).rules:
         for pattern in wanted.unused(load_held(lease.connection, source.name)):
             lease.run.warn(f"The rule {pattern!r} of acl_rules matches no document. Check its spelling.")

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rara_assets.connectors.selection import Selection, TreeSettings, key_of
+from rara_assets.connectors import Selection, TreeSettings
+from rara_assets.connectors.selection import key_of
 
 PATHS = ["a.md", "B.PDF", "drafts/c.md", "drafts/keep.md", "x/drafts/d.md", ".env", ".git/config", "~$e.docx"]
 

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from rara_assets.connectors.selection import Selection, TreeSettings
+from rara_assets.connectors import Selection, TreeSettings
 from rara_assets.contracts.errors import UsageError
 from rara_assets.upkeep.backup import backup
 from rara_assets_tests.connectors.harnesses import FolderHarness, GitHarness
@@ -129,3 +129,9 @@ def test_a_real_backup_and_a_copy_of_the_data_inside_the_source(home):
     notes.sync()
     assert (notes.texts(), notes.digests()) == before
     assert notes.quarantine() == []
+
+
+def test_a_pattern_that_looks_like_a_machines_path_is_still_anchored_at_the_root():
+    settings = TreeSettings(exclude=("/private/hr/a.md", "/mnt/share/docs/law/"))
+    paths = ["private/hr/a.md", "private/hr/b.md", "a.md", "law/a.md"]
+    assert list(filter(Selection(settings, ["/data/docs"]).takes, paths)) == ["private/hr/b.md", "a.md"]

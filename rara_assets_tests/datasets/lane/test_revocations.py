@@ -28,6 +28,8 @@ from rara_assets.datasets.polling import has_changes
 from rara_assets.testing.fake_connector import FakeConnector, FakeSettings
 from rara_assets_tests.datasets.lane.lanes import Lane
 
+BOTH = (("notes/group:hr",), ("notes/group:staff",))
+
 
 def fill(lane, count=12):
     files = [lane.write(f"{number}.md", f"text {number}") for number in range(count)]
@@ -148,8 +150,8 @@ def test_the_acl_setting_applies_while_the_source_is_down(folder):
     assert has_changes(folder.home.open(), "notes")
     with pytest.raises(UnavailableError):
         folder.sync()
-    assert [row["acl"] for row in folder.dataset().stream_changes(1)] == [(("notes/group:hr",),)]
-    assert not folder.texts(1, ["group:staff"]) and folder.texts(2, ["group:hr"])
+    assert [row["acl"] for row in folder.dataset().stream_changes(1)] == [BOTH]
+    assert not folder.texts(1, ["group:staff"]) and not folder.texts(2, ["group:hr"])
 
     del folder.settings["acl"]
     folder.configure()
@@ -159,6 +161,74 @@ def test_the_acl_setting_applies_while_the_source_is_down(folder):
     away.rename(folder.root)
     folder.sync()
     assert folder.texts(principals=[]) and not folder.faults()
+
+
+def test_wider_access_waits_for_a_listing(folder):
+    folder.configure(acl=["group:hr"])
+    fill(folder, 2)
+    away = folder.root.rename(folder.root.with_name("away"))
+    folder.configure(acl=["public"], exclude=["0.md"])
+    with pytest.raises(UnavailableError):
+        folder.sync()
+    assert not folder.texts(principals=[]) and not public_in_version(folder)
+    away.rename(folder.root)
+    folder.sync()
+    assert list(folder.texts(principals=[])) == ["1.md"]
+
+
+def test_removing_acl_closes_a_dataset_whose_release_recorded_no_permissions(folder):
+    folder.configure(acl=["public"])
+    folder.write("private.md", "text", 0o600)
+    folder.sync()
+    folder.home.execute("UPDATE document_sources SET permissions = ''")
+    assert folder.texts(principals=[])
+    shutil.rmtree(folder.root)
+    del folder.settings["acl"]
+    folder.configure()
+    assert not folder.texts(principals=[])
+    with pytest.raises(UnavailableError):
+        folder.sync()
+    assert not folder.texts(principals=[]) and not public_in_version(folder)
+
+
+def test_a_rule_takes_every_spelling_that_exclude_takes(folder):
+    spellings = {
+        f"{folder.root}/a/**": "a",
+        "{b,c}/**": "c",
+        "[old] hr/**": "[old] hr",
+        "İK/**": "ik",
+        "STRASSE/": "Straße",
+        "#d\\pay.md": "#d",
+        f"{folder.root.name}/e/": "e",
+    }
+    for name in (*spellings.values(), "open"):
+        (folder.root / name).mkdir()
+        folder.write(f"{name}/pay.md", "text")
+    with_rules(folder, {pattern: ["group:hr"] for pattern in spellings}, acl=["public"])
+    folder.sync()
+    assert list(folder.texts(principals=[])) == ["open/pay.md"]
+    assert len(folder.texts(principals=["group:hr"])) == 8
+
+
+def test_a_second_reading_of_a_rule_lets_nobody_in(tmp_path):
+    table = {"path": "docs", "acl": ["group:hr"], "acl_rules": {"docs/open/": ["public"]}}
+    permissions = parse_settings("folder", table).permissions(tmp_path)
+    assert [permissions.of(key, ()) for key in ("docs/open/a.md", "open/a.md")] == [PUBLIC, HR]
+
+
+def test_the_first_sync_after_a_restore_ends_the_old_version_numbers(make_home, tmp_path):
+    (source := tmp_path / "source").mkdir()
+    (source / "a.md").write_text("text")
+    lost = Lane(make_home(), "folder", path=str(source))
+    lost.sync()
+    lost.home.rara("backup", tmp_path / "backup")
+    home = make_home("restored", ready=False)
+    home.rara("restore", tmp_path / "backup")
+    restored = Lane(home, "folder", path=str(source))
+    assert has_changes(home.open(), "notes")
+    home.rara("sync", "notes")
+    assert "start again" in home.rara("dataset", "changes", "notes", "--since", 1, exit_code=2).stderr
+    assert not has_changes(home.open(), "notes") and not restored.faults()
 
 
 def test_rules_apply_offline_and_outlast_a_rebuild_from_raw(folder, make_home):
@@ -180,7 +250,7 @@ def test_rules_apply_offline_and_outlast_a_rebuild_from_raw(folder, make_home):
     rebuilt.home.rara("rebuild", exit_code=1)
     rebuilt.sync(stages=list(DocumentStage)[1:])
     for lane in (folder, rebuilt):
-        assert [row["acl"] for row in lane.chunks()] == [(("notes/group:staff",),), (("notes/group:hr",),)]
+        assert [row["acl"] for row in lane.chunks()] == [(("notes/group:staff",),), BOTH]
 
 
 OWNER = (("user:owner",),)
@@ -210,7 +280,7 @@ def test_a_reader_must_pass_every_rule_that_matches(connector, acl, key, own, ex
 @pytest.mark.parametrize(
     "rules",
     [
-        *({pattern: ["group:hr"]} for pattern in ("", "!hr/**", "#hr", "hr\\pay", "../hr", "C:/hr", "acl")),
+        *({pattern: ["group:hr"]} for pattern in ("", "!hr/**", "../hr", "C:/hr", "acl")),
         *({"hr/**": readers} for readers in (["hr"], "group:hr", {"md": ["group:hr"]})),
     ],
 )

@@ -301,7 +301,7 @@ def test_a_new_recipe_rebuilds_from_raw_while_the_source_is_away(folder):
 def test_every_sample_publishes_or_is_quarantined_with_its_cause(folder, samples):
     folder.configure(path=str(samples / "documents"))
     folder.sync()
-    keys = {row["key"] for row in folder.home.sql("SELECT key FROM source_documents")}
+    keys = {row["key"] for row in folder.home.sql("SELECT key FROM source_documents WHERE skipped ISNULL")}
     refused = {entry["details"]["document"]: entry["reason"] for entry in folder.quarantine()}
     assert keys - set(folder.texts()) == set(refused) and len(refused) < len(keys) / 4
     assert any("scan" in reason or "OCR" in reason for reason in refused.values())

@@ -7,6 +7,7 @@ import pytest
 
 from rara_assets.connectors.folder import FolderConnector
 from rara_assets.datasets.polling import has_changes
+from rara_assets_tests.datasets.lane.test_revocations import word_file
 
 KEY_BODY = base64.encodebytes(random.Random(1).randbytes(300)).decode()
 KEY_LABEL = "RSA PRIVATE KEY"
@@ -107,3 +108,20 @@ def test_no_odd_text_in_one_document_stops_the_others(fake):
         fake.source.upsert(key, content)
     fake.sync()
     assert fake.texts()["z.md"] == "fine" and len(fake.texts()) + len(fake.quarantine()) == 5
+
+
+def test_a_key_in_a_word_file_never_enters_raw(folder):
+    paragraphs = KEY.replace("\n", "</w:t></w:r></w:p><w:p><w:r><w:t>")
+    folder.write("key.docx", word_file(paragraphs.replace("PRIV", "PRIV</w:t></w:r><w:r><w:t>")))
+    folder.write("manual.docx", word_file("Keep your PRIVATE KEY safe."))
+    run = folder.sync()
+    assert (run.status, run.counts["secrets_skipped"]) == ("completed", 1)
+    assert KEY_BODY[:40].encode() not in stored(folder) and list(folder.texts()) == ["manual.docx"]
+
+
+def test_the_run_counts_skipped_files_by_extension(folder):
+    for key in ("a.doc", "b.DOC", "c.rtf", "d.png"):
+        folder.write(key, IMAGE)
+    folder.sync()
+    warning = folder.home.value("SELECT message FROM job_run_logs WHERE level = 'warning'")
+    assert "2 .doc, 1 .rtf, 1 .png" in warning
