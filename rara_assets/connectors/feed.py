@@ -42,7 +42,7 @@ class FeedConnector(ListingConnector[SettingsT]):
 
     @abstractmethod
     def events(self, cursor: SourceCursor) -> Iterator[Event]:
-        """What happened after the cursor, in order. The empty cursor asks for all that ever happened.
+        """Return what happened after the cursor, in order. The empty cursor asks for all that ever happened.
 
         Raise CursorExpiredError if that is not known.
         """

@@ -11,13 +11,25 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rara_assets.connectors.folder_walk import EXTENDED, FolderWalk, cannot_read, fingerprint_of
-from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ShutOutError
-from rara_assets.connectors.own_files import HOME_MARKERS, HOME_NAMES, without_own
+from rara_assets.connectors.folder_walk import (
+    EXTENDED,
+    FolderWalk,
+    PosixAcls,
+    cannot_read,
+    fingerprint_of,
+    has_extended_acl,
+)
+from rara_assets.connectors.listing import (
+    Content,
+    Entry,
+    Listing,
+    ListingConnector,
+    ShutOutError,
+    without_own,
+)
 from rara_assets.connectors.permissions import PUBLIC
 from rara_assets.connectors.port import Held, SourceCursor, TreeSettings
-from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
-from rara_assets.connectors.selection import Selection, key_of, local_roots
+from rara_assets.connectors.selection import HOME_MARKERS, HOME_NAMES, Selection, key_of, local_roots
 from rara_assets.contracts.errors import BadObjectError, UnavailableError, UsageError
 from rara_assets.contracts.paths import AREAS
 from rara_assets.runs.watchdog import note_progress
@@ -93,7 +105,7 @@ class FolderConnector(ListingConnector[FolderSettings]):
             ) from None
 
     def _off_limits(self) -> set[str]:
-        """The home's own files, as paths below the root."""
+        """Return the home's own files, as paths below the root."""
         home = self.context.home
         paths = set()
         for data in (folder for folder in (self._root, *self._root.parents) if folder.name == "data"):
@@ -111,7 +123,7 @@ class FolderConnector(ListingConnector[FolderSettings]):
         return paths
 
     def _read_as_listed(self, entry: Entry, listed_at: float) -> Content | None:
-        """The content, unless the path now leads to another file or the file has changed."""
+        """Return the content, unless the path now leads to another file or the file has changed."""
         expected = entry.fingerprint.removesuffix(EXTENDED)
         descriptor = os.open(f"{self._root}/{entry.locator}", _OPEN_FILE)
         try:
@@ -134,7 +146,7 @@ class FolderConnector(ListingConnector[FolderSettings]):
         return Content(data, _metadata(stat), entry=entry)
 
     def _list_again(self, entry: Entry) -> Entry | None:
-        """The entry of a file that changed. Anything but a plain edit is left to the next listing."""
+        """Return the entry of a file that changed. Anything but a plain edit is left to the next listing."""
         path = self._root / entry.locator
         stat = path.lstat()
         if (

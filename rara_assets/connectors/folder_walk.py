@@ -1,24 +1,30 @@
-"""One pass over a folder tree. It opens no file."""
+"""Lists a folder tree with each file's ACL, from owner, group and mode. It opens no file.
 
+Where an ACL cannot say exactly what the system would allow, it allows less.
+"""
+
+import errno
+import grp
 import os
-from collections.abc import Collection, Mapping
-from functools import cached_property
+import pwd
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
-from stat import S_ISREG
+from stat import S_IROTH, S_ISREG, S_IXOTH
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rara_assets.connectors.listing import Entry
-from rara_assets.connectors.own_files import own_names
-from rara_assets.connectors.permissions import Acl, all_of
+from rara_assets.connectors.permissions import NOBODY, PUBLIC, Acl, all_of, any_of
 from rara_assets.connectors.port import Held
-from rara_assets.connectors.posix_acl import PosixAcls, has_extended_acl
-from rara_assets.connectors.selection import Selection, key_of
+from rara_assets.connectors.selection import Selection, key_of, own_names
 from rara_assets.runs.watchdog import note_progress
 
+_EXTENDED_ACLS = frozenset({"system.posix_acl_access", "system.nfs4_acl", "system.richacl"})
 MAX_DEPTH = 200
 EXTENDED = "+"  # ends the fingerprint of a file with an extended ACL, as in `ls -l`
 
@@ -161,7 +167,7 @@ class FolderWalk:
         return found
 
     def _not_listed(self, listed: Mapping[str, Entry], held: Mapping[str, Held]) -> dict[str, Entry]:
-        """What is held below a folder that cannot be listed stays, stale and readable by nobody."""
+        """Return what is held below a folder that cannot be listed stays, stale and readable by nobody."""
         if not self._unlisted:
             return {}
         problems = {
@@ -177,3 +183,58 @@ class FolderWalk:
 
 def cannot_read(error: OSError) -> str:
     return f"It cannot be read: {error.strerror}. Make it readable or exclude it."
+
+
+def has_extended_acl(file: str | int) -> bool:
+    """Tell whether more than the mode decides who may use the file. Only Linux tells."""
+    if not hasattr(os, "listxattr"):
+        return False
+    try:
+        return not _EXTENDED_ACLS.isdisjoint(os.listxattr(file))
+    except OSError as error:
+        return error.errno != errno.ENOTSUP
+
+
+class PosixAcls:
+    """Remembers names and results, so make a new one for each listing."""
+
+    def __init__(self) -> None:
+        self._narrow = cache(all_of)
+        self._gate = cache(_gate)
+
+    def of_file(self, parents: Acl, stat: os.stat_result, extended: bool) -> Acl:
+        """Return who can pass the parents and then read the file."""
+        return self._narrow(parents, self._gate(S_IROTH, stat.st_mode, stat.st_uid, stat.st_gid, extended))
+
+    def of_folder(self, parents: Acl, stat: os.stat_result, extended: bool) -> Acl:
+        """Return who can pass the parents and then the folder. It takes no right to list it."""
+        return self._narrow(parents, self._gate(S_IXOTH, stat.st_mode, stat.st_uid, stat.st_gid, extended))
+
+    def of_folders(self, folders: Iterable[Path]) -> Acl:
+        acl = PUBLIC
+        for folder in folders:
+            acl = self.of_folder(acl, folder.stat(), has_extended_acl(str(folder)))
+        return acl
+
+
+def _gate(right: int, mode: int, uid: int, gid: int, extended: bool) -> Acl:
+    # The system stops at the first class that a user is in: owner, group, other. So a class without
+    # the right shuts its members out of the later ones, and a gate can only drop those classes whole.
+    if not mode & (right << 6):
+        return NOBODY
+    # An extended ACL can shut out any user by name, and turns the group's bits into a mask.
+    if extended or not mode & (right << 3):
+        return any_of(_user(uid))
+    return PUBLIC if mode & right else any_of(_user(uid), _group(gid))
+
+
+def _user(uid: int) -> str:
+    with suppress(KeyError):
+        return f"user:{key_of(pwd.getpwuid(uid).pw_name)}"
+    return f"uid:{uid}"
+
+
+def _group(gid: int) -> str:
+    with suppress(KeyError):
+        return f"group:{key_of(grp.getgrgid(gid).gr_name)}"
+    return f"gid:{gid}"

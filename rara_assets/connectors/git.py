@@ -15,10 +15,9 @@ from urllib.parse import unquote
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector
-from rara_assets.connectors.own_files import own_paths, without_own
+from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, without_own
 from rara_assets.connectors.port import Held, SourceCursor, TreeSettings
-from rara_assets.connectors.selection import Selection, key_of, local_roots
+from rara_assets.connectors.selection import Selection, key_of, local_roots, own_paths
 from rara_assets.contracts.errors import BadObjectError, RefusedError, UnavailableError, UsageError
 from rara_assets.runs.watchdog import bounded_wait
 
@@ -54,7 +53,7 @@ class Blob(NamedTuple):
 
 
 def split_login(url: str) -> tuple[str, Login | None]:
-    """The URL without its credentials, and those. An SSH user's name is not one."""
+    """Return the URL without its credentials, and those. An SSH user's name is not one."""
     match = _WITH_USER.fullmatch(url.strip())
     if match is None:
         if re.match(r"\s*https?://.*@", url, re.IGNORECASE | re.DOTALL):
@@ -84,7 +83,7 @@ class GitRepository:
         self._secrets: dict[str, str] = {}
 
     def tip(self) -> str:
-        """The id of the branch's newest commit."""
+        """Return the id of the branch's newest commit."""
         name = f"{self._branch or 'HEAD'}^{{commit}}"
         found = self._run(
             "rev-parse", "--verify", "--quiet", "--end-of-options", name, may_fail_silently=True
@@ -92,11 +91,11 @@ class GitRepository:
         return found.decode().strip() or self._no_such_branch()
 
     def fetch_tip(self) -> str:
-        """The same, with that commit's files at hand."""
+        """Return the id of the branch's newest commit, and make its files readable."""
         return self.tip()
 
     def files(self, commit: str) -> Iterator[Blob]:
-        """Regular files only: no link and no submodule."""
+        """List a commit's regular files, without links and submodules."""
         listing = self._run("ls-tree", "-r", "-z", "--long", "--full-tree", commit)
         for line in listing.decode(errors="surrogateescape").split("\0"):
             if line.startswith("100"):

@@ -108,7 +108,7 @@ class ListingConnector(Connector[SettingsT]):
 
     @abstractmethod
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
-        """The complete listing. Raise rather than return part of one."""
+        """Return the complete listing. Raise rather than return part of one."""
 
     @abstractmethod
     def read(self, entry: Entry) -> Content | None:
@@ -160,11 +160,11 @@ class ListingConnector(Connector[SettingsT]):
             return False  # the listing meets it too, and revokes
 
     def _stamped(self, cursor: SourceCursor) -> SourceCursor:
-        """No source reports a change of our own settings, so a cursor lasts only as long as they do."""
+        """Add the settings' digest to a cursor, since no source reports a change of our settings."""
         return cursor if cursor == SourceCursor() else replace(cursor, state=self._stamp + cursor.state)
 
     def _unstamped(self, cursor: SourceCursor) -> SourceCursor | None:
-        """The cursor as the connector gave it. None if it is empty or from other settings."""
+        """Return the cursor as the connector gave it. None if it is empty or from other settings."""
         if not cursor.state.startswith(self._stamp):
             return None
         return replace(cursor, state=cursor.state.removeprefix(self._stamp))
@@ -292,7 +292,7 @@ class ListingConnector(Connector[SettingsT]):
     def _records_of_content(
         self, listed: Entry, content: Content, known: Held | None, stored: LookUpStored | None
     ) -> Iterator[Record]:
-        """Who lost access, then the content, then who gained it."""
+        """Yield a document's records: revoked access first, then the content, then new access."""
         key, entry = listed.key, content.entry or listed
         acl = in_force = self._permissions.of(key, entry.acl)
         revision = content.revision or sha256(content.data).hexdigest()
@@ -385,6 +385,21 @@ class _Guard:
         stored = self._stored(self.missing) if self._stored else {}
         for key in self.missing:
             yield stored[key].sha256 if key in stored else str(self._held[key].revision), key
+
+
+def without_own(entries: Iterable[Entry], own: Collection[str], held: Mapping[str, Held]) -> list[Entry]:
+    """Drop the entries below these paths. What is held of them is marked, so that it leaves at once."""
+    if not own:
+        return list(entries)
+
+    folders = tuple(f"{path}/" for path in own)
+
+    def is_own(key: str) -> bool:
+        return key in own or key.startswith(folders)
+
+    published = [key for key, known in held.items() if known.revision is not None and is_own(key)]
+    marked = [Entry(key, "own", skipped="RARA's own") for key in published]
+    return [entry for entry in entries if not is_own(entry.key)] + marked
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

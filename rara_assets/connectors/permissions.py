@@ -16,7 +16,7 @@ NOBODY: Acl = ()
 
 
 def allows(acl: Acl, principals: Iterable[str]) -> bool:
-    """Whether a reader who holds these principals may read the document."""
+    """Tell whether a reader who holds these principals may read the document."""
     if isinstance(principals, str):
         raise TypeError(f"Give a list of principals, such as [{principals!r}].")
     reader = {EVERYONE, *principals}
@@ -24,14 +24,14 @@ def allows(acl: Acl, principals: Iterable[str]) -> bool:
 
 
 def any_of(*principals: str) -> Acl:
-    """The ACL that lets in each of these principals."""
+    """Return the ACL that lets in each of these principals."""
     if EVERYONE in principals:
         return PUBLIC
     return (tuple(sorted(set(principals))),) if principals else NOBODY
 
 
 def all_of(*acls: Acl) -> Acl:
-    """The ACL that lets in those whom all of these let in. Equal access gives an equal value."""
+    """Return the ACL that lets in those whom all of these let in. Equal access gives an equal value."""
     gates = {frozenset(gate) for acl in acls for gate in acl if EVERYONE not in gate}
     if not acls or not all(acls) or frozenset() in gates:
         return NOBODY
@@ -82,7 +82,7 @@ class Permissions(Struct, frozen=True, omit_defaults=True):
         return acl if widest in (acl, PUBLIC) else _all_of(acl, widest)
 
     def limit(self, key: str, earlier: "Permissions") -> Acl:
-        """The widest ACL that a document stored under the `earlier` permissions may keep."""
+        """Return the widest ACL that a document stored under the `earlier` permissions may keep."""
         if earlier.of(key, NOBODY) and not self.of(key, NOBODY):
             return NOBODY  # the source's own ACL applies again, and only a listing can tell it
         return self.of(key, PUBLIC)

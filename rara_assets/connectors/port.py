@@ -110,7 +110,7 @@ LoadHeld: TypeAlias = Callable[[], Mapping[str, Held]]
 
 
 def held_after(held: Held | None, record: Record) -> Held | None:
-    """What is held for a key once this record is durable. None means that the key is forgotten."""
+    """Return what is held for a key once this record is durable. None means that the key is forgotten."""
     if isinstance(record, Note):
         if record.skipped:
             return Held(None, NOBODY, record.fingerprint, skipped=record.skipped)
@@ -177,7 +177,7 @@ class ConnectorSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields
         return int(self.max_document_mb * 1e6)
 
     def fixed_acl(self) -> Acl | None:
-        """The ACL that the setting `acl` gives, if it is set."""
+        """Return the ACL that the setting `acl` gives, if it is set."""
         return None if self.acl is None else any_of(*map(parse_principal, self.acl))
 
     def root_spellings(self, home: Path) -> list[str]:
@@ -198,7 +198,7 @@ class ConnectorSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields
         return Permissions(self.fixed_acl(), rules, only_narrow, roots)
 
     def digest(self) -> str:
-        """For a cursor that is good only while the settings stay the same."""
+        """Hash the settings, for a cursor that is good only while they stay the same."""
         return sha256(repr(self).encode()).hexdigest()[:16]
 
 
@@ -233,7 +233,7 @@ class Connector(ABC, Generic[SettingsT]):
 
     @abstractmethod
     def has_changes(self, cursor: SourceCursor, held: LoadHeld) -> bool:
-        """Whether a sync may have something to record. It reads no content."""
+        """Tell whether a sync may have something to record. It reads no content."""
 
     def close(self) -> None:
         """Release connections."""

@@ -21,12 +21,12 @@ _BUILT_IN = {
 
 
 def connector_names() -> list[str]:
-    """Those to offer to users. `fake` is only for tests."""
+    """Return the connectors to offer to users. `fake` is only for tests."""
     return sorted((_BUILT_IN | _plug_ins()).keys() - {"fake"})
 
 
 def connector_type(name: str) -> type[Connector[Any]]:
-    """The connector's class. A plug-in cannot replace a built-in one."""
+    """Return the connector's class. A plug-in cannot replace a built-in one."""
     target = _BUILT_IN.get(name.lower()) or _plug_ins().get(name.lower())
     if target is None:
         raise UsageError(f"There is no connector {name!r}. {suggest(name, connector_names())}")

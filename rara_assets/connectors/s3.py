@@ -17,10 +17,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 import tenacity
 from msgspec import Meta
 
-from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ReadResult
-from rara_assets.connectors.own_files import own_paths, without_own
+from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, ReadResult, without_own
 from rara_assets.connectors.port import Held, TreeSettings
-from rara_assets.connectors.selection import UNKNOWN_MEDIA_TYPE, Selection, media_type_of
+from rara_assets.connectors.selection import UNKNOWN_MEDIA_TYPE, Selection, media_type_of, own_paths
 from rara_assets.contracts.errors import (
     BadObjectError,
     RefusedError,
@@ -71,7 +70,7 @@ class S3Settings(TreeSettings, frozen=True, kw_only=True):
         return [root for root in roots if root.strip("/")]
 
     def location(self) -> tuple[str, str]:
-        """The bucket, and the folder in it, which is empty or ends with a slash."""
+        """Return the bucket, and the folder in it, which is empty or ends with a slash."""
         bucket, _, folder = self.bucket.strip().removeprefix("s3://").partition("/")
         return bucket, "".join(f"{part.strip('/')}/" for part in (folder, self.prefix) if part.strip("/"))
 

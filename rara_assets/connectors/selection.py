@@ -1,15 +1,21 @@
-"""Which files of a tree are documents, and what their keys are."""
+"""Decides which files of a tree are documents, and gives their keys. RARA's own files never are."""
 
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from fnmatch import filter as matching
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rara_assets.contracts.errors import UsageError
 
+HOME_NAMES = ("data", ".rara", ".env", "rara.toml")
+HOME_MARKERS = ("rara.toml", ".rara", ".backup.lock")
+
+_SIGNS = frozenset({*HOME_MARKERS, "backup.json", "state"})
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
@@ -66,7 +72,7 @@ class Selection:
         return self.enters(folder + slash) and self.takes_in(folder + slash, name)
 
     def takes_in(self, folder: str, name: str) -> bool:
-        """The same, for a file in a folder that is known to be entered."""
+        """Tell whether a file is selected, given that its folder is."""
         if (name.startswith(_HIDDEN_PREFIXES) or name in _HIDDEN_NAMES) and self._hides(name):
             return False
         if self._exclude is not None and self._exclude.match_file(_folded(folder + name)):
@@ -88,7 +94,7 @@ class Selection:
 
 
 def key_of(path: str) -> str:
-    r"""The key of a path decoded with surrogateescape: each byte that is not UTF-8 is written \xNN.
+    r"""Return the key of a path decoded with surrogateescape: each byte that is not UTF-8 is written \xNN.
 
     A backslash that comes before an x is written that way too, so distinct paths have distinct keys.
     """
@@ -98,7 +104,7 @@ def key_of(path: str) -> str:
 
 
 def local_roots(home: Path, typed: str) -> list[str]:
-    """The spellings of a folder on this machine: as typed, absolute, and with links resolved."""
+    """Return the spellings of a folder on this machine: as typed, absolute, and with links resolved."""
     folder = home / Path(typed).expanduser()
     return [os.path.normpath(typed), os.path.normpath(folder), os.path.realpath(folder)]
 
@@ -225,3 +231,36 @@ def _compile(patterns: Iterable[str]) -> "GitIgnoreSpec | None":
 def media_type_of(key: str) -> str:
     _, dot, suffix = key.rpartition(".")
     return _BY_SUFFIX.get(suffix.lower(), UNKNOWN_MEDIA_TYPE) if dot else UNKNOWN_MEDIA_TYPE
+
+
+def own_names(names: Collection[str], has_file: Callable[[str], bool]) -> Collection[str]:
+    """Return those of a folder's names that are RARA's. `has_file` looks for a path below the folder."""
+    if _SIGNS.isdisjoint(names):
+        return ()
+    if "state" in names and has_file("state/home.id"):  # a home's data/, moved or copied by itself
+        return names
+    if "backup.json" in names and (dumps := matching(names, "database-*.dump")):
+        return {*HOME_NAMES, *HOME_MARKERS, "backup.json", *dumps}
+    return {*HOME_NAMES, *HOME_MARKERS} if any(marker in names for marker in HOME_MARKERS) else ()
+
+
+def own_paths(paths: Collection[str]) -> set[str]:
+    """Return RARA's files and folders in a complete listing of a tree."""
+    if not any(path.endswith(("rara.toml", "backup.json", ".backup.lock", "home.id")) for path in paths):
+        return set()
+    files, folders = set(paths), defaultdict(set)
+    for path in files:
+        for each in _with_parents(path):
+            folder, slash, name = each.rpartition("/")
+            folders[folder + slash].add(name)
+    return {
+        folder + name
+        for folder, names in folders.items()
+        for name in own_names(names, lambda path: folder + path in files)  # noqa: B023 - called at once
+    }
+
+
+def _with_parents(path: str) -> Iterator[str]:
+    while path:
+        yield path
+        path = path.rpartition("/")[0]

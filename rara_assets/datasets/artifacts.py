@@ -46,7 +46,7 @@ class Artifacts:
         return self.recipe.artifact_key(revision.raw_sha256, format_of(revision.media_type, revision.key))
 
     def set_aside_orphans(self) -> None:
-        """Packs that reached the disk and not the catalog."""
+        """Set aside the packs that reached the disk and not the catalog."""
         lease, folder = self._lease, paths.artifact_folder(self._lease.source)
         with lease.commit() as connection:
             dataset_artifacts.add_recipe(
@@ -59,7 +59,7 @@ class Artifacts:
                 )
 
     def request(self, wanted: dict[str, Revision]) -> None:
-        """`wanted` is by artifact key."""
+        """Start parsing the documents, given by artifact key, that have no artifact yet."""
         connection, source = self._lease.connection, self._lease.source
         new = [key for key in wanted if key not in self._requested]
         self._requested.update(new)
@@ -73,7 +73,7 @@ class Artifacts:
             self._collect(done)
 
     def obtain(self, wanted: dict[str, Revision]) -> dict[str, Artifact]:
-        """Those that are left out are in `failures`."""
+        """Return the artifacts by key. Those that cannot be made are in `failures` instead."""
         self.request(wanted)
         finished = self._parsers.finished(wait=True)
         # While the parsers have a pack's worth of other work, the caller gets on with its own.
@@ -198,7 +198,7 @@ def _jobs(connection: Connection, source: str, inputs: Iterable[tuple[str, Revis
 
 
 def _spool(run: Run, recipe: Recipe, made: _Made) -> tuple[Spooled, list[int]]:
-    """The pack, which holds no time and no run, and where each text starts in it."""
+    """Return the pack, which holds no time and no run, and where each text starts in it."""
     listing = [(job.artifact_key, job.raw_sha256, len(each.text), len(each.chunk_list)) for job, each in made]
     header = msgspec.json.encode({"recipe": msgspec.Raw(recipe.description), "artifacts": listing})
     members = [member for _, parsed in made for member in (parsed.text, parsed.chunk_list)]

@@ -19,7 +19,7 @@ class ListedChunk(Struct, frozen=True, array_like=True, gc=False):
 
 
 def list_chunks(text: str, chunks: Iterable[Chunk]) -> tuple[list[ListedChunk], int]:
-    """With the sum of their sizes in bytes."""
+    """List a text's chunks, and return the sum of their sizes in bytes too."""
     listed, total_bytes = [], 0
     seen: dict[str, int] = {}
     for start, end, heading_path in chunks:

@@ -100,7 +100,7 @@ class Chunker:
                 length = max(1, min(cut - start - 1, max(len(pieces[0]), (cut - start) * 2 // 3)))
 
     def _overlap_start(self, text: str, start: int, stop: int) -> int:
-        """The start of the last whole words or rows of a chunk that fit the overlap."""
+        """Return the start of the last whole words or rows of a chunk that fit the overlap."""
         length = self.overlap * (1 if self.unit == "characters" else _CHARACTERS_PER_TOKEN)
         while length:
             position = max(stop - length, start + 1)
@@ -144,7 +144,7 @@ def _sections(text: str) -> Iterator[tuple[int, int, int, tuple[str, ...]]]:
 
 
 def _cut(text: str, start: int, fresh: int, end: int, length: int) -> int:
-    """The best place to end a chunk of at most `length` characters."""
+    """Return the best place to end a chunk of at most `length` characters."""
     remaining = end - start
     if remaining <= length:
         return end
@@ -172,7 +172,7 @@ def _cut(text: str, start: int, fresh: int, end: int, length: int) -> int:
 
 
 def _row_at(text: str, position: int, start: int, end: int) -> tuple[int, int] | None:
-    """The table row that `position` lies in, if it does."""
+    """Return the table row that `position` lies in, if it does."""
     line = max(text.rfind("\n", start, position) + 1, start)
     first = _NON_BLANK.search(text, line, position + 1)
     if not first or first[0] != "|":

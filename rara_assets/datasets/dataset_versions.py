@@ -61,13 +61,13 @@ class Version(Struct, frozen=True, kw_only=True):
 
 
 def newest_number(connection: Connection, source: str) -> int:
-    """0 before the first."""
+    """Return the newest version's number, or 0 before the first."""
     query = "SELECT max(version) FROM dataset_versions WHERE source = %s"
     return int(value(connection, query, [source]) or 0)
 
 
 def get(connection: Connection, source: str, number: int) -> dict[str, Version]:
-    """By kind."""
+    """Return a version's three records, by kind."""
     found = connection.execute(
         f"SELECT {struct_rows.columns(Version)} FROM dataset_versions WHERE source = %s AND version = %s",
         [source, number],
@@ -94,7 +94,7 @@ def entries_of(connection: Connection, source: str, document_id: str) -> list[Ve
 def with_predecessors(
     connection: Connection, source: str, number: int
 ) -> Iterator[tuple[VersionEntry, VersionEntry | None]]:
-    """The entries that a version added, each with the one that it replaced."""
+    """Return the entries that a version added, each with the one that it replaced."""
     width = len(VersionEntry.__struct_fields__)
     with connection.transaction(), connection.cursor("entries") as cursor:
         cursor.itersize = 5000
@@ -112,7 +112,7 @@ def with_predecessors(
 
 
 def begin_draft(connection: Connection) -> None:
-    """Entries wait in a table of this connection's own, so that the publishing transaction is short."""
+    """Create the temporary table in which entries wait, so that the publishing transaction is short."""
     connection.execute("CREATE TEMPORARY TABLE draft_entries (LIKE dataset_entries)")
 
 

@@ -100,7 +100,7 @@ def changes_of(connection: Connection, source: str, document_id: str) -> list[Ch
 
 
 def changed_after(connection: Connection, source: str, page: int) -> dict[str, tuple[int, int]]:
-    """Each document that later pages touch, with the place of its last change."""
+    """Return each document that later pages touch, with the place of its last change."""
     found = connection.execute(
         """SELECT document_id, page, position FROM document_changes
            WHERE source = %s AND page > %s ORDER BY page, position""",
@@ -110,7 +110,7 @@ def changed_after(connection: Connection, source: str, page: int) -> dict[str, t
 
 
 def revokes_after(connection: Connection, source: str, page: int) -> bool:
-    """Whether later pages hold a tombstone or an ACL change."""
+    """Tell whether later pages hold a tombstone or an ACL change."""
     query = """SELECT EXISTS (SELECT FROM document_changes
                    WHERE source = %s AND page > %s AND operation IN ('delete', 'acl_change'))"""
     return bool(value(connection, query, [source, page]))
@@ -119,7 +119,7 @@ def revokes_after(connection: Connection, source: str, page: int) -> bool:
 def metadata_at(
     connection: Connection, source: str, places: Collection[Place]
 ) -> dict[Place, dict[str, str]]:
-    """The metadata of the changes at these pages and positions."""
+    """Return the metadata of the changes at these pages and positions."""
     found = connection.execute(
         """SELECT page, position, (SELECT metadata FROM document_changes change
                WHERE (source, change.page, change.position) = (%s, wanted.page, wanted.position))
@@ -134,7 +134,7 @@ def documents(connection: Connection, source: str, ids: Collection[str]) -> dict
 
 
 def document_ids(connection: Connection, source: str) -> list[str]:
-    """In the order of their bytes on disk."""
+    """Return the ids of what is held, in the order of their bytes on disk."""
     query = "SELECT document_id FROM source_documents WHERE source = %s ORDER BY page, position"
     return [document for (document,) in connection.execute(query, [source]).fetchall()]
 

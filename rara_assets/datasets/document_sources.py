@@ -1,4 +1,4 @@
-"""`document_sources`: each source's state, lease, cursor and published mark."""
+"""`document_sources`: each source's state, lease, cursor and published page."""
 
 from msgspec import Struct
 
@@ -53,7 +53,7 @@ def reap(connection: Connection) -> None:
 
 
 def take_lease(connection: Connection, source: str, run_id: str, seconds: float) -> int | None:
-    """The new fencing number. None if the source is disabled or another sync holds it."""
+    """Return the new fencing number. None if the source is disabled or another sync holds it."""
     _register(connection, source)
     reap(connection)
     fence: int | None = value(
@@ -111,7 +111,7 @@ def mark_published(connection: Connection, source: str, page: int, recipe: str) 
 
 
 def set_enabled(connection: Connection, source: str, enabled: bool) -> Source:
-    """A disable during a sync applies when the sync ends."""
+    """Enable or disable a source. A disable during a sync applies when the sync ends."""
     _register(connection, source)
     with connection.transaction():
         connection.execute(

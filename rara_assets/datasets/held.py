@@ -43,7 +43,7 @@ def holds_problems(connection: Connection, source: str) -> bool:
 
 
 def problems_digest(connection: Connection, source: str) -> str | None:
-    """Changes with the revisions that could not be read. None if there are none."""
+    """Hash the revisions that could not be read. Return None if there are none."""
     digest: str | None = value(
         connection,
         """SELECT sum(hashtextextended(document_id || fingerprint, 0))::text

@@ -40,7 +40,7 @@ def begin(connection: Connection, source: str) -> None:
 
 
 def next_version(connection: Connection, source: str) -> int:
-    """The number that the next published version gets."""
+    """Return the number that the next published version gets."""
     return max(newest_number(connection, source) + 1, get(connection, source).first_version)
 
 

@@ -32,7 +32,7 @@ def pieces(header: bytes, members: Sequence[bytes]) -> Iterator[bytes]:
 
 
 def offsets(header: bytes, sizes: Sequence[int]) -> list[int]:
-    """Where each member starts."""
+    """Return the offset at which each member starts."""
     return list(accumulate(sizes, initial=len(header) + 1))[:-1]
 
 
@@ -62,9 +62,3 @@ class PackReader:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-# Former names
-def read_header(file: Path) -> bytes:
-    with file.open("rb") as stream:
-        return stream.readline().removesuffix(b"\n")

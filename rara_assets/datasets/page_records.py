@@ -36,7 +36,7 @@ class Member(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Header(Struct, frozen=True):
-    """With it, the page can be committed again from disk alone."""
+    """A pack's first line, with which the page can be committed again from disk alone."""
 
     format_version: int
     connector: str

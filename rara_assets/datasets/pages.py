@@ -51,7 +51,7 @@ class PageLog:
                 self._replay(sidecar)
 
     def commit(self, page: Page) -> list[Document]:
-        """The documents that the page gave new content."""
+        """Make a page durable, and return the documents that it gave new content."""
         if not page.records:
             with self._lease.commit():
                 self._move_cursor(self._connector, page.cursor, self.last_page)
@@ -83,7 +83,7 @@ class PageLog:
             return self._apply(saved.raw.sidecar, header, line)
 
     def _set_aside_overtaken(self, connection: Connection) -> None:
-        """A worker that lost its lease inside a commit may have written a pack under a number now taken."""
+        """Set aside packs whose number is taken. A worker that lost its lease in a commit leaves them."""
         disk, source = self._run.home.disk, self._lease.source
         for path in recovery.unknown_paths(disk, connection, source):
             try:
@@ -145,6 +145,6 @@ class PageLog:
 
 
 def make_private(run: Run) -> None:
-    """Whoever may not read a document in its source must not read RARA's copies of it."""
+    """Close the source's folders to other users, who may have no right to its documents."""
     for folder in (paths.raw_folder, paths.artifact_folder, paths.quarantine_folder):
         run.home.disk.make_private_folder(folder(run.source))

@@ -32,7 +32,7 @@ def decode(stored: str) -> Acl:
 
 @lru_cache(_REMEMBERED)
 def qualified(source: str, stored: str) -> Acl:
-    """With each principal as `SOURCE/KIND:NAME`, which is safe to mix with those of other sources."""
+    """Return the ACL with each principal as `SOURCE/KIND:NAME`, so that sources can share an index."""
     return tuple(tuple(_qualify(source, principal) for principal in gate) for gate in decode(stored))
 
 
@@ -51,7 +51,7 @@ def narrowed(stored: str, limit: Acl) -> str:
 
 
 def reader(source: str, principals: Iterable[str]) -> list[str]:
-    """Typed principals, qualified. One that names no source is this source's."""
+    """Parse and qualify a reader's principals. One that names no source is this source's."""
     if isinstance(principals, str):
         raise UsageError(f"Give a list of principals, such as [{principals!r}].")
     found = []

@@ -1,4 +1,4 @@
-"""Turns what lies between the published mark and the cursor into the next three versions."""
+"""Turns the pages after the published page into the next three versions."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.documents import document_id
+from rara_assets.contracts.documents import document_id, member_path
+from rara_assets.contracts.errors import BadObjectError, ContractError
 from rara_assets.database.connections import Connection
 from rara_assets.datasets import dataset_versions, document_pages, document_sources, histories
 from rara_assets.datasets.artifacts import Artifacts
@@ -14,15 +15,17 @@ from rara_assets.datasets.dataset_artifacts import Artifact
 from rara_assets.datasets.dataset_versions import Version, VersionEntry
 from rara_assets.datasets.document_pages import Document
 from rara_assets.datasets.lease import Lease
+from rara_assets.datasets.packs import PackReader
 from rara_assets.datasets.tally import Tally
-from rara_assets.datasets.unreadable import Unreadable
 from rara_assets.home.identity import note_published
+from rara_assets.raw import quarantine
+from rara_assets.raw.quarantine import NOT_GIVEN, cause_of
 
 _BATCH = 5000
 
 
 class Publication:
-    """It reads only the documents that changed, unless the recipe did."""
+    """Prepares and commits the next version. It reads only what changed, unless the recipe is new."""
 
     def __init__(self, lease: Lease, artifacts: Artifacts, retry_keys: Collection[str] = ()) -> None:
         self._lease = lease
@@ -54,7 +57,7 @@ class Publication:
         self._unreadable.fail_if_raw_is_damaged()
 
     def commit(self, check: Callable[[Connection], None] | None = None) -> None:
-        """Publish all three versions and move the published mark, in one transaction.
+        """Publish all three versions and record the published page, in one transaction.
 
         If nothing changed there is no new version, unless a history has just begun.
         `check` sees the result before anyone else, and refuses it by raising.
@@ -85,7 +88,7 @@ class Publication:
             run.count(version=self._number, **{name: figures["retrieval"][name] for name in counted})
 
     def _entries(self, ids: Sequence[str]) -> list[VersionEntry]:
-        """Those that the next version adds for these documents."""
+        """Return the entries that the next version adds for these documents."""
         held = document_pages.documents(self._connection, self._name, ids)
         published = self._published(ids)
         present = [held[each] for each in ids if each in held and held[each].revision is not None]
@@ -145,7 +148,7 @@ class Publication:
     def _entry(
         self, document: Document, key: str, old: VersionEntry | None, made: dict[str, Artifact] | None
     ) -> VersionEntry:
-        """`made` is None if the document's bytes are those that were published, so that nothing is parsed."""
+        """Build a document's entry. `made` is None if its bytes are unchanged, so that nothing was parsed."""
         text: Artifact | VersionEntry | None = old if made is None else made.get(key)
         entry = VersionEntry(
             document.document_id,
@@ -176,3 +179,76 @@ class Publication:
             chunks=text.chunks,
             chunk_bytes=text.chunk_bytes,
         )
+
+
+class Unreadable:
+    """Keeps the quarantine in sync with the documents that a publication cannot read."""
+
+    def __init__(self, lease: Lease, artifacts: Artifacts) -> None:
+        self._lease = lease
+        self._connection = lease.connection
+        self._name = lease.source
+        self._artifacts = artifacts
+        self._was_open = quarantine.open_by_key(lease.connection, lease.source)
+        self._resolved: list[str] = []
+        self._damaged: dict[str, str] = {}
+
+    def review(
+        self, identity: str, document: Document | None, entry: VersionEntry | None, *, was_parsed: bool
+    ) -> None:
+        """Leave open just the entries that say why this document is not current."""
+        was_open, still_open = self._was_open.get(identity, {}), set()
+        if document and document.problem:
+            origin = f"document:{self._name}:{document.key}"
+            still_open.add(self._set_aside(document, origin, b"", document.problem))
+        if document and entry and not entry.removed and entry.artifact_key != entry.input_key:
+            if was_parsed:
+                still_open.add(self._set_aside_unparsed(document, entry.input_key))
+            else:
+                still_open.update(each for each, origin in was_open.items() if origin.startswith("data/"))
+        self._resolved += was_open.keys() - still_open
+
+    def fail_if_raw_is_damaged(self) -> None:
+        if self._damaged:
+            with self._lease.commit():
+                document_pages.forget_revisions(self._connection, self._name, self._damaged)
+            raise ContractError(
+                f"{next(iter(self._damaged.values()))} Or sync again, which reads its "
+                f"{len(self._damaged):,} documents from the source once more."
+            )
+
+    def resolve(self) -> None:
+        """Close the entries that no longer apply. Call it in the transaction that publishes."""
+        quarantine.resolve_ids(self._connection, self._resolved)
+
+    def count(self) -> int:
+        return sum(map(len, quarantine.open_by_key(self._connection, self._name).values()))
+
+    def _set_aside_unparsed(self, document: Document, key: str) -> str:
+        failure = self._artifacts.failures[key]
+        if failure.raw_is_damaged:
+            self._damaged[document.document_id] = failure.reason
+            return ""
+        path = document_pages.page_paths(self._connection, self._name, [document.page])[document.page]
+        with PackReader(self._lease.run.home.root) as reader:
+            content = reader.read(path, document.raw_offset, document.raw_bytes, document.raw_sha256)
+        return self._set_aside(document, member_path(path, document.position), content, failure.reason)
+
+    def _set_aside(self, document: Document, origin: str, content: bytes, cause: str) -> str:
+        run, reason = self._lease.run, f"Cannot read {document.key!r}: {cause}"
+        with self._lease.commit() as connection:
+            quarantine_id = quarantine.set_aside(
+                run,
+                connection,
+                [content],
+                origin=origin,
+                reason=reason,
+                object_key=document.document_id,
+                details={
+                    "document": document.key,
+                    "cause": cause_of(cause) if origin.startswith("data/") else cause_of(cause, NOT_GIVEN),
+                },
+            )
+        run.count(quarantined=1)
+        run.fail(BadObjectError(f"{reason} (quarantine {quarantine_id})"))
+        return quarantine_id

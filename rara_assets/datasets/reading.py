@@ -72,16 +72,16 @@ class Dataset:
 
     @property
     def digest(self) -> str:
-        """The retrieval version's digest, which covers its chunks and their ACLs."""
+        """Return the retrieval version's digest, which covers its chunks and their ACLs."""
         return self._versions["retrieval"].version_digest
 
     @property
     def position(self) -> str:
-        """What to save once `changes` is applied, and to give as `since` next time."""
+        """Return what to save once `changes` is applied, and to give as `since` next time."""
         return f"{self.version}-{self._history.limited_feeds}-{self._history_id(self._versions)}"
 
     def acl_ids(self, principals: Iterable[str]) -> list[str]:
-        """The `acl_id` of each ACL that lets this reader in, for an index's `acl_id IN (...)`."""
+        """Return the `acl_id` of each ACL that lets this reader in, for an index's `acl_id IN (...)`."""
         reader = self.qualify(principals)
         with self._home.database.connect() as connection:
             access = _Access(self._home, connection, self.name, reader)
@@ -110,7 +110,7 @@ class Dataset:
         self, principals: Principals = None, *, keys: Names = None, arrow: Literal[True]
     ) -> "pa.Table": ...
     def documents(self, principals: Principals = None, *, keys: Names = None, arrow: bool = False) -> Any:
-        """A row for each document, or for those with these `keys`, with its whole normalized text."""
+        """Return a row for each document, or for those with these `keys`, with its whole normalized text."""
         return _table(self.stream_documents(principals, keys=keys), arrow)
 
     @overload
@@ -139,7 +139,7 @@ class Dataset:
         chunk_ids: Names = None,
         arrow: bool = False,
     ) -> Any:
-        """A row for each chunk. Its `text` is its document's `text[start:end]`.
+        """Return a row for each chunk. Its `text` is its document's `text[start:end]`.
 
         With `keys` or `chunk_ids`, only the chunks that either names are read. One that the version lacks,
         or that the principals may not read, gives no row.
@@ -162,7 +162,7 @@ class Dataset:
     def changes(
         self, since: int | str, *, principals: Principals = None, moved: bool = False, arrow: bool = False
     ) -> Any:
-        """The present state of every chunk that was touched after a position, a version number or 0.
+        """Return the present state of every chunk that was touched after a position, a version number or 0.
 
         It is safe to apply again, also over a part of an earlier feed. `change` is `added` (an upsert),
         `removed` (with no text; the index may never have had it) or `acl_changed`. With `moved`, the other
@@ -373,7 +373,7 @@ class _Access:
             )
 
     def admits(self, member: Member, current: Current | None) -> bool:
-        """Whether the reader may have this text. New access counts before it is published."""
+        """Tell whether the reader may have this text. New access counts before it is published."""
         if current and current.raw_sha256 == member.raw_sha256:
             return self.allows(self._limited(current.acl, member.key))
         return self.allows(self.acl(member, current))
@@ -391,7 +391,7 @@ class _Access:
 
 
 def find_version(home: Home, connection: Connection, name: str, version: int | None) -> int:
-    """The version's number, once it is known to exist."""
+    """Return the version's number, once it is known to exist."""
     newest = dataset_versions.newest_number(connection, name) if name.isprintable() else 0
     if not newest:
         known = {*document_sources.names(connection), *home.settings.documents}

@@ -42,7 +42,7 @@ class Recipe:
         return sha256(self.description.encode()).hexdigest()[:16]
 
     def artifact_key(self, raw_sha256: str, format_name: str | None) -> str:
-        """Documents with the same key share one artifact."""
+        """Return the key of a document's artifact. Documents with the same key share one."""
         return sha256(f"{self.digest} {format_name} {raw_sha256}".encode()).hexdigest()[:32]
 
 

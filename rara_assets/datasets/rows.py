@@ -167,7 +167,7 @@ WRITERS: dict[str, Callable[[Rows, IO[bytes]], None]] = {
 
 
 def save(rows: Rows, path: Path, format_name: str) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Write a file that appears whole or not at all, and that only its owner can read."""
     if path.exists() and not path.is_file():  # a pipe or a device
         with path.open("wb") as stream:
             WRITERS[format_name](rows, stream)

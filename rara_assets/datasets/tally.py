@@ -39,7 +39,7 @@ class Tally:
             self._chunks, self._stale = versions[0].chunks, versions[0].stale
 
     def replace(self, old: VersionEntry | None, new: VersionEntry | None) -> bool:
-        """Whether the two differ in anything that a digest covers."""
+        """Tell whether the two differ in anything that a digest covers."""
         old = None if old is None or old.removed else old
         new = None if new is None or new.removed else new
         before, after = _contents(old), _contents(new)

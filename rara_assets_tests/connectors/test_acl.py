@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rara_assets.connectors import NOBODY, PUBLIC, all_of, allows, any_of, parse_principal
-from rara_assets.connectors.posix_acl import PosixAcls
+from rara_assets.connectors.folder_walk import PosixAcls
 
 principals = st.lists(st.sampled_from(["public", "user:a", "user:b", "group:a"]), max_size=3)
 

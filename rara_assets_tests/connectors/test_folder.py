@@ -20,7 +20,6 @@ from rara_assets.connectors import (
     any_of,
     folder,
     folder_walk,
-    posix_acl,
 )
 from rara_assets.connectors.folder_walk import FolderWalk
 from rara_assets.contracts.errors import BadObjectError, UnavailableError, UsageError
@@ -203,7 +202,7 @@ def test_an_extended_acl_leaves_only_the_owner(harness, lane, sync, name):
 def test_the_old_name_of_an_owner_loses_a_file_with_an_extended_acl(harness, lane, sync, monkeypatch):
     give_extended_acl(harness.put("a.txt"))
     sync()
-    monkeypatch.setattr(posix_acl, "_user", lambda uid: "user:renamed")
+    monkeypatch.setattr(folder_walk, "_user", lambda uid: "user:renamed")
     sync()
     assert lane.held["a.txt"].acl == any_of("user:renamed")
 

@@ -88,7 +88,7 @@ def normalize(
 
 
 def library_versions() -> dict[str, str]:
-    """What the normalized text and its chunks depend on besides our own code."""
+    """Return what the normalized text and its chunks depend on besides our own code."""
     from importlib.metadata import version
 
     return {name: version(name) for name in _LIBRARIES} | {"unicode": unicodedata.unidata_version}

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
@@ -188,12 +189,12 @@ def is_text_filing(text: str) -> bool:
     return "<" in text and _OWN_LINE_MARK.search(text) is not None
 
 
-def text_filing_to_markdown(text: str) -> str:
+def text_filing_to_markdown(text: str, read_html: Callable[[str], str]) -> str:
     text = without_controls(text)
     if not (text.startswith((*_ENVELOPES, _SIGNED)) and "<DOCUMENT>" in text):
         if _ENCODED.match(text):
             raise BadObjectError("it is a uuencoded attachment. Decode it, or exclude it from the source.")
-        return _document_to_markdown(text)
+        return _document_to_markdown(text, read_html)
     header, *documents = text.split("<DOCUMENT>")
     header = _HEADER_TAG.sub("", header[max(header.find("<"), 0) :])
     pieces = [fenced(header)] if header.strip() else []
@@ -201,7 +202,7 @@ def text_filing_to_markdown(text: str) -> str:
         tags, _, body = document.partition("<TEXT>")
         kind = match[1].strip() if (match := _TYPE.search(tags)) else "Document"
         if not kind.startswith(_DERIVED_TYPES) and not _ENCODED.match(body):
-            pieces += heading(1, kind), _document_to_markdown(body.partition("</TEXT>")[0])
+            pieces += heading(1, kind), _document_to_markdown(body.partition("</TEXT>")[0], read_html)
     return "\n\n".join(filter(None, pieces))
 
 
@@ -225,12 +226,10 @@ def fixed_width_blocks(text: str) -> list[str]:
     return blocks
 
 
-def _document_to_markdown(text: str) -> str:
+def _document_to_markdown(text: str, read_html: Callable[[str], str]) -> str:
     opening = text[:5000].lstrip()
     if opening.startswith("<") and _HTML.search(opening):
-        from rara_assets.datasets.normalize.html import html_to_markdown
-
-        return html_to_markdown(text, filing=True).text
+        return read_html(text)
     if opening.startswith(("<XML>", "<?xml")):
         return verbatim(text.strip().removeprefix("<XML>").removesuffix("</XML>"))
     return "\n\n".join(with_headings(fixed_width_blocks(text)))

@@ -128,7 +128,7 @@ def spans_to_markdown(rows: list[list[Cell]], marked_headers: int, financial: bo
 
 
 def _column_points(rows: list[list[Cell]]) -> list[int]:
-    """The fewest grid columns such that every cell covers one: spacer columns fall away."""
+    """Return the fewest grid columns such that every cell covers one: spacer columns fall away."""
     points: list[int] = []
     for end, start in sorted({(end, start) for row in rows for start, end, _ in row}):
         if not points or points[-1] < start:

@@ -191,7 +191,7 @@ class _Page:
         node.replace_with(BLOCK.join(["", *prose, ""]))
 
     def _is_prose(self, rows: list[list[Cell]]) -> bool:
-        """Whether the first row is a paragraph or a heading that a table merely indents."""
+        """Tell whether the first row is a paragraph or a heading that a table merely indents."""
         if len(rows) == 1:
             return len(rows[0]) <= 2 or (self.filing and is_heading(" ".join(c[2] for c in rows[0])))
         if not self.filing or not is_heading(" ".join(cell[2] for cell in rows[0])):
@@ -216,7 +216,7 @@ class _Page:
 
 
 def _is_layout(table: LexborNode, rows: list[list[Cell]]) -> bool:
-    """Whether the table only arranges a page, so that its cells are better read one after another."""
+    """Tell whether the table only arranges a page, so that its cells are better read one after another."""
     widest = max(map(len, rows), default=0)
     if widest <= 1 or table.attrs.get("role") == "presentation":
         return True

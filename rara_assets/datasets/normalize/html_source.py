@@ -29,7 +29,7 @@ _SAMPLE, _SAMPLE_EVERY = 512, 8
 
 
 def prepare_source(source: str) -> str:
-    """Without the characters that the converter uses as its own marks."""
+    """Remove the characters that the converter uses as its own separators."""
     for mark in _MARKS:
         source = source.replace(mark, mark.encode("latin-1").decode("cp1252"))
     if "<?xml" in source[:200]:
@@ -38,7 +38,7 @@ def prepare_source(source: str) -> str:
 
 
 def check_nesting(source: str) -> None:
-    """The parser's time grows with the square of the depth, so depth is checked before it runs."""
+    """Refuse deep nesting before parsing, whose time grows with the square of the depth."""
     if len(source) < 3 * MAX_HTML_DEPTH:
         return
     if len(source) > 3 * MAX_HTML_TAGS:
@@ -94,7 +94,7 @@ _MAX_COLSPAN = 1000
 
 
 def read_rows(table: LexborNode, spans: Spans, budget: Budget) -> tuple[str, list[list[Cell]], int]:
-    """The caption, the rows that hold text, and how many of the first are marked as headers."""
+    """Return the caption, the rows that hold text, and how many of the first are marked as headers."""
     caption = ""
     rows: list[list[Cell]] = []
     headers = 0

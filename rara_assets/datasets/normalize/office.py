@@ -40,7 +40,7 @@ read_docx, read_pptx = partial(_read, "docx"), partial(_read, "pptx")
 
 @contextmanager
 def office_package(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
-    """The file as an archive within the limits. Damage met inside the block is a `BadObjectError`."""
+    """Return the file as an archive within the limits. Damage met inside the block is a `BadObjectError`."""
     if content.startswith(_COMPOUND_FILE):
         raise BadObjectError(
             f"it is encrypted, or in the binary format of Office 2003. Save it as .{kind} without a password."

@@ -146,7 +146,7 @@ def _hide_in_sheets(package: _Package) -> None:
 
 
 def _blank_styles(package: _Package) -> set[str]:
-    """The cell styles whose number format is `;;;`, which is Excel's way to hide one cell."""
+    """Return the cell styles whose number format is `;;;`, which is Excel's way to hide one cell."""
     for name in package.named("styles."):
         if b";;;" in package.read(name):
             root = package.parse(name)
@@ -196,7 +196,7 @@ def _hide_shapes(package: _Package, names: Iterable[str]) -> None:
 
 
 def _place(reference: str) -> tuple[int, int]:
-    """The row and column of a reference such as "B7"."""
+    """Return the row and column of a reference such as "B7"."""
     if not (found := _CELL.match(reference.upper())):
         raise ValueError(f"{reference[:20]!r} names no cell")
     column = 0

@@ -87,13 +87,13 @@ def _join_rows(layer: pdfium.PdfTextPage) -> str:
     if len(text) != layer.count_chars():
         return text
 
-    def mend(line_break: re.Match[str]) -> str:
+    def rejoin(line_break: re.Match[str]) -> str:
         _, bottom, right, top = layer.get_charbox(line_break.start() - 1, loose=True)
         left, next_bottom, _, next_top = layer.get_charbox(line_break.end(), loose=True)
         shared = min(top, next_top) - max(bottom, next_bottom)
         return " " if left >= right - 1 and shared > (top - bottom) / 2 else "\n"
 
-    return _LINE_BREAK.sub(mend, text)
+    return _LINE_BREAK.sub(rejoin, text)
 
 
 def _bookmarks(document: pdfium.PdfDocument) -> dict[int, dict[str, int]]:
@@ -110,11 +110,11 @@ def _mend_words(pages: list[str]) -> list[str]:
     if any("\ufffe" in page for page in pages):
         compounds = {pair for page in pages for pair in _COMPOUND.findall(page.lower())}
 
-        def mend(word: re.Match[str]) -> str:
+        def rejoin(word: re.Match[str]) -> str:
             keep = not word[2][0].islower() or (word[1].lower(), word[2].lower()) in compounds
             return f"{word[1]}{'-' * keep}{word[2]}"
 
-        pages = [_BROKEN_WORD.sub(mend, page).replace("\ufffe", "-") for page in pages]
+        pages = [_BROKEN_WORD.sub(rejoin, page).replace("\ufffe", "-") for page in pages]
     return [page.translate(_LIGATURES) if re.search("[\ufb00-\ufb04]", page) else page for page in pages]
 
 

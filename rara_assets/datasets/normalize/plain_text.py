@@ -17,7 +17,7 @@ from rara_assets.datasets.normalize.reader import MAX_TABLE_CELLS, Draft, Option
 def read_text(content: bytes, options: Options) -> Draft:
     text, charset = decode(content, options.charset)
     if options.filing or is_text_filing(text):
-        return Draft(text_filing_to_markdown(text), charset)
+        return Draft(text_filing_to_markdown(text, _html_of_filing), charset)
     return Draft(verbatim(text), charset)
 
 
@@ -27,6 +27,12 @@ _UNDERLINE = re.compile(r"\n(?:==++|--++)[ \t]*+(?![^\n])")
 _UNDERLINED = re.compile(
     r"(\A\n?|\n\n) {0,3}(?![-*+] |\d+[.)] |[#>|<\s]|[-=]++\n)([^\n]++)\n(==++|--++)[ \t]*+(?![^\n])"
 )
+
+
+def _html_of_filing(source: str) -> str:
+    from rara_assets.datasets.normalize.html import html_to_markdown  # most text needs no HTML parser
+
+    return html_to_markdown(source, filing=True).text
 
 
 def read_markdown(content: bytes, options: Options) -> Draft:

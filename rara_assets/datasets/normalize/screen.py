@@ -89,7 +89,7 @@ _LAYOUT = re.compile(
     rb"|[\w.@-]{1,64}+:(?:\$(?:apr1|2[abxy]|[156y])\$|\{SHA\})(?P<hash>\S{20,}+)"
     rb"|(?P<token>(?:gh[pousr]_|github_pat_|glpat-|xox[abpr]-|sk-|[sr]k_live_|hf_|npm_|pypi-)[\w-]{20,}+)\s*+\Z"
     rb"|(?P<maven>(?:<\?xml[^>]*+>\s*+)?(?:<!--(?s:.*?)-->\s*+)?<settings\b)"
-    rb"""|(?P<table>(?:["\w ]{0,30}+,){0,12}?(?i:"?(?:login_)?user ?name"?,"?(?:login_)?password"?)[,\r\n]))"""
+    rb"""|(?P<table>(?:["\w ]{0,30}+,){,12}?(?i:"?(?:login_)?user ?name"?,"?(?:login_)?password"?)[,\r\n]))"""
 )
 _KUBERNETES_SECRET = re.compile(rb"^kind: Secret\r?$", re.MULTILINE)
 _KUBERNETES_DATA = re.compile(rb"^(?:data|stringData):\s++[\w.-]++:" + _VALUE, re.MULTILINE)
@@ -141,7 +141,7 @@ def suffix_of(key: str) -> str:
 
 
 def holds_secret(content: bytes) -> bool:
-    """Whether the content holds a private key or is a credential file."""
+    """Tell whether the content holds a private key or is a credential file."""
     if _BINARY_KEY.match(content):
         return True
     if content.startswith(b"PK\x03\x04") and _office_text_holds_key(content):
@@ -153,7 +153,7 @@ def holds_secret(content: bytes) -> bool:
 
 
 def holds_key(content: bytes) -> bool:
-    """Whether a private key or a pair of AWS keys stands anywhere in this UTF-8 text."""
+    """Tell whether a private key or a pair of AWS keys stands anywhere in this UTF-8 text."""
     return _has_private_key(content) or _has_aws_keys(content)
 
 
@@ -186,7 +186,7 @@ def _has_private_key(content: bytes) -> bool:
 
 
 def _has_aws_keys(content: bytes) -> bool:
-    """Whether a key id has its secret beside it, in any layout. AWS's own samples say EXAMPLE."""
+    """Tell whether a key id has its secret beside it, in any layout. AWS's own samples say EXAMPLE."""
     return (_contains(content, b"AKIA") or _contains(content, b"ASIA")) and any(
         _looks_random(secret) and b"EXAMPLE" not in secret and not _ELISION.search(secret)
         for key_id in _AWS_KEY_ID.finditer(content)
