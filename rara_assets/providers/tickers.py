@@ -127,6 +127,15 @@ class Renames:
                 return self.security(new, renamed)
         return self.security(ticker, day)
 
+    def bordering(self, ticker: str, day: date, processed: date) -> Security | None:
+        """Return the security that gave up this ticker just before an action, or took it soon after."""
+        _, since, until = self.era(ticker, day)
+        start, end = (ticker, since), (ticker, until)
+        if start in self._later and start not in self._earlier and day - since <= SAME_EVENT:
+            return self.security(self._later[start], since)
+        is_soon = until - day <= SAME_EVENT or until <= processed
+        return self.security(*end) if is_soon and end in self._earlier and end not in self._later else None
+
     def holders(self, ticker: str, day: date) -> list[Security]:
         """List what a ticker may mean on this day: its holder then, earlier ones, and then later ones."""
         eras = self.eras(ticker)

@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, timedelta
-from functools import partial
+from functools import cached_property, partial
+from itertools import pairwise
+from math import log
 from typing import Any, cast
 
 import polars as pl
 
+from rara_assets.contracts import clock
 from rara_assets.contracts.tables import Column, Kind
 from rara_assets.providers.alpaca.action_parsing import SET_ASIDE
 from rara_assets.providers.alpaca.actions import ACTIONS, ACTIONS_TYPE
@@ -36,6 +39,7 @@ _TERMS = (
     "action_type",
     "action_id",
     "ex_date",
+    "process_date",
     "payable_date",
     "is_special",
     "new_symbol",
@@ -46,7 +50,9 @@ _SPLITS = ("forward_split", "reverse_split", "unit_split", "stock_dividend")
 _PAYOUTS = ("cash_dividend", "capital_gains_distribution", "spin_off", "rights_distribution")
 _AROUND = 2 * NEAREST_BAR  # the bars on either side of an action that can bear on it
 _ADJACENT = timedelta(days=4)
+_CLEARLY_APART = 0.03  # of the prior close, for two readings of a payout that comes with a split
 _DAY = [SECURITY, "ex_date"]
+_SAME_PAYOUT = [SECURITY, "kind", "cash", "is_special", "new_symbol"]
 _KIND = Column("kind", Kind.TEXT, "The action's type, also if it was set aside.")
 _CHANGES_TICKER = Column(
     "changes_ticker", Kind.BOOLEAN, "Whether new_symbol is its next ticker.", nullable=True
@@ -183,10 +189,31 @@ class _Events:
         notes, usable = actions.filter(is_set_aside), actions.filter(~is_set_aside)
         actions = pl.concat([usable, notes.join(usable, on=same, how="anti")])
         self._actions = (
-            _with_security(reading, actions)
+            self._with_security(actions)
             .join(held.select(SECURITY, "first"), on=SECURITY)
             .filter(pl.col("ex_date") - pl.col("first") > -_AROUND)
         )
+
+    def _with_security(self, actions: pl.DataFrame) -> pl.DataFrame:
+        """Add the security of each action. Near a rename, Alpaca may file it under either ticker."""
+        renames = self._reading.renames
+        rows = actions.with_row_index().filter(pl.col("symbol").is_in(renames.tickers))
+        became = pl.when("changes_ticker").then("new_symbol")
+        options = [
+            (day, renames.subject(ticker, day, new), renames.bordering(ticker, day, processed))
+            for ticker, day, new, processed in rows.select("symbol", "ex_date", became, "process_date").rows()
+        ]
+
+        def has_traded(security: Security, day: date) -> bool:
+            week = set(clock.days_between(day - NEAREST_BAR, day))
+            return any(self._bars([security], week, each).height for each in (DAILY, ANY_INTRADAY))
+
+        owners = (
+            other if other and other != own and not has_traded(own, day) else own
+            for day, own, other in options
+        )
+        ids = pl.Series(map(security_id, owners), dtype=pl.String)
+        return actions.with_columns(actions["symbol"].clone().scatter(rows["index"], ids).alias(SECURITY))
 
     def splits(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         """Return the believed splits, and those with no usable ratio, with whether the price `moved` then."""
@@ -216,27 +243,35 @@ class _Events:
                 if not shares and all(abs(day - each) > SAME_EVENT for each, _ in kept)
             ]
         self._warn(_frame(doubts, note=pl.String()), "The prices contradict Alpaca's split of {}.")
+        believed = _frame(found, shares=pl.Float64()).group_by(_DAY).agg(pl.col("shares").product())
+        self._warn(
+            _frame([row[:2] for row in believed.rows() if prices[row[0]].fit_better_without(*row[1:])]),
+            "Alpaca's split of {} was applied, though the prices fit better without it. Check that it happened.",
+        )
         unusable = self._warn(
             _frame(unknown, moved=pl.Boolean()),
             "The split of {} has no usable ratio or date. Earlier rows are labelled incomplete, and are null "
             "unless the price hardly moved then. `rara sync alpaca --refetch` asks again.",
         )
-        return _frame(found, shares=pl.Float64()).group_by(_DAY).agg(pl.col("shares").product()), unusable
+        return believed, unusable
 
-    def payouts(self, believed: pl.DataFrame) -> pl.DataFrame:
-        """For each ex-date: the part of the prior close that a share `kept`, and whether it `is_whole`."""
-        kind, cash = pl.col("kind"), pl.col("cash")
-        actions = self._actions.filter(kind.is_in(_PAYOUTS))
+    @cached_property
+    def _payouts(self) -> pl.DataFrame:
+        """The reported payouts, each once a day, with their value per share as `cash` if it is known."""
+        kind = pl.col("kind")
         in_dollars = pl.col("currency").fill_null("USD").str.to_uppercase() == "USD"
-        actions = self._with_spun_off(actions).with_columns(
+        actions = self._with_spun_off(self._actions.filter(kind.is_in(_PAYOUTS))).with_columns(
             pl.col("is_special").fill_null(False),
             cash=pl.when(kind == "spin_off")
             .then(pl.col("spun_off") * pl.col("new_rate") / pl.col("old_rate"))
             .when(kind != "rights_distribution", in_dollars)
             .then(pl.coalesce("cash_rate", "rate")),
         )
-        terms = [SECURITY, "kind", "cash", "is_special", "new_symbol"]
-        actions = actions.sort("ex_date", "payable_date").unique([*terms, "ex_date"], maintain_order=True)
+        return actions.sort("ex_date", "payable_date").unique([*_SAME_PAYOUT, "ex_date"], maintain_order=True)
+
+    def payouts(self, believed: pl.DataFrame) -> pl.DataFrame:
+        """Return for each ex-date the part of the prior close that a share `kept`, and if it `is_whole`."""
+        kind, cash, actions = pl.col("kind"), pl.col("cash"), self._payouts
         prices = self._daily_prices(actions)
         near = partial(pl.DataFrame.join_asof, left_on="ex_date", right_on="trading_date", by=SECURITY)
         options: dict[str, Any] = {"tolerance": NEAREST_BAR, "check_sortedness": False}
@@ -247,17 +282,24 @@ class _Events:
         measured = measured.join(believed, on=_DAY, how="left").with_columns(pl.col("shares").fill_null(1.0))
 
         # Of one payout on two adjacent days, keep the day on which the price fell by it.
-        alike = [*terms, "payable_date"]
-        is_new = pl.any_horizontal(pl.col(alike).ne_missing(pl.col(alike).shift()))
-        miss = ((pl.col("open") + cash) * pl.col("shares") / pl.col("close") - 1).abs()
+        payable, terms = pl.col("payable_date"), pl.col(_SAME_PAYOUT)
+        is_new = pl.any_horizontal(
+            terms.ne_missing(terms.shift()), payable != payable.shift(), pl.col("ex_date").diff() > _ADJACENT
+        )
+        # Alpaca does not say whether a payout is per share after a split of its day, as is usual, or before.
+        after, before = cash * pl.col("shares") / pl.col("close"), cash / pl.col("close")
+        fell = 1 - pl.col("open") * pl.col("shares") / pl.col("close")
+        is_before = ((before - after).abs() > _CLEARLY_APART) & ((before - fell).abs() < (after - fell).abs())
         paid = (
-            measured.sort(*alike, "ex_date")
-            .with_columns(run=(is_new | (pl.col("ex_date").diff() > _ADJACENT)).cum_sum())
-            .sort("run", miss, "ex_date", nulls_last=True)
+            measured.sort(*_SAME_PAYOUT, "ex_date")
+            .with_columns(
+                run=is_new.fill_null(False).cum_sum(), part=pl.when(is_before).then(before).otherwise(after)
+            )
+            .sort("run", (pl.col("part") - fell).abs(), "ex_date", nulls_last=True)
             .filter(pl.col("run").is_first_distinct() | (pl.len().over("run") > 2))
             .filter(cash.ne_missing(0))
-            .with_columns(part=cash * pl.col("shares") / pl.col("close"))
         )
+        paid = self._without_contradicted(paid.with_row_index(), prices)
         is_valued = pl.col("part").is_between(0, 1, closed="left").fill_null(False)
         unvalued = paid.filter(~is_valued)
         is_cash = ~kind.is_in(["spin_off", "rights_distribution"])
@@ -281,6 +323,23 @@ class _Events:
             kept=pl.when(kept > 0).then(kept), is_whole=is_valued.all() & (kept > 0)
         )
 
+    def _without_contradicted(self, paid: pl.DataFrame, bars: pl.DataFrame) -> pl.DataFrame:
+        """Drop each large payout that the prices contradict, or move it to the next day that shows it."""
+        large = paid.filter(pl.col("part") < 1, -(1 - pl.col("part")).log() > splits.TOO_SMALL)
+        rows, doubts = _rows_around(large.select(_DAY), bars), []
+        days, parts = paid["ex_date"].clone(), paid["part"].clone()
+        for index, key, day, part, shares, close in large["index", *_DAY, "part", "shares", "close"].rows():
+            prices = Prices(rows.get(key, ()))
+            if splits.contradicts([fall - log(shares) for fall in prices.falls(day)], -log(1 - part)):
+                moved = None
+                for (_, _, before), (each, _, _) in pairwise(rows[key]):
+                    if (own := part * close / before) < 1 and each in prices.shown_beside(day, 1 / (1 - own)):
+                        moved, parts[index] = each, own
+                days[index] = moved
+                doubts.append((key, day, f" (applied on {moved})" if moved else " (left out)"))
+        self._warn(_frame(doubts, note=pl.String()), "The prices contradict Alpaca's payout of {}.")
+        return paid.with_columns(days, parts).drop_nulls("ex_date")
+
     def _with_spun_off(self, actions: pl.DataFrame) -> pl.DataFrame:
         """Add the close on the ex-date of the security that a spin-off hands out."""
         spun = actions.filter(pl.col("kind") == "spin_off")["new_symbol", "ex_date"].drop_nulls().unique()
@@ -293,11 +352,14 @@ class _Events:
 
     def _split_prices(self, actions: pl.DataFrame) -> Mapping[str, Prices]:
         """Read the prices around splits. Intraday bars stand in for daily ones that the home lacks."""
+        cash, payouts = pl.col("cash"), defaultdict[str, dict[date, float | None]](dict)
+        beside = self._payouts.join(actions, on=_DAY, how="semi").group_by(_DAY)
+        for key, day, paid in beside.agg(pl.when(~cash.has_nulls()).then(cash.sum())).rows():
+            payouts[key][day] = paid
 
         def by_security(bars: pl.DataFrame) -> Mapping[str, Prices]:
-            near = bars.join(_days_around(actions), on=[SECURITY, "trading_date"], how="semi")
-            rows = near.sort("trading_date").rows_by_key(SECURITY)
-            return {key: Prices(rows.get(key, ())) for key in actions[SECURITY]}
+            rows = _rows_around(actions, bars)
+            return {key: Prices(rows.get(key, ()), payouts[key]) for key in actions[SECURITY]}
 
         prices = by_security(daily := self._daily_prices(actions))
         unseen = _frame([(key, day) for key, day in actions.rows() if not prices[key].falls(day)])
@@ -340,19 +402,15 @@ def _frame(rows: Sequence[tuple[object, ...]], **columns: pl.DataType) -> pl.Dat
     return pl.DataFrame(rows, {SECURITY: pl.String(), "ex_date": pl.Date(), **columns}, orient="row")
 
 
+def _rows_around(actions: pl.DataFrame, bars: pl.DataFrame) -> Mapping[str, list[Any]]:
+    near = bars.join(_days_around(actions), on=[SECURITY, "trading_date"], how="semi")
+    return near.sort("trading_date").rows_by_key(SECURITY)
+
+
 def _days_around(actions: pl.DataFrame) -> pl.DataFrame:
     offsets = pl.DataFrame({"offset": range(-_AROUND.days, _AROUND.days + 1)})
     day = pl.col("ex_date") + pl.duration(days="offset")
     return actions.join(offsets, how="cross").with_columns(trading_date=day)
-
-
-def _with_security(reading: Reading, actions: pl.DataFrame) -> pl.DataFrame:
-    """Add the security of each action, which Alpaca files under the ticker of about that day."""
-    rows = actions.with_row_index().filter(pl.col("symbol").is_in(reading.renames.tickers))
-    became = pl.when("changes_ticker").then("new_symbol")
-    owners = [reading.renames.subject(*each) for each in rows.select("symbol", "ex_date", became).rows()]
-    ids = pl.Series(map(security_id, owners), dtype=pl.String)
-    return actions.with_columns(actions["symbol"].clone().scatter(rows["index"], ids).alias(SECURITY))
 
 
 _Span = tuple[date, date]

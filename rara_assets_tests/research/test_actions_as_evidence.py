@@ -1,5 +1,6 @@
 """Adjusted prices where Alpaca's corporate actions are repeated, wrong or missing."""
 
+from contextlib import nullcontext
 from datetime import date
 
 import pytest
@@ -81,7 +82,58 @@ def test_a_real_split_on_a_wild_day_applies(market):
         split(market, symbol, WED, old, new)
     load(market, {symbol: [100, 100, close, close] for symbol, (_, _, close) in cases.items()})
     for symbol, (old, new, close) in cases.items():
-        assert closes(market, symbol) == [round(100 * old / new, 6)] * 2 + [close] * 2
+        with pytest.warns(RaraWarning, match="fit better without it") if symbol == "UP" else nullcontext():
+            assert closes(market, symbol) == [round(100 * old / new, 6)] * 2 + [close] * 2
+
+
+def test_a_phantom_action_on_an_ordinary_bad_day_is_left_out(market):
+    split(market, "THIRD", WED, 2, 3)
+    split(market, "HALF", WED, 1, 2)
+    split(market, "SIXTH", WED, 5, 6)
+    market.action("cash_dividend", "CASH", WED, rate=60)
+    after = {"THIRD": 92, "HALF": 87, "SIXTH": 100, "CASH": 100}
+    load(market, {symbol: [100, 100, close, close] for symbol, close in after.items()})
+    for symbol, close in after.items():
+        with pytest.warns(RaraWarning, match=rf"contradict .* of {symbol} on {WED} \(left out"):
+            assert closes(market, symbol) == [100, 100, close, close]
+
+
+def test_a_payout_applies_once_on_the_day_that_the_prices_show(market):
+    market.action("cash_dividend", "TWICE", WED, rate=2, payable_date="2026-03-20")
+    market.action("cash_dividend", "TWICE", THU, rate=2)
+    market.action("cash_dividend", "LATE", THU, rate=30)
+    load(market, {"TWICE": [100, 100, 98, 98], "LATE": [100, 100, 70, 70]})
+    assert closes(market, "TWICE") == [98] * 4
+    with pytest.warns(RaraWarning, match=f"applied on {WED}"):
+        assert closes(market, "LATE") == [70] * 4
+
+
+def test_a_split_that_a_payout_offsets_applies(market):
+    split(market, "CASH", WED, 4, 3)
+    market.action("cash_dividend", "CASH", WED, rate=25, special=True)
+    for parent, child in [("SPIN", "KID"), ("BLIND", "GONE")]:
+        split(market, parent, WED, 2, 1)
+        terms = {"source_symbol": parent, "source_rate": 1, "new_symbol": child, "new_rate": 1}
+        market.action("spin_off", None, WED, **terms)
+    load(market, dict.fromkeys(("CASH", "SPIN", "BLIND"), [100] * 4) | {"KID": [None, None, 50, 50]})
+    assert closes(market, "CASH") == closes(market, "SPIN") == [100] * 4
+    with pytest.warns(RaraWarning, match="fit better without it"):
+        assert list(market.lake.bars("BLIND", adjust="split").close) == [200, 200, 100, 100]
+
+
+def test_an_action_under_the_other_ticker_near_a_rename_applies(market):
+    market.action("cash_dividend", "NEWA", TUE, rate=2, process_date="2026-03-20")
+    split(market, "NEWB", WED, 10, 1)
+    split(market, "OLDC", WED, 10, 1)
+    market.action("cash_dividend", "NEWD", TUE, rate=2, process_date="2026-03-31")
+    old = {"A": [100, 98], "B": [10, 10, 100], "C": [10], "D": [100, 98, 98, 98]}
+    for (name, prices), day in zip(old.items(), (WED, THU, TUE, "2026-03-25"), strict=True):
+        market.alpaca.rename(f"OLD{name}", f"NEW{name}", date.fromisoformat(day))
+        market.closes(f"OLD{name}", dict(zip(DAYS, prices, strict=False)))
+    new = {"A": [0, 0, 98, 98], "B": [0, 0, 0, 100], "C": [0, 10, 100, 100], "D": [0] * 4}
+    load(market, {f"NEW{name}": prices for name, prices in new.items()})
+    assert closes(market, "NEWA") == closes(market, "NEWD") == [98] * 4
+    assert closes(market, "NEWB") == closes(market, "NEWC") == [100] * 4
 
 
 def test_an_as_of_read_judges_a_split_without_later_prices(market):

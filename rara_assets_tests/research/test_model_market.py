@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import dataclass, field
 from datetime import date, time
+from functools import partial
 from itertools import count, pairwise
 
 import pytest
@@ -28,6 +29,7 @@ class Company:
     shares: float = 1
     split_into: float = 1
     last_event: int = -QUIET_DAYS
+    tomorrow: object = None  # what is to happen on the next day
     days: list = field(default_factory=list)  # (day, ticker, worth, shares, split_into)
 
     def adjusted(self, first=date.min, last=date.max, as_of=date.max):
@@ -73,12 +75,14 @@ class Model:
 
     def trade(self, company, number):
         draw, opening, move = self.draw, company.worth, self.draw.uniform(0.96, 1.04)
+        if company.tomorrow:
+            company.tomorrow(DAYS[number])
+            company.tomorrow = None
         is_due = company.days and number < len(DAYS) - 1 and number - company.last_event >= QUIET_DAYS
         if is_due and draw.random() < 0.4:
             company.last_event = number
-            event = draw.choice(
-                [self.split, self.split, self.pay, self.pay, self.rename, self.rename, self.lie]
-            )
+            usual = [self.split, self.pay, self.rename]
+            event = draw.choice([*usual, *usual, self.lie, self.offset, self.misfile])
             opening *= event(company, number) or 1
         company.worth = opening * move
         company.days.append((DAYS[number], company.ticker, company.worth, company.shares, company.split_into))
@@ -118,7 +122,8 @@ class Model:
             )
             repeats = self.draw.choice([[], [0], [-1], [1]]) if len(parts) == 1 else []
             for shift in (0, *repeats):
-                self.report(kind, DAYS[number + shift], symbol=company.ticker, **{name: cash})
+                paid = {} if shift else {"payable_date": str(DAYS[-1])}
+                self.report(kind, DAYS[number + shift], symbol=company.ticker, **{name: cash}, **paid)
         company.shares *= close / (close - sum(parts))
 
     def rename(self, company, number, is_reported=True):
@@ -128,7 +133,44 @@ class Model:
             self.server.rename(old, company.ticker, DAYS[number])
 
     def lie(self, company, number):
-        self.report_split(company.ticker, DAYS[number], *self.draw.choice(RATIOS))
+        """Reports an action that never happened. Returns the day's own move, which may be a bad one."""
+        day, close = DAYS[number], company.worth / company.shares
+        if self.draw.random() < 0.3:
+            self.report("cash_dividend", day, symbol=company.ticker, rate=close * self.draw.uniform(0.3, 0.9))
+            return 1
+        ratio = self.draw.choice([*RATIOS, (5, 6)])
+        self.report_split(company.ticker, day, *ratio)
+        return {(5, 6): 1, (2, 3): 0.95}.get(ratio, 0.89)
+
+    def offset(self, company, number):
+        """A payout with a reverse split that keeps the price where it was."""
+        old, new = self.draw.choice([(4, 3), (2, 1)])
+        cash = company.worth / company.shares * (1 - new / old)
+        self.report_split(company.ticker, DAYS[number], old, new)
+        self.report("cash_dividend", DAYS[number], symbol=company.ticker, rate=cash, special=True)
+        company.split_into *= new / old
+
+    def misfile(self, company, number):
+        """A split on the eve of a rename, filed under the new ticker, or the day after, under the old one."""
+        old, new = self.draw.choice(RATIOS)
+
+        def split(ticker, day):
+            self.report_split(ticker, day, old, new)
+            company.shares *= new / old
+            company.split_into *= new / old
+
+        before, after = company.ticker, f"T{next(self.ids)}"
+
+        def rename(day):
+            company.ticker = after
+            self.server.rename(before, after, day)
+
+        if self.draw.random() < 0.5:
+            split(after, DAYS[number])
+            company.tomorrow = rename
+        else:
+            rename(DAYS[number])
+            company.tomorrow = partial(split, before)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -166,6 +208,6 @@ def test_the_true_series_comes_back_by_any_ticker_or_cik(market, seed):
         days = [day for day, *_ in company.days]
         assert_read(company.cik, company, *sorted(draw.choices(days, k=2)))
         # On the eve of an ex-date, nothing yet tells an early repeat of a payout from the real one.
-        settled = [then for then, after in pairwise(company.days) if then[3] == after[3]]
+        settled = [then for then, after in pairwise(company.days) if then[3:] == after[3:]]
         for day, ticker, *_ in draw.sample(settled, min(len(settled), 1)):
             assert_read(ticker, company, as_of=day)

@@ -52,6 +52,23 @@ def test_a_withdrawn_value_goes_and_a_series_without_vintages_is_unknown_before_
         assert lake.series(["RATE", "RATES"]).attrs["unmatched"] == ["RATES"]
 
 
+def test_a_vintage_has_only_the_units_that_its_value_was_fetched_with(market):
+    releases = {date(2020, 1, 3): {"2020-01-01": "100"}, date(2021, 1, 4): {"2020-01-01": "110"}}
+    market.fred.add_series(SyntheticSeries("RATE", "Rate", "Daily", "2012 dollars", releases))
+    market.load("fred")
+    releases = releases | {date(2022, 1, 3): {"2020-01-01": "120"}}
+    market.fred.add_series(SyntheticSeries("RATE", "Rate", "Daily", "2017 dollars", releases))
+    market.load("fred")
+    rows = [
+        market.lake.arrow.series("RATE", as_of=f"{year}-06-01").to_pylist() for year in (2020, 2021, 2022)
+    ]
+    assert [(row["value"], row["units"]) for (row,) in rows] == [
+        (100, None),
+        (110, "2012 dollars"),
+        (120, "2017 dollars"),
+    ]
+
+
 def test_splits_and_dividends_follow_a_company_through_its_rename(market):
     market.closes("OLD", {"2024-06-03": 400, "2024-06-04": 100})
     market.closes("AAA", {"2024-06-05": 100, "2024-06-06": 98})

@@ -23,6 +23,7 @@ from rara_assets.providers.alpaca.action_parsing import (
     dated,
 )
 from rara_assets.providers.alpaca.bar_query import last_final_day
+from rara_assets.providers.alpaca.reopened_days import EmptyReplies
 from rara_assets.providers.alpaca.replies import decode, pages
 from rara_assets.providers.alpaca.spec import CORPORATE_ACTIONS, SPEC
 from rara_assets.providers.alpaca.symbols import Symbols, batch_size, batches, is_well_formed, subject
@@ -41,7 +42,9 @@ _FOLDER = "corporate_actions"
 _ALL_TYPES = "all_types"  # a hint that replies lack if only splits, dividends and renames were asked for
 _FIRST_TYPES = ("forward_split", "reverse_split", "cash_dividend", "stock_dividend")
 _ENDS_EARLY = "ends_early"
+_WITHDRAWN = "withdrawn"  # a hint with the scopes whose missing actions are believed to be gone
 _FEW = 2
+_KEPT_PER_LOST = 4  # a reply with fewer actions for each that it lacks may be cut short
 _KEY = itemgetter(*CORPORATE_ACTIONS.key)
 
 
@@ -73,7 +76,7 @@ class ActionQuery(msgspec.Struct, frozen=True):
 
 
 def other_names(symbols: Set[str], renames: Iterable[str]) -> set[str]:
-    """Bars follow a company through its renames, while an action is filed under the ticker of its day."""
+    """Return the tickers one rename away, since an action is filed under the ticker of its day."""
     pairs = (each.split(">") for each in renames)
     return {name for pair in pairs if not symbols.isdisjoint(pair) for name in pair} - symbols
 
@@ -81,7 +84,7 @@ def other_names(symbols: Set[str], renames: Iterable[str]) -> set[str]:
 def plan_actions(
     symbols: Collection[str], days: Sequence[date], coverage: Mapping[str, Coverage]
 ) -> Iterator[tuple[ActionQuery, list[date]]]:
-    """Each query, with the days that lack it.
+    """Yield each query with the days that lack it.
 
     A symbol's first query goes back to the start, since names and adjusted prices rest on all its actions.
     """
@@ -102,9 +105,17 @@ def plan_actions(
 
 
 def fetch_actions(
-    probe: Probe, query: ActionQuery, logical_date: date, *, is_confirmed: bool = False
-) -> Draft:
-    """Fetches all of a query's pages. No page holds all of a symbol's actions, so they load together."""
+    probe: Probe,
+    query: ActionQuery,
+    logical_date: date,
+    empty: EmptyReplies | None,
+    *,
+    is_confirmed: bool = False,
+) -> list[Draft]:
+    """Fetch all of a query's pages. No page holds all of a symbol's actions, so they load together.
+
+    If the reply will be doubted for some symbols, the others are asked for apart, so that they are complete.
+    """
     start, last_year = date(query.first_year, 1, 1), clock.today().year + 1
     parameters = {
         "symbols": ",".join(query.symbols),
@@ -123,6 +134,12 @@ def fetch_actions(
     hint: dict[str, object] = {_ALL_TYPES: True}
     if extent.last_day < held.last_day and extent.count < held.count - max(_FEW, held.count // 10):
         hint[_ENDS_EARLY], extent = f"{extent.count:,} actions, where the last had {held.count:,}", held
+    withdrawn, doubted = ([], set()) if is_confirmed else _judge_removals(probe, query, rows)
+    hint |= {_WITHDRAWN: withdrawn} if withdrawn else {}
+    # Each new day asks for the latest years again anyway.
+    older_to = date((clock.today() - ARRIVE_WITHIN).year - 1, 12, 31)
+    is_old = start <= older_to
+    noted = empty.checkpoints(query.symbols, start, older_to, is_empty=not rows) if empty and is_old else []
     identifier = msgspec.to_builtins(query) | {"last_year": last_year, "extent": msgspec.to_builtins(extent)}
     complete_to = last_final_day(min(asked_at, first.provider_time or asked_at))
     parts = [
@@ -135,7 +152,7 @@ def fetch_actions(
         )
         for number, payload in enumerate(later, 2)
     ]
-    return Draft(
+    draft = Draft(
         key=key,
         object_type=ACTIONS_TYPE,
         logical_date=logical_date,
@@ -145,10 +162,35 @@ def fetch_actions(
         checkpoints=[
             *([Checkpoint(ACTIONS, query.symbols, start, complete_to)] if start <= complete_to else []),
             *_renames(rows),
+            *noted,
         ],
         parts=parts,
         overlaps=query.overlaps,
     )
+    rest = tuple(symbol for symbol in query.symbols if symbol not in doubted)
+    if doubted and rest and _ENDS_EARLY not in hint:
+        return [draft, *fetch_actions(probe, ActionQuery(rest, query.first_year), logical_date, empty)]
+    return [draft]
+
+
+def _judge_removals(probe: Probe, query: ActionQuery, rows: Sequence[Row]) -> tuple[list[str], set[str]]:
+    """Return the scopes whose missing actions are really gone, and the symbols that lack too many.
+
+    An action is gone if its id is now filed elsewhere, or if it is one of very few that a full reply lacks.
+    """
+    given = {_KEY(dated(row, clock.today())) for row in rows}
+    ids, counts = {key[-1] for key in given}, Counter(key[:2] for key in given)
+    missing = [
+        key
+        for key in probe.keys(CORPORATE_ACTIONS, "symbol", query.symbols)
+        if key[0] >= query.first_year and key[2] not in ("name_change", SET_ASIDE) and key not in given
+    ]
+    lost = [key for key in missing if key[-1] not in ids]
+    if len(lost) <= min(_FEW, len(rows) // _KEPT_PER_LOST):
+        lost = []
+    gone = {key[:3] for key in missing} - {key[:3] for key in lost}
+    doubted = {scope[1] for scope, count in Counter(key[:2] for key in lost).items() if count > counts[scope]}
+    return sorted(" ".join(map(str, scope)) for scope in gone), doubted
 
 
 def _held_extent(probe: Probe, key: str) -> _Extent | None:
@@ -169,7 +211,7 @@ def _renames(rows: Iterable[Row]) -> list[Checkpoint]:
 
 
 def action_records(raw: RawFile) -> list[Records | OddRecord]:
-    """A reply's actions. Each that cannot be used is odd, and leaves a row that tells readers so."""
+    """Parse a reply. An action that cannot be used is set aside, and leaves a row that tells readers so."""
     query, day, hint = ActionQuery.of(raw.sidecar), raw.sidecar.logical_date, raw.sidecar.parser_hint
     contents = [(None, raw.read()), *((key, raw.read_part(key)) for key in raw.sidecar.parts)]
     replies = [(part, decode(content, ActionsReply)) for part, content in contents]
@@ -195,12 +237,13 @@ def action_records(raw: RawFile) -> list[Records | OddRecord]:
     # A rename may be listed under just one of its two symbols, so its absence says nothing.
     kinds = NEEDED.keys() - {"name_change"} if hint.get(_ALL_TYPES) else _FIRST_TYPES
     years = range(query.first_year, raw.sidecar.source_identifier["last_year"] + 1)
-    is_mended = (pl.col("action_type") == SET_ASIDE) & pl.col("symbol").is_in(rows["symbol"].implode())
+    is_withdrawn = pl.format("{} {} {}", *CORPORATE_ACTIONS.key[:3]).is_in(hint.get(_WITHDRAWN, []))
+    is_repaired = (pl.col("action_type") == SET_ASIDE) & pl.col("symbol").is_in(rows["symbol"].implode())
     whole = (
         pl.DataFrame({"process_year": years})
         .join(pl.DataFrame({"symbol": query.symbols}), how="cross")
         .join(pl.DataFrame({"action_type": [*sorted(kinds), SET_ASIDE]}), how="cross")
-        .with_columns(is_mended.alias(VOUCHED))
+        .with_columns((is_repaired | is_withdrawn).alias(VOUCHED))
     )
     return [Records(CORPORATE_ACTIONS, rows, (_FOLDER, query.stem), whole), *odd]
 
@@ -214,7 +257,7 @@ def _odd(row: Row, fault: str, text: bytes) -> OddRecord:
 
 
 def _notes(row: Row, asked: Symbols) -> list[Row]:
-    """The rows that stand in for an odd action. One that names no symbol may be any symbol's."""
+    """Make the rows that stand in for an odd action. One that names no symbol may be any symbol's."""
     kept = ("process_year", "action_id", "ex_date", "process_date", "available_at")
     note = {name: row[name] for name in kept} | {"action_type": SET_ASIDE, "sub_type": row["action_type"]}
     named = row["symbol"] or row["new_symbol"]

@@ -1,4 +1,4 @@
-"""Fetches a query's pages, and works out which symbols and days each one vouches for.
+"""Fetches a query's pages, and works out which symbols and days each one completes.
 
 Pages run through the symbols, and through each symbol's days. So a symbol's day has a position in that
 order, and a page covers a range of positions.
@@ -26,7 +26,7 @@ from rara_assets.providers.alpaca.bar_parsing import (
     reply_kind,
 )
 from rara_assets.providers.alpaca.bar_query import BarQuery, last_final_day, stream
-from rara_assets.providers.alpaca.reopened_days import ReopenedDays
+from rara_assets.providers.alpaca.reopened_days import EmptyReplies, ReopenedDays
 from rara_assets.providers.alpaca.replies import TooRecentError, pages
 from rara_assets.providers.alpaca.spec import bars_table
 from rara_assets.providers.alpaca.symbols import Symbols, without_refused
@@ -44,12 +44,12 @@ class _Page:
     days: tuple[date, date] | None = None  # of its first and its last bar
 
 
-_Vouched = tuple[_Page, list[Block], list[Block]]
+_Covered = tuple[_Page, list[Block], list[Block]]
 """A page with the days that it holds whole, and those that are complete once it has loaded."""
 
 
 class BarFetcher:
-    """Shared by the tasks of one run."""
+    """Fetches the bars of all of one run's tasks."""
 
     def __init__(
         self,
@@ -58,7 +58,9 @@ class BarFetcher:
         refused: set[str],
         parsed: ParsedPages,
         reopened: Mapping[Table, ReopenedDays],
+        empty: Mapping[str, EmptyReplies],
     ) -> None:
+        self._empty = empty
         self._parsed = parsed
         self._probe = probe
         self._reopened = reopened
@@ -107,10 +109,16 @@ class BarFetcher:
             self.asked.update(query.symbols)
         holidays = [day for day in query.weekdays() if day not in self._trading_days]
         drafts = []
-        vouch = _vouched if answered == sorted(answered) else _vouched_together
-        for number, (page, whole, finished) in enumerate(vouch(query, fetched), 1):
+        cover = _covered if answered == sorted(answered) else _covered_together
+        for number, (page, whole, finished) in enumerate(cover(query, fetched), 1):
             has_next = number < len(fetched)
             hint = PageHint(page=number, has_next=has_next, asof=query.asof, whole=whole, holidays=holidays)
+            reached = list(_checkpoints(query, finished, self._reopened.get(bars_table(query.timeframe))))
+            if empty := self._empty.get(query.timeframe):
+                for block in finished:
+                    reached += empty.checkpoints(
+                        block.symbols, block.first, block.last, is_empty=not answered
+                    )
             drafts.append(
                 Draft(
                     key=query.key(number, is_plain=is_plain),
@@ -119,9 +127,7 @@ class BarFetcher:
                     payload=page.payload,
                     identifier=query.identifier,
                     hint=msgspec.to_builtins(hint),
-                    checkpoints=list(
-                        _checkpoints(query, finished, self._reopened.get(bars_table(query.timeframe)))
-                    ),
+                    checkpoints=reached,
                     overlaps=query.overlaps,
                 )
             )
@@ -144,7 +150,7 @@ class BarFetcher:
         return _Page(payload, True, symbols, (bars["trading_date"][0], bars["trading_date"][-1]))
 
 
-def _vouched(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[_Vouched]:
+def _covered(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[_Covered]:
     answered = [symbol for page in fetched for symbol in page.symbols]
     # A symbol that is on no page is only known to have no bars if every page could be read.
     silent = query.symbols if all(page.is_sound for page in fetched) else ()
@@ -174,8 +180,8 @@ def _vouched(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[_Vouched]:
         untouched, unfinished = touched, max(unfinished, stop)
 
 
-def _vouched_together(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[_Vouched]:
-    """Where pages do not run in the symbols' order, none is known to hold a day whole, or removes a bar."""
+def _covered_together(query: BarQuery, fetched: Sequence[_Page]) -> Iterator[_Covered]:
+    """Handle pages that are not in the symbols' order. None is known to hold a day whole."""
     everything = [Block(query.symbols, query.start, query.end)]
     is_sound = all(page.is_sound for page in fetched)
     for page in fetched:

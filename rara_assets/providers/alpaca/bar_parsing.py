@@ -1,4 +1,4 @@
-"""A page of bars as columns."""
+"""Parses a page of bars into columns, and sets aside the bars that cannot be used."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -39,6 +39,7 @@ _LONGEST_LINE_BYTES, _BARS_PER_LINE = 990_000, 1000
 _LONGEST_CORRECTION_DAYS = 3
 _MOST_OF_DAY_AHEAD = time(11)
 _AGAIN = "Sync again to replace it."
+_Price = Annotated[float, msgspec.Meta(gt=0)]
 
 
 class Block(msgspec.Struct, frozen=True):
@@ -108,6 +109,8 @@ def _columns(lists: Mapping[str, msgspec.Raw], query: BarQuery) -> pl.DataFrame 
         return None
     # Each call to polars has a price that a page's few rows do not repay, so the rest is numpy's.
     if any(np.isfinite(columns[name].to_numpy()).sum() < columns[name].count() for name in _FLOATS):
+        return None
+    if any((columns[name].to_numpy() <= 0).any() for name in ("open", "high", "low", "close")):
         return None
     stamps, midnights = columns["ts"].to_physical().to_numpy(), _midnights(query.start, query.end)
     days = midnights.searchsorted(stamps, "right") - 1
@@ -238,10 +241,10 @@ class _Timed(msgspec.Struct, frozen=True):
 
 
 class Bar(_Timed, frozen=True):
-    o: float
-    h: float
-    l: float  # noqa: E741
-    c: float
+    o: _Price
+    h: _Price
+    l: _Price  # noqa: E741
+    c: _Price
     v: float
     n: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] | None = None
     vw: float | None = None

@@ -1,4 +1,4 @@
-"""What a request needs from Alpaca, given what the home holds."""
+"""Plans the queries that a request needs from Alpaca, given what the home holds."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -14,11 +14,20 @@ from rara_assets.providers.alpaca import actions
 from rara_assets.providers.alpaca.actions import ActionQuery
 from rara_assets.providers.alpaca.bar_fetching import PINS
 from rara_assets.providers.alpaca.bar_query import BAR_TYPES, PAGE_BARS, BarQuery, final_at, stream
-from rara_assets.providers.alpaca.reopened_days import ReopenedDays
+from rara_assets.providers.alpaca.reopened_days import EmptyReplies, ReopenedDays
 from rara_assets.providers.alpaca.spec import SPEC, AlpacaSettings, bars_table, minutes
 from rara_assets.providers.alpaca.symbols import batch_size, batches, is_well_formed, recently_set_aside
 from rara_assets.providers.port import Holdings, Request
 from rara_assets.raw.checkpoints import Coverage
+
+Run = tuple[int, int]
+"""A slice of the trading days."""
+
+LONGEST_WATCHLIST = 25  # up to here, each symbol has requests and files of its own
+_REGULAR_MINUTES = 390
+_PAGES_PER_BATCH = 8  # a query's last page is seldom full, so more pages waste fewer requests
+_PAGES_PER_SYMBOL = 2  # pages come one after another, so only several queries fill the rate limit
+_DAYS_RECHECKED = 3
 
 
 class Plan:
@@ -42,11 +51,15 @@ class Plan:
         self.symbols = set(listed) - self.set_aside - self.malformed
 
     def bars(self, *, recheck: bool = True) -> list[BarQuery]:
-        """By window and then by symbol, so that each batch of the loader touches few daily files."""
+        """List the queries by window and then by symbol, so that a batch touches few daily files."""
         settings, pins, queries = self._settings, self._pins(), []
-        recheck = recheck and self._request.mode is Mode.POLL
+        is_poll = self._request.mode is Mode.POLL
+        # The next new day asks for the last few again anyway.
+        before = min(self.finished_days[-_DAYS_RECHECKED:], default=date.max) if is_poll else date.max
         for timeframe in settings.timeframes:
             coverage = {} if self._request.refetch else self.bar_coverage(timeframe)
+            if recheck:
+                coverage = self.empty_bars[timeframe].left_out_of(coverage, before)
             repeated = {
                 query
                 for query in (BarQuery.of(each) for each in self._unsettled if each.object_type in BAR_TYPES)
@@ -57,12 +70,14 @@ class Plan:
                 for symbol in query.symbols:
                     held = coverage.get(symbol, Coverage()).spans
                     coverage[symbol] = Coverage((*held, (query.start, query.end)))
-            planned = plan_bars(timeframe, settings.feed, pins, self.days, coverage, recheck=recheck)
+            planned = plan_bars(
+                timeframe, settings.feed, pins, self.days, coverage, recheck=recheck and is_poll
+            )
             queries += sorted({*repeated, *planned}, key=lambda each: (each.start, each.symbols, each.end))
         return queries
 
-    def actions(self, symbols: Collection[str]) -> dict[ActionQuery, list[date]]:
-        """Each query, with the days that lack it."""
+    def actions(self, symbols: Collection[str], *, recheck: bool = True) -> dict[ActionQuery, list[date]]:
+        """Return each query with the days that lack it."""
         first, last = self._request.first, self._request.last
         repeated = {
             query: [each.logical_date]
@@ -71,10 +86,14 @@ class Plan:
             if not set((query := ActionQuery.of(each)).symbols).isdisjoint(symbols)
         }
         coverage = {} if self._request.refetch else self._holdings.coverage(actions.ACTIONS)
-        return repeated | dict(actions.plan_actions(symbols, self.days, coverage))
+        planned = dict(actions.plan_actions(symbols, self.days, coverage))
+        if recheck and (empty := self.empty_actions.spans.keys() & set(symbols)):
+            again = actions.plan_actions(empty, self.days, {})
+            planned = {query: self.days[-1:] for query, _ in again} | planned
+        return repeated | planned
 
     def action_rounds(self, renames: Collection[str] = ()) -> Iterator[set[str]]:
-        """The listed symbols, then those one rename away, and so on. `renames` may grow between rounds."""
+        """Yield the listed symbols, then those one rename away, and so on. `renames` may grow meanwhile."""
         held = self._holdings.coverage(actions.RENAMES)
         found, latest = set[str](), self.symbols
         while latest and self.days:
@@ -87,11 +106,11 @@ class Plan:
         windows = {(query.start, query.end) for query in self.bars(recheck=recheck)}
         dates = {day for start, end in windows for day in self.days if start <= day <= end}
         for symbols in self.action_rounds():
-            dates.update(*self.actions(symbols).values())
+            dates.update(*self.actions(symbols, recheck=recheck).values())
         return dates | set(self.unfinished_days if self._request.mode is Mode.BACKFILL else ())
 
     def plain_queries(self, queries: Sequence[BarQuery]) -> set[BarQuery]:
-        """A symbol's first window is filed under its name alone, and keeps that name."""
+        """Return the queries for a symbol's first window, which is filed under its name alone."""
         singles = [query for query in queries if len(query.symbols) == 1]
         held = self._holdings.current({query.key(1, is_plain=True) for query in singles})
         windows = {key: ((query := BarQuery.of(raw.sidecar)).start, query.end) for key, raw in held.items()}
@@ -102,6 +121,15 @@ class Plan:
     def bar_coverage(self, timeframe: str) -> dict[str, Coverage]:
         name = stream(timeframe, self._settings.feed)
         return self.reopened[bars_table(timeframe)].left_out_of(name, self._holdings.coverage(name))
+
+    @cached_property
+    def empty_bars(self) -> dict[str, EmptyReplies]:
+        feed = self._settings.feed
+        return {each: EmptyReplies(self._holdings, stream(each, feed)) for each in self._settings.timeframes}
+
+    @cached_property
+    def empty_actions(self) -> EmptyReplies:
+        return EmptyReplies(self._holdings, actions.ACTIONS)
 
     @cached_property
     def reopened(self) -> dict[Table, ReopenedDays]:
@@ -120,7 +148,7 @@ class Plan:
 
     @cached_property
     def _unsettled(self) -> list[Sidecar]:
-        """Pages whose query is asked again just as it was: bad ones, and the last before a crash."""
+        """The pages whose query is repeated unchanged: bad ones, and the last before a crash."""
         newest = self._holdings.newest()
         cut_short = [newest] if newest and self._lacks_later_pages(newest.sidecar) else []
         return [raw.sidecar for raw in (*self._holdings.quarantined(), *cut_short)]
@@ -131,16 +159,6 @@ class Plan:
         query = BarQuery.of(sidecar)
         held = self._holdings.coverage(stream(query.timeframe, query.feed))
         return any(query.end not in held.get(symbol, ()) for symbol in query.symbols)
-
-
-Run = tuple[int, int]
-"""A slice of the trading days."""
-
-LONGEST_WATCHLIST = 25  # up to here, each symbol has requests and files of its own
-_REGULAR_MINUTES = 390
-_PAGES_PER_BATCH = 8  # a query's last page is seldom full, so more pages waste fewer requests
-_PAGES_PER_SYMBOL = 2  # pages come one after another, so only several queries fill the rate limit
-_DAYS_RECHECKED = 3
 
 
 def missing_runs(days: Sequence[date], coverage: Coverage) -> list[Run]:
@@ -171,7 +189,7 @@ def plan_bars(
     *,
     recheck: bool,
 ) -> Iterator[BarQuery]:
-    """`pins` has every symbol of the universe, with its `asof`."""
+    """Cut the missing days into queries. `pins` has every symbol of the universe, with its `asof`."""
 
     @cache
     def wanted(held: Coverage) -> list[Run]:

@@ -1,4 +1,4 @@
-"""Small replies of every kind that a sync fetches, with the fields that RARA does not know."""
+"""The Alpaca provider, which fetches bars and then corporate actions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -42,6 +42,7 @@ from rara_assets.transport.endpoint import Endpoint
 
 _DEFAULT_HISTORY = timedelta(days=365)
 _ALWAYS_LISTED = "SPY"
+_REPLY_FIELDS = {"bars", "symbol", "currency", "corporate_actions", "next_page_token"}
 _HOW_TO_GET_KEYS = "A free paper account at alpaca.markets has keys."
 
 
@@ -98,7 +99,9 @@ class Alpaca(Provider[AlpacaSettings]):
     def fetch(self, session: Session, request: Request) -> None:
         plan = Plan(self.settings, self.symbols, session, request)
         refused = set(plan.malformed)
-        fetcher = BarFetcher(session, plan.trading_days, refused, self._parsed, plan.reopened)
+        fetcher = BarFetcher(
+            session, plan.trading_days, refused, self._parsed, plan.reopened, plan.empty_bars
+        )
         queries = plan.bars()
         plain = plan.plain_queries(queries)
         noted = [
@@ -131,7 +134,10 @@ class Alpaca(Provider[AlpacaSettings]):
         if refused:
             session.run("set aside", [_note(request, Fetched(checkpoints=symbols.set_aside_today(refused)))])
         set_aside = (refused | plan.set_aside).intersection(self.symbols)
-        _warn_of_symbols(session, request, set_aside, fetcher.asked - fetcher.answered - known.keys())
+        asked_before = (each.spans for each in plan.empty_bars.values())
+        _warn_of_symbols(
+            session, request, set_aside, fetcher.asked.difference(fetcher.answered, known, *asked_before)
+        )
 
     def samples(self, probe: Probe) -> Iterable[Sample]:
         return samples(
@@ -161,14 +167,14 @@ def _warn_of_symbols(session: Session, request: Request, set_aside: set[str], si
 
 def _fetch_actions(session: Session, plan: Plan, refused: set[str], *, is_confirmed: bool) -> None:
     """Fetches in rounds, since a rename brings up another symbol whose actions are needed."""
-    renames: set[str] = set()
+    renames, empty = set[str](), plan.empty_actions
 
     def fetch_for(first_year: int, batch: symbols.Symbols) -> Fetched:
         query = ActionQuery(batch, first_year)
-        draft = actions.fetch_actions(session, query, plan.days[-1], is_confirmed=is_confirmed)
-        for checkpoint in draft.checkpoints:
+        drafts = actions.fetch_actions(session, query, plan.days[-1], empty, is_confirmed=is_confirmed)
+        for checkpoint in drafts[0].checkpoints:
             renames.update(checkpoint.entities if checkpoint.stream == actions.RENAMES else ())
-        return Fetched([draft])
+        return Fetched(drafts)
 
     for wanted in plan.action_rounds(renames):
         tasks = [
@@ -185,13 +191,10 @@ def _fetch_actions(session: Session, plan: Plan, refused: set[str], *, is_confir
         session.run("corporate actions", tasks)
 
 
-_REPLY_FIELDS = {"bars", "symbol", "currency", "corporate_actions", "next_page_token"}
-
-
 def samples(probe: Probe, settings: AlpacaSettings, listed: Sequence[str]) -> Iterator[Sample]:
     today, refused = clock.today(), set[str]()
     days = probe.trading_days(today - timedelta(days=14), today - timedelta(days=1))
-    fetcher = BarFetcher(probe, days, refused, ParsedPages(), {})
+    fetcher = BarFetcher(probe, days, refused, ParsedPages(), {}, {})
     asked = tuple(listed[: 1 if len(listed) <= LONGEST_WATCHLIST else 2])
     for timeframe in settings.timeframes:
         asof = (settings.asof or today) if settings.follow_renames else None
@@ -203,7 +206,7 @@ def samples(probe: Probe, settings: AlpacaSettings, listed: Sequence[str]) -> It
 
     def actions_for(symbols: Symbols) -> Fetched:
         query = ActionQuery(symbols, today.year - 1)
-        return Fetched([fetch_actions(probe, query, days[-1], is_confirmed=True)])
+        return Fetched(fetch_actions(probe, query, days[-1], None, is_confirmed=True))
 
     for draft in without_refused(tuple(listed[:LONGEST_WATCHLIST]), refused, actions_for).drafts:
         yield Sample("corporate actions", draft, _unknown_fields(draft))

@@ -1,17 +1,14 @@
-"""Has days asked for once more that a release before 0.3.0 may have wrongly marked complete.
+"""Has days asked for once more that an empty reply may have wrongly marked complete."""
 
-Those releases trusted this machine's clock, so they could take an empty reply about the future as final.
-The first sync records the days on which no symbol has a bar. They then count as incomplete for each symbol
-until it is fetched again.
-"""
-
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from functools import cache
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.sidecar import Checkpoint
 from rara_assets.contracts.tables import Table
+from rara_assets.providers.alpaca.symbols import Symbols
 from rara_assets.providers.port import Holdings
 from rara_assets.raw.checkpoints import Coverage
 
@@ -20,7 +17,49 @@ _EXAMINED = date(2016, 1, 1)  # no trading day; it shows that a table was examin
 _DAY = timedelta(days=1)
 
 
+class EmptyReplies:
+    """The spans of one stream for which a symbol got an empty reply, and has not been asked again.
+
+    They count as complete, since most are of symbols that were not listed or had no actions.
+    """
+
+    def __init__(self, holdings: Holdings, stream: str) -> None:
+        self._first, self._again = f"empty/{stream}", f"empty_asked_again/{stream}"
+        self._held, again = holdings.coverage(stream), holdings.coverage(self._again)
+        self.spans = {
+            symbol: spans
+            for symbol, empty in holdings.coverage(self._first).items()
+            if (spans := _without(empty, again.get(symbol, Coverage()).spans).spans)
+        }
+
+    def left_out_of(self, held: Mapping[str, Coverage], before: date = date.max) -> dict[str, Coverage]:
+        """Return each symbol's coverage without those of its spans that begin before a day."""
+        return dict(held) | {
+            symbol: _without(held[symbol], [span for span in spans if span[0] < before])
+            for symbol, spans in self.spans.items()
+            if symbol in held
+        }
+
+    def checkpoints(self, symbols: Symbols, first: date, last: date, *, is_empty: bool) -> list[Checkpoint]:
+        """Record which of these days were asked for again, and which new ones got an empty reply."""
+        found = defaultdict(list)
+        for symbol in symbols:
+            for since, until in self.spans.get(symbol, ()):
+                if since <= last and first <= until:
+                    found[self._again, max(first, since), min(last, until)].append(symbol)
+            if is_empty:
+                for span in _without(Coverage(((first, last),)), self._held.get(symbol, Coverage()).spans).spans:
+                    found[self._first, *span].append(symbol)
+        return [Checkpoint(stream, tuple(each), since, until) for (stream, since, until), each in found.items()]
+
+
 class ReopenedDays:
+    """The days that a release before 0.3.0 may have fetched before they had happened.
+
+    Those releases trusted this machine's clock. The first sync records the days on which no symbol has a
+    bar. They then count as incomplete for each symbol until it is fetched again.
+    """
+
     def __init__(self, holdings: Holdings, table: Table) -> None:
         self._holdings = holdings
         self.checkpoints: list[Checkpoint] = []  # what has yet to be recorded
@@ -32,19 +71,19 @@ class ReopenedDays:
         self._days = days[1:]
 
     def left_out_of(self, stream: str, held: Mapping[str, Coverage]) -> dict[str, Coverage]:
-        """Each symbol's coverage, without the days that it has yet to be asked for again."""
+        """Return each symbol's coverage without the days that it has yet to be asked for again."""
         if not self._days:
             return dict(held)
 
         @cache
         def trusted(own: Coverage, refetched: Coverage) -> Coverage:
-            return Coverage(tuple(_without(own, refetched.missing(self._days))))
+            return _without(own, [(day, day) for day in refetched.missing(self._days)])
 
         again = self._holdings.coverage(f"{_REOPENED}/{stream}")
         return {symbol: trusted(own, again.get(symbol, Coverage())) for symbol, own in held.items()}
 
     def closed_by(self, fetched: Checkpoint) -> list[Checkpoint]:
-        """The record that a fetch has asked for some of these days again, if it has."""
+        """Record that a fetch has asked for some of these days again, if it has."""
         first, last = fetched.first_date or date.max, fetched.last_date or date.min
         if not any(first <= day <= last for day in self._days):
             return []
@@ -52,17 +91,16 @@ class ReopenedDays:
 
 
 def _with_days_before(holdings: Holdings, empty: Sequence[date]) -> list[date]:
-    """The trading day before an empty one may have been fetched unfinished."""
+    """Add the trading day before each empty one, which may have been fetched unfinished."""
     if not empty:
         return []
     days, wanted = holdings.trading_days(empty[0] - timedelta(days=7), empty[-1]), set(empty)
     return [day for at, day in enumerate(days) if day > _EXAMINED and wanted.intersection(days[at : at + 2])]
 
 
-def _without(coverage: Coverage, days: Sequence[date]) -> Iterator[tuple[date, date]]:
-    for start, last in coverage.spans:
-        first = start
-        for day in (*(each for each in days if start <= each <= last), last + _DAY):
-            if first < day:
-                yield first, day - _DAY
-            first = day + _DAY
+def _without(coverage: Coverage, holes: Iterable[tuple[date, date]]) -> Coverage:
+    spans = list(coverage.spans)
+    for start, end in holes:
+        parts = (((first, min(last, start - _DAY)), (max(first, end + _DAY), last)) for first, last in spans)
+        spans = [(first, last) for pair in parts for first, last in pair if first <= last]
+    return Coverage(tuple(spans))

@@ -117,6 +117,56 @@ def test_a_short_reply_removes_no_action(make_desk, kept):
     assert len(held(desk, "action_id")) == kept
 
 
+@pytest.mark.parametrize(
+    ("others", "paid"), [([], ["2026-01-05"]), (["AAA"], [])], ids=["moved", "withdrawn"]
+)
+def test_a_symbols_only_action_of_a_year_can_be_corrected(make_desk, others, paid):
+    desk = make_desk([*others, "CCC"], AlpacaStandIn())
+    for days in (["2025-12-31"], paid):
+        own = [dividend("own", "2025-12-22", day, "CCC") for day in days]
+        desk.server.corporate_actions = {"cash_dividends": quarterly(others)["cash_dividends"] + own}
+        desk.backfill(MON, refetch=True)
+        assert [str(day) for symbol, day in held(desk, "symbol, process_date") if symbol == "CCC"] == days
+
+
+def test_a_doubt_about_one_symbols_actions_leaves_the_others_complete(make_desk):
+    desk = make_desk(["AAA", "BBB"])
+    desk.server.corporate_actions = quarterly(["AAA", "BBB"], years=(2025, 2026))
+    with at(2026, 3, MON.day + 1, 14):
+        desk.backfill(MON)
+    desk.server.corporate_actions = quarterly(["BBB"], years=(2025, 2026))
+    desk.backfill(TUE, status="quarantined")
+    query = "SELECT entity FROM source_checkpoints WHERE stream = 'actions' AND complete_dates @> %s::date"
+    assert desk.home.sql(query, [TUE]) == [{"entity": "BBB"}]
+    assert len(held(desk, "action_id")) == 16
+
+
+def test_an_empty_reply_about_new_days_is_asked_for_once_more(make_desk):
+    desk = make_desk(["AAA", "GONE"], AlpacaStandIn.synthetic(["AAA"]), start=str(FIRST))
+    desk.server.corporate_actions = quarterly(["AAA"])
+    desk.server.reply_next(
+        Reply(b'{"corporate_actions":{},"next_page_token":null}'), path="corporate-actions"
+    )
+    desk.server.reply_next(reply("AAA", None), path="AAA/bars")
+    desk.backfill(MON, TUE)
+    assert held(desk, "action_id") == []
+    with at(2026, 3, FRI.day + 1, 14):
+        desk.backfill(FRI)
+        assert "No bars came" not in desk.home.rara("sync", "alpaca", "--from", MON, "--to", TUE).output
+        assert "Up to date" in desk.home.rara("sync", "alpaca", "--from", MON, "--to", TUE).output
+    assert desk.read()["trading_date"].to_list() == [MON, TUE, FRI]
+    assert len(held(desk, "action_id")) == 8
+
+
+def test_polls_of_a_delisted_symbol_without_actions_come_to_rest(make_desk):
+    desk = make_desk(["GONE"], AlpacaStandIn(), start=str(FIRST))
+    desk.server.add_bars("GONE", "1D", [bar(FIRST, at="05:00")])
+    for day, runs in ((MON, 2), (TUE, 1), (WED, 1)):
+        with at(2026, 3, day.day + 1, 14):
+            said = [desk.home.rara("sync", "alpaca").output for _ in range(runs + 1)]
+        assert "Up to date" in said[-1] and "warning" not in "".join(said), said
+
+
 def test_a_withdrawn_split_leaves(make_desk):
     desk = make_desk(["AAA"])
     split = dividend("split", "2025-12-01") | {"old_rate": 1, "new_rate": 2}
@@ -129,7 +179,16 @@ def test_a_withdrawn_split_leaves(make_desk):
 
 @pytest.mark.parametrize(
     "odd",
-    [[bar(TUE, None)], [bar(TUE, "high")], [bar(TUE, 2), bar(TUE, 3)], [bar(FRI)], [bar("soon")], [None]],
+    [
+        [bar(TUE, None)],
+        [bar(TUE, "high")],
+        [bar(TUE, 0)],
+        [bar(TUE, -10)],
+        [bar(TUE, 2), bar(TUE, 3)],
+        [bar(FRI)],
+        [bar("soon")],
+        [None],
+    ],
 )
 def test_one_odd_bar_costs_one_bar(make_desk, odd):
     desk = make_desk(["AAA"])
