@@ -1,4 +1,4 @@
-"""The point-in-time rule for bars, which are in Parquet only. The rule for all other tables is in SQL."""
+"""Reads bars from Parquet as they were known at a time, and tells whose they are."""
 
 import os
 from collections.abc import Collection
@@ -48,15 +48,13 @@ def with_security(reading: Reading, bars: pl.DataFrame) -> pl.DataFrame:
             owner = pinned if is_pinned else renames.security(symbol, era.since)
             spans.append((symbol, asof, era.since, era.until, security_id(owner)))
     schema = {
-        "symbol": pl.String,
-        "symbol_asof": pl.Date,
+        **rows.select("symbol", "symbol_asof").schema,
         "since": pl.Date,
         "until": pl.Date,
         "id": pl.String,
     }
-    owned = rows.join(
-        pl.DataFrame(spans, schema, orient="row"), on=["symbol", "symbol_asof"], nulls_equal=True
-    )
+    eras = pl.DataFrame(spans, schema, orient="row")
+    owned = rows.join(eras, on=["symbol", "symbol_asof"], nulls_equal=True)
     owned = owned.filter(pl.col("trading_date").is_between("since", "until", closed="left")).sort("index")
     return bars.with_columns(owners.scatter(owned["index"], owned["id"]))
 
@@ -166,7 +164,7 @@ def _of_latest_company(reading: Reading, table: Table, versions: pl.DataFrame) -
 
 
 def latest_symbols(reading: Reading, timeframe: str) -> list[str]:
-    """Those of the last day that is held."""
+    """List the symbols of the last day that is held."""
     table = bars_table(timeframe)
     folder = f"{reading.home.root}/{paths.parquet_folder(str(table.parquet_dataset))}"
     days = [f"{folder}/{name}" for name in _listing(folder) if name.startswith("trading_date=")][-1:]
@@ -183,7 +181,7 @@ def _files(
     days: Days,
     only: Collection[date] | None,
 ) -> list[str]:
-    """By folder name alone, as text: a Path for each of thousands of folders costs more than the read."""
+    """List the files to read. Paths are text, since thousands of Path objects cost more than the read."""
     if days.first > days.last or (symbols is not None and not symbols):
         return []
     folder = f"{reading.home.root}/{paths.parquet_folder(dataset)}"

@@ -1,4 +1,4 @@
-"""Daily and intraday bars."""
+"""Reads daily and intraday bars by ticker or CIK."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""XBRL facts: for each period, the value in the latest financial statements that were known."""
+"""Reads XBRL facts from the latest statements that were known, and dates and rebases them for panels."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -36,6 +36,19 @@ _GROUPS = """
         ) next WHERE %(ciks)s::text[] IS NULL OR next.cik = held.cik
     ) SELECT * FROM held WHERE taxonomy <> ''
 """
+# Periods at their longest, and the SEC's last deadlines with their extensions.
+_QUARTER, _HALF, _THREE_QUARTERS, _YEAR = 119, 189, 280, 371
+_10Q_DUE, _10K_DUE, _20F_DUE = 50, 105, 135
+# A split of the common stock need not change these.
+_UNSPLIT = "Preferred|ParOrStated|ParValue|Authori[sz]ed"
+_IS_COUNT, _IS_PER_SHARE = pl.col("unit") == "shares", pl.col("unit").str.ends_with("/shares")
+
+# A filing restates for every split before it, but its cover counts the shares of one day.
+BASIS_DAY = (
+    pl.when(_IS_COUNT | _IS_PER_SHARE, ~pl.col("concept").str.contains(_UNSPLIT))
+    .then(pl.when(taxonomy="dei").then("period_end").otherwise("filed"))
+    .alias("basis_day")
+)
 
 
 def read_facts(
@@ -72,7 +85,7 @@ def read_facts(
 
 
 def is_concept(spelling: str) -> pl.Expr:
-    """`Revenues` in any taxonomy, or `us-gaap:Revenues`."""
+    """Match a concept, given as `Revenues` for any taxonomy or as `us-gaap:Revenues`."""
     taxonomy, _, concept = spelling.rpartition(":")
     return (pl.col("concept") == concept) & (pl.col("taxonomy") == taxonomy.lower() if taxonomy else True)
 
@@ -86,7 +99,7 @@ def select_facts(
     condition: str,
     **parameters: object,
 ) -> pl.DataFrame:
-    """By company, concept and period. Concepts that find nothing are reported."""
+    """Select facts in the order of company, concept and period, and report concepts that find nothing."""
     tests = "cik = ANY(%(ciks)s)"
     taxonomies = _taxonomies(reading, ciks) if ciks is None or concepts is not None else {}
     companies, step = sorted(set(taxonomies or ciks or ())), _COMPANIES_AT_ONCE
@@ -112,7 +125,7 @@ def select_facts(
 
 
 def _taxonomies(reading: Reading, ciks: list[str] | None) -> dict[str, set[str]]:
-    """Those in which each company has, or had, facts."""
+    """Return the taxonomies in which each company has, or had, facts."""
     found = defaultdict(set)
     for table in (FACTS.name, FACTS.history_name):
         for cik, taxonomy in reading.connection.execute(_GROUPS.format(table), {"ciks": ciks}):
@@ -121,45 +134,15 @@ def _taxonomies(reading: Reading, ciks: list[str] | None) -> dict[str, set[str]]
 
 
 def _nearest(reading: Reading, concept: str, ciks: list[str]) -> str:
-    """Among the concepts of the first company, which is quick to ask."""
+    """Suggest a similar concept. Only the first company's are searched, since that is quick."""
     query = "SELECT DISTINCT concept FROM xbrl_facts WHERE cik = ANY(%s)"
     known = [name for (name,) in reading.connection.execute(query, [ciks[:1]])]
     offer = "" if concept in known else suggest(concept, known)
     return f" {offer}" if offer.endswith("?") else ""
 
 
-# By the first word of FRED's frequency, in days: the period, how long after its end a value can come out,
-# and how much later than its predecessor's pace the next one may be.
-_SERIES_DAYS = {
-    "Daily": (1, 35, 14),
-    "Weekly": (7, 35, 21),
-    "Biweekly": (14, 35, 21),
-    "Monthly": (31, 120, 45),
-    "Quarterly": (92, 200, 60),
-    "Semiannual": (184, 365, 90),
-    "Annual": (366, 730, 180),
-    "5": (1827, 1095, 365),
-}
-# Periods at their longest, and the SEC's last deadlines with their extensions.
-_QUARTER, _HALF, _THREE_QUARTERS, _YEAR = 119, 189, 280, 371
-_10Q_DUE, _10K_DUE, _20F_DUE = 50, 105, 135
-
-
-def series_expiry() -> pl.Expr:
-    """For the versions of FRED observations, in any number of series."""
-    word = pl.col("frequency").str.extract(r"^(\w+)")
-    period, longest_lag, grace = (
-        pl.duration(days=word.replace_strict(list(_SERIES_DAYS), days, default=annual))
-        for *days, annual in zip(*_SERIES_DAYS.values(), _SERIES_DAYS["Annual"], strict=True)
-    )
-    observed = pl.col("observation_date")
-    # A first vintage or a first fetch can be years after the release.
-    first_known = pl.col("available_at").min().over("series_id", "observation_date").dt.date()
-    return first_known.clip(observed, observed + period + longest_lag) + period + grace
-
-
 def with_fact_expiry(spans: pl.DataFrame, period: str | None) -> pl.DataFrame:
-    """Adds `expires_on`, by the filing that first reported each period and the pace of the concept then."""
+    """Add `expires_on`, by the filing that first reported each period and the pace of the concept then."""
     concept = ("cik", "concept")
     end, form, filed = pl.col("period_end"), pl.col("form").fill_null(""), pl.col("filed")
     is_interim = (
@@ -172,9 +155,7 @@ def with_fact_expiry(spans: pl.DataFrame, period: str | None) -> pl.DataFrame:
     life = (
         pl.when(pl.col("concept") == "EntityPublicFloat")  # measured half a year before the year's end
         .then(_HALF + _YEAR + _10K_DUE)
-        .when(
-            (is_yearly & ~is_interim) | form.str.contains("^(20|40)-F")
-        )  # no interim report need follow those
+        .when((is_yearly & ~is_interim) | form.str.contains("^(20|40)-F"))  # no interim report need follow
         .then(_YEAR + _20F_DUE)
         .when(form.str.starts_with("6-K"))  # a foreign company may report by half years
         .then((_YEAR if period else _HALF) + _20F_DUE)
@@ -192,18 +173,6 @@ def with_fact_expiry(spans: pl.DataFrame, period: str | None) -> pl.DataFrame:
         .select(*concept, "period_end", expires_on=end + pl.duration(days=life))
     )
     return spans.join(firsts, on=[*concept, "period_end"])
-
-
-# A split of the common stock need not change these.
-_UNSPLIT = "Preferred|ParOrStated|ParValue|Authori[sz]ed"
-_IS_COUNT, _IS_PER_SHARE = pl.col("unit") == "shares", pl.col("unit").str.ends_with("/shares")
-
-# A filing restates for every split before it, but its cover counts the shares of one day.
-BASIS_DAY = (
-    pl.when(_IS_COUNT | _IS_PER_SHARE, ~pl.col("concept").str.contains(_UNSPLIT))
-    .then(pl.when(taxonomy="dei").then("period_end").otherwise("filed"))
-    .alias("basis_day")
-)
 
 
 def rebased(

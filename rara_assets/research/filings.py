@@ -1,4 +1,4 @@
-"""SEC filings, under every party that their headers name."""
+"""Reads SEC filings, under every party that their headers name."""
 
 import polars as pl
 

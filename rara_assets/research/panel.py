@@ -1,4 +1,4 @@
-"""One row for each trading day and symbol, with everything but the bar as it was known at the close."""
+"""Builds a row for each trading day and symbol, with all but the bar as it was known at the close."""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -17,25 +17,23 @@ from rara_assets.providers.sec.spec import FACTS
 from rara_assets.providers.tickers import Era, spellings
 from rara_assets.research.adjustments import believed_splits
 from rara_assets.research.bars import feed_of, named_bars
-from rara_assets.research.facts import (
-    BASIS_DAY,
-    PERIOD,
-    is_concept,
-    rebased,
-    select_facts,
-    series_expiry,
-    with_fact_expiry,
-)
+from rara_assets.research.facts import BASIS_DAY, PERIOD, is_concept, rebased, select_facts, with_fact_expiry
 from rara_assets.research.securities import Named, Names, chosen, ciks_of_securities, eras_of, listed
-from rara_assets.research.series import held_series
+from rara_assets.research.series import held_series, series_expiry
 from rara_assets.research.short_volume import select_short_volume
 from rara_assets.tables import calendar
 from rara_assets.tables.clocks import Days
 from rara_assets.tables.reading import SPANS, Reading, some_of
 
+_SPAN = (AVAILABLE_AT, Column("available_until", Kind.INSTANT, "Null while it holds.", nullable=True))
+_BAR = ("open", "high", "low", "close", "volume", "trade_count", "vwap")
+_RELEASED_AT = Column("released_at", Kind.INSTANT, "The filing's release, if it is held.", nullable=True)
+_IS_STATEMENT = Column("is_statement", Kind.BOOLEAN, "Whether its form holds the financial statements.")
+_OLDEST_SHORT_RATIO = timedelta(days=10)
+
 
 def closed_sessions(reading: Reading, days: Days) -> pl.DataFrame:
-    """A day that has not closed has no row."""
+    """List the trading days that have closed, each with its closing time."""
     with reading.home.database.connect() as connection:  # the calendar may have to be written
         sessions = calendar.trading_days(connection, days.first, days.last)
     present = reading.clocks.present
@@ -44,6 +42,8 @@ def closed_sessions(reading: Reading, days: Days) -> pl.DataFrame:
 
 
 class Grid:
+    """The rows of a panel: every symbol on every trading day."""
+
     def __init__(self, sessions: pl.DataFrame, symbols: Sequence[str]) -> None:
         self.sessions = sessions
         self.symbols = pl.Series("symbol", symbols, pl.String).to_frame()
@@ -55,7 +55,7 @@ class Grid:
         return rows.select("trading_date", "symbol", "closes_at")
 
     def at_each_close(self, spans: pl.DataFrame, *columns: pl.Expr) -> pl.DataFrame:
-        """For each row, the last of `spans` that holds at its close. Spans without a symbol are for all."""
+        """Pick for each row the last span that holds at its close. Spans without a symbol are for all."""
         closes, is_shared = self.sessions["closes_at"], "symbol" not in spans.columns
         lanes = (
             np.zeros(spans.height, int)
@@ -66,7 +66,7 @@ class Grid:
         stop = closes.search_sorted(spans["available_until"], "left").to_numpy()
         is_open = spans["available_until"].is_null().to_numpy() | (stop == len(closes))
 
-        # Most spans never end, and for those a running maximum does.
+        # Most spans never end, so a running maximum finds the last of them.
         best = np.full((len(closes) + 1, 1 if is_shared else self.symbols.height), -1, np.int32)
         np.maximum.at(best, (first[is_open], lanes[is_open]), np.flatnonzero(is_open).astype(np.int32))
         np.maximum.accumulate(best, axis=0, out=best)
@@ -75,13 +75,6 @@ class Grid:
             held[held < span] = span
         picks = pl.Series(np.broadcast_to(best[:-1], (len(closes), self.symbols.height)).ravel())
         return spans.select(columns).select(pl.all().gather(picks.replace(-1, None)))
-
-
-_SPAN = (AVAILABLE_AT, Column("available_until", Kind.INSTANT, "Null while it holds.", nullable=True))
-_BAR = ("open", "high", "low", "close", "volume", "trade_count", "vwap")
-_RELEASED_AT = Column("released_at", Kind.INSTANT, "The filing's release, if it is held.", nullable=True)
-_IS_STATEMENT = Column("is_statement", Kind.BOOLEAN, "Whether its form holds the financial statements.")
-_OLDEST_SHORT_RATIO = timedelta(days=10)
 
 
 def read_panel(
@@ -170,7 +163,7 @@ def _series(reading: Reading, grid: Grid, ids: list[str]) -> list[pl.DataFrame]:
 def _unexpired(
     reading: Reading, grid: Grid, latest: pl.DataFrame, label: pl.Expr, dated: str
 ) -> pl.DataFrame:
-    """`latest`, with nulls in the rows whose day is past `expires_on`."""
+    """Make the values null in the rows whose day is past `expires_on`, and warn of them."""
     is_current, rows = pl.col("trading_date") <= pl.col("expires_on"), latest.hstack(grid.rows())
     expired = rows.with_columns(label=label).filter(~is_current).group_by("label").agg(pl.max(dated))
     if expired.height:

@@ -12,17 +12,18 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import UsageError, suggest
 from rara_assets.contracts.text import printable
 from rara_assets.database.connections import value
+from rara_assets.providers.finra.spec import SHORT_VOLUME
 from rara_assets.providers.sec.spec import as_cik
 from rara_assets.providers.tickers import Era, Security, spellings
 from rara_assets.research.bar_files import SECURITY, bars_of_securities, security_id
 from rara_assets.tables.clocks import Days
-from rara_assets.tables.reading import SPANS, Reading, some_of
+from rara_assets.tables.reading import AS_OF, SPANS, Reading, some_of
+from rara_assets.tables.status import held_days
 
-_IN_FINRA = """SELECT EXISTS (
-    SELECT FROM short_sale_volume_daily_as_of(%(as_of)s::timestamptz, %(ingested_by)s::timestamptz)
-    WHERE symbol = %(symbol)s AND trade_date = ANY(ARRAY(
-        SELECT logical_date FROM table_partitions WHERE table_name = 'short_sale_volume_daily'
-            AND logical_date > %(since)s AND logical_date < %(until)s::date - 1)))"""
+Names = str | int | Iterable[str | int]
+_IN_FINRA = f"""SELECT EXISTS (
+    SELECT FROM short_sale_volume_daily_as_of{AS_OF} WHERE symbol = %(symbol)s AND trade_date = ANY(ARRAY(
+        {held_days(SHORT_VOLUME.name)} AND logical_date > %(since)s AND logical_date < %(until)s::date - 1)))"""
 
 
 class Named(NamedTuple):
@@ -163,19 +164,16 @@ def _vacant(reading: Reading, options: Collection[list[Security]]) -> set[Securi
         if not ciks[security].difference(*(ciks[each] for each in holders if each != security))
     ]
     eras = [era for (era,) in vacant]
-    first, last = (
-        min((era.since for era in eras), default=date.max),
-        max([date.min, *(e.until for e in eras)]),
-    )
+    days = Days(min([date.max, *(era.since for era in eras)]), max([date.min, *(era.until for era in eras)]))
     traded = set()
     for timeframe in reading.alpaca.timeframes:
-        bars = bars_of_securities(reading, vacant, Days(first, last), timeframe, reading.alpaca.feed)
+        bars = bars_of_securities(reading, vacant, days, timeframe, reading.alpaca.feed)
         traded |= set(bars.filter(pl.col("volume") > 0)[SECURITY].unique())
     return {each for each in vacant if security_id(each) not in traded and not _is_in_finra(reading, each[0])}
 
 
 def _is_in_finra(reading: Reading, era: Era) -> bool:
-    """Whether FINRA reports the ticker within an era. Its first and last day may be a rename's."""
+    """Tell whether FINRA reports the ticker within an era, apart from its first and last day."""
     asked = {"symbol": spellings(era.ticker).finra[0], "since": era.since, "until": era.until}
     return bool(value(reading.connection, _IN_FINRA, vars(reading.clocks) | asked))
 
@@ -228,18 +226,15 @@ def _warn_of_map(reading: Reading, is_listed: dict[str, bool], since: datetime |
 def labelled(
     reading: Reading, rows: pl.DataFrame, ciks: dict[str, str], column: str, lacking: str
 ) -> pl.DataFrame:
-    """Each name's rows in turn, with the name as `asked_as`. A name with none is reported."""
+    """Return each name's rows in turn, with the name as `asked_as`. Report the names that have none."""
     found = set(rows[column].unique())
     reading.report([name for name, cik in ciks.items() if cik not in found], lacking)
     asked = pl.DataFrame(list(ciks.items()), {"asked_as": pl.String, column: pl.String}, orient="row")
     return asked.join(rows, on=column, maintain_order="left_right")
 
 
-Names = str | int | Iterable[str | int]
-
-
 def listed(names: Names) -> list[str]:
-    """One or many, trimmed and without repeats. Text with commas is several."""
+    """List one or many names, trimmed and without repeats. Text is split at commas."""
     given = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     if any(each is None or each != each for each in given):
         raise UsageError("One of the names is missing (None or NaN). Remove it; NA may be a real ticker.")

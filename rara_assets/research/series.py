@@ -1,4 +1,4 @@
-"""FRED series: as they stand, or by the vintage that was public at a time."""
+"""Reads FRED series as they stand, or by the vintage that was public at a time."""
 
 import polars as pl
 
@@ -12,13 +12,26 @@ from rara_assets.research.securities import Names, listed
 from rara_assets.tables.clocks import Days
 from rara_assets.tables.reading import AS_OF, SPANS, Reading, some_of
 
+# By the first word of FRED's frequency, in days: the period, how long after its end a value can come out,
+# and how much later than its predecessor's pace the next one may be.
+_SERIES_DAYS = {
+    "Daily": (1, 35, 14),
+    "Weekly": (7, 35, 21),
+    "Biweekly": (14, 35, 21),
+    "Monthly": (31, 120, 45),
+    "Quarterly": (92, 200, 60),
+    "Semiannual": (184, 365, 90),
+    "Annual": (366, 730, 180),
+    "5": (1827, 1095, 365),
+}
+
 
 def _spelled(ids: Names) -> list[str]:
     return list(dict.fromkeys(name.upper() for name in listed(ids)))
 
 
 def held_series(reading: Reading, ids: Names) -> list[str]:
-    """The ids in FRED's spelling. Those that the home lacks are reported, and stay in the list."""
+    """Return the ids in FRED's spelling. Those that the home lacks are reported, and stay in the list."""
     reading.check_settled("fred")
     wanted = _spelled(ids)
     query = f"SELECT series_id FROM macro_series_spans{SPANS}"
@@ -52,8 +65,21 @@ def read_series(reading: Reading, ids: Names, days: Days) -> pl.DataFrame:
     return found.sort("series_id", "observation_date")
 
 
+def series_expiry() -> pl.Expr:
+    """Compute the day after which an observation is stale, because its successor is overdue."""
+    word = pl.col("frequency").str.extract(r"^(\w+)")
+    period, longest_lag, grace = (
+        pl.duration(days=word.replace_strict(list(_SERIES_DAYS), days, default=annual))
+        for *days, annual in zip(*_SERIES_DAYS.values(), _SERIES_DAYS["Annual"], strict=True)
+    )
+    observed = pl.col("observation_date")
+    # A first vintage or a first fetch can be years after the release.
+    first_known = pl.col("available_at").min().over("series_id", "observation_date").dt.date()
+    return first_known.clip(observed, observed + period + longest_lag) + period + grace
+
+
 def describe_series(reading: Reading, ids: Names) -> list[Row]:
-    """What each is, with FRED's time of its last update and the file of its current values."""
+    """Return each series' information, with its last update and the file of its current values."""
     wanted = _spelled(ids)
     found = rows(
         reading.connection,

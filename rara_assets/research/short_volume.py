@@ -1,4 +1,4 @@
-"""FINRA's short volume, under the symbols of each trade date."""
+"""Reads FINRA's short volume, under the symbols of each trade date."""
 
 from collections.abc import Collection, Sequence
 from datetime import date
@@ -11,12 +11,12 @@ from rara_assets.providers.tickers import spellings
 from rara_assets.research.securities import Names, chosen, listed, securities_of
 from rara_assets.tables.clocks import Days
 from rara_assets.tables.reading import AS_OF, Reading
+from rara_assets.tables.status import held_days
 
 _OF_FILE = ("trade_date", "facility", "available_at", "available_until", *LINEAGE_FIELDS)
 _ROWS_AT_ONCE, _ROWS_OF_A_DAY = 100_000, 12_000
 # The index begins with the date. Given the dates as a list, it is probed for a few symbols, not scanned.
-_HELD_DAYS = """SELECT partition[1]::date FROM table_partitions
-                WHERE table_name = 'short_sale_volume_daily' AND logical_date BETWEEN %s AND %s ORDER BY 1"""
+_HELD_DAYS = f"{held_days(SHORT_VOLUME.name)} AND logical_date BETWEEN %s AND %s ORDER BY 1"
 _LATEST_SYMBOLS = """SELECT symbol FROM short_sale_volume_daily
                      WHERE trade_date = (SELECT max(trade_date) FROM short_sale_volume_daily)"""
 
@@ -29,7 +29,7 @@ def select_short_volume(
     days: Days,
     facility: str = CONSOLIDATED,
 ) -> pl.DataFrame:
-    """By date and symbol."""
+    """Select short volume in the order of date and symbol."""
     held = [day for (day,) in reading.connection.execute(_HELD_DAYS, [days.first, days.last])]
     step = max(_ROWS_AT_ONCE // (_ROWS_OF_A_DAY if symbols is None else len(symbols) or 1), 1)
     asked = {"facility": facility, "all": symbols is None, "symbols": list(symbols or ())}

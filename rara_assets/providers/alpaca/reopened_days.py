@@ -48,9 +48,13 @@ class EmptyReplies:
                 if since <= last and first <= until:
                     found[self._again, max(first, since), min(last, until)].append(symbol)
             if is_empty:
-                for span in _without(Coverage(((first, last),)), self._held.get(symbol, Coverage()).spans).spans:
+                for span in _without(
+                    Coverage(((first, last),)), self._held.get(symbol, Coverage()).spans
+                ).spans:
                     found[self._first, *span].append(symbol)
-        return [Checkpoint(stream, tuple(each), since, until) for (stream, since, until), each in found.items()]
+        return [
+            Checkpoint(stream, tuple(each), since, until) for (stream, since, until), each in found.items()
+        ]
 
 
 class ReopenedDays:
