@@ -23,7 +23,7 @@ from rara_assets.tables.status import held_days
 Names = str | int | Iterable[str | int]
 _IN_FINRA = f"""SELECT EXISTS (
     SELECT FROM short_sale_volume_daily_as_of{AS_OF} WHERE symbol = %(symbol)s AND trade_date = ANY(ARRAY(
-        {held_days(SHORT_VOLUME.name)} AND logical_date > %(since)s AND logical_date < %(until)s::date - 1)))"""
+    {held_days(SHORT_VOLUME.name)} AND logical_date > %(since)s AND logical_date < %(until)s::date - 1)))"""
 
 
 class Named(NamedTuple):

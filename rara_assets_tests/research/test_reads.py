@@ -75,7 +75,7 @@ def test_splits_and_dividends_follow_a_company_through_its_rename(market):
     market.alpaca.rename("OLD", "AAA", date(2024, 6, 5))
     market.action("forward_split", "OLD", "2024-06-04", old_rate=1, new_rate=4)
     market.action("cash_dividend", "AAA", "2024-06-06", rate=2)
-    market.action("reverse_split", "OLD", "2024-06-06", old_rate=9, new_rate=1)  # the ticker's next owner
+    market.action("reverse_split", "OLD", "2024-06-20", old_rate=9, new_rate=1)  # the ticker's next owner
     market.action("forward_split", "AAA", str(clock.today() + timedelta(days=9)), old_rate=1, new_rate=7)
     for day in ("2024-06-03", "2024-06-04", "2024-06-05"):
         market.shorts(day, {"OLD": 10, "AAA": 70})
