@@ -47,13 +47,8 @@ def with_security(reading: Reading, bars: pl.DataFrame) -> pl.DataFrame:
             is_pinned = pinned and (len(pinned) > 1 or era.since >= pinned[0].since)
             owner = pinned if is_pinned else renames.security(symbol, era.since)
             spans.append((symbol, asof, era.since, era.until, security_id(owner)))
-    schema = {
-        **rows.select("symbol", "symbol_asof").schema,
-        "since": pl.Date,
-        "until": pl.Date,
-        "id": pl.String,
-    }
-    eras = pl.DataFrame(spans, schema, orient="row")
+    schema = {"symbol": pl.String(), **dict.fromkeys(("symbol_asof", "since", "until"), pl.Date())}
+    eras = pl.DataFrame(spans, schema | {"id": pl.String()}, orient="row")
     owned = rows.join(eras, on=["symbol", "symbol_asof"], nulls_equal=True)
     owned = owned.filter(pl.col("trading_date").is_between("since", "until", closed="left")).sort("index")
     return bars.with_columns(owners.scatter(owned["index"], owned["id"]))
