@@ -22,7 +22,7 @@ from rara_assets.connectors.permissions import Permissions
 from rara_assets.connectors.registry import open_connector
 from rara_assets.contracts.documents import SourceState
 from rara_assets.database.connections import Connection
-from rara_assets.datasets import document_sources, permissions
+from rara_assets.datasets import document_sources, histories, permissions
 from rara_assets.datasets.document_sources import Source
 from rara_assets.datasets.held import held_for, holds_problems, load_held, stored_among
 from rara_assets.datasets.normalize import skip_reason_unread
@@ -67,6 +67,7 @@ def is_behind(home: Home, connection: Connection, source: DocumentSource, state:
         or state.published_page < state.last_page
         or state.recipe != recipe_of(source).digest
         or state.permissions != permissions.encoded(source)
+        or histories.awaits_first_version(connection, source.name)
         or recovery.sequence_is_out_of_sync(home.disk, connection, source.name)
     )
 
@@ -120,7 +121,7 @@ def _pages(
             allow_deletes=allow_deletes,
             refetch=refetch,
         )
-        wanted = source.settings.permissions()
+        wanted = source.settings.permissions(home.root)
         with closing(connector.pages(request)) as pages:
             if wanted == Permissions():
                 yield from pages

@@ -166,10 +166,10 @@ class DatasetSource(Source):
 
     def urgent_work(self, connection: Connection) -> list[Work]:
         """Return a sync if the settings have new permissions, which apply even while the source is down."""
-        from rara_assets.datasets.permissions import limits
+        from rara_assets.datasets.permissions import are_pending
 
         state = document_sources.get(connection, self.name)
-        is_urgent = state.last_page and limits(self.home.document_source(self.name), state) is not None
+        is_urgent = state.last_page and are_pending(self.home.document_source(self.name), state)
         return [self._todays_work()] if is_urgent else []
 
     def due(self, connection: Connection, start: date, position: int, *, is_retry: bool) -> Due:

@@ -7,7 +7,7 @@ from rara_assets import orchestration
 
 
 def is_private(name):
-    return name.startswith("_") and not name.endswith("__")
+    return name.startswith("_") and not name.endswith("__") and name != "_replace"  # a named tuple's
 
 
 def private_uses(file):
