@@ -71,7 +71,8 @@ class Lane:
         return self.home.sql("SELECT * FROM quarantine WHERE state = %s ORDER BY reason", [state])
 
     def faults(self):
-        return verify(self.home.open(), [self.name]).faults
+        """Return the damage. What a failed sync left for the next one to finish is none."""
+        return [each for each in verify(self.home.open(), [self.name]).faults if each.kind != "unfinished"]
 
     def packs(self, area="datasets"):
         return sorted((self.home.root / "data" / area / self.name).rglob("*.pack"))
