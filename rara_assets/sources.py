@@ -37,22 +37,19 @@ def possible(home: Home) -> list[Source]:
 
 def on_or_held(home: Home, connection: Connection) -> list[Source]:
     """Return the sources that are on or that the database holds data of, with market data first."""
-    providers = [
-        name
-        for name in provider_names()
-        if name in home.settings.providers or raw_objects.newest(connection, name)
-    ]
-    documents = dict.fromkeys([*home.settings.documents, *document_sources.names(connection)])
-    return [
-        *(TableSource(home, name) for name in providers),
-        *(DatasetSource(home, name) for name in documents),
-    ]
+    stored = [name for name in provider_names() if raw_objects.newest(connection, name)]
+    providers = [name for name in provider_names() if name in home.settings.providers or name in stored]
+    return [*(TableSource(home, name) for name in providers), *_datasets(home, connection)]
 
 
 def switchable(home: Home, connection: Connection) -> list[Source]:
     """Return the document sources that are on or held, then the providers that are on."""
-    documents = [each for each in on_or_held(home, connection) if isinstance(each, DatasetSource)]
-    return [*documents, *(TableSource(home, name) for name in home.settings.providers)]
+    return [*_datasets(home, connection), *(TableSource(home, name) for name in home.settings.providers)]
+
+
+def _datasets(home: Home, connection: Connection) -> list[Source]:
+    names = dict.fromkeys([*home.settings.documents, *document_sources.names(connection)])
+    return [DatasetSource(home, name) for name in names]
 
 
 def held(home: Home, connection: Connection, named: Sequence[str] = ()) -> list[Source]:

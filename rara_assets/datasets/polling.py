@@ -45,19 +45,15 @@ def has_changes(home: Home, source: str) -> bool:
             return False
         if is_behind(home, connection, configured, state):
             return True
-        return _ask(home, connection, configured, state)
+    return ask_source(home, source)
 
 
 def ask_source(home: Home, source: str) -> bool:
     """Tell whether the source itself has changed. Unlike `has_changes`, it always asks."""
     configured = home.document_source(source)
-    with home.database.connect() as connection:
-        return _ask(home, connection, configured, document_sources.get(connection, source))
-
-
-def _ask(home: Home, connection: Connection, source: DocumentSource, state: Source) -> bool:
-    with _open(home, source) as connector:
-        return connector.has_changes(_cursor(source, state), partial(load_held, connection, source.name))
+    with home.database.connect() as connection, _open(home, configured) as connector:
+        cursor = _cursor(configured, document_sources.get(connection, source))
+        return connector.has_changes(cursor, partial(load_held, connection, source))
 
 
 def is_behind(home: Home, connection: Connection, source: DocumentSource, state: Source) -> bool:

@@ -17,7 +17,9 @@ from rara_assets.contracts.errors import ContractError, TerminalError, UsageErro
 from rara_assets.contracts.states import Mode, RunStatus
 from rara_assets.database.connections import Connection, Row
 from rara_assets.datasets import dataset_artifacts, dataset_versions, document_sources, histories, manifests
+from rara_assets.datasets.held import problems_digest
 from rara_assets.datasets.manifests import DocumentManifest
+from rara_assets.datasets.permissions import are_pending
 from rara_assets.raw import raw_objects
 from rara_assets.runs.job_runs import DIED
 from rara_assets.runs.run import Reporter, Result, Run
@@ -166,8 +168,6 @@ class DatasetSource(Source):
 
     def urgent_work(self, connection: Connection) -> list[Work]:
         """Return a sync if the settings have new permissions, which apply even while the source is down."""
-        from rara_assets.datasets.permissions import are_pending
-
         state = document_sources.get(connection, self.name)
         is_urgent = state.last_page and are_pending(self.home.document_source(self.name), state)
         return [self._todays_work()] if is_urgent else []
@@ -182,8 +182,6 @@ class DatasetSource(Source):
         return Due([self._todays_work()])
 
     def unreadable(self, connection: Connection) -> tuple[str, Work] | None:
-        from rara_assets.datasets.held import problems_digest
-
         digest = problems_digest(connection, self.name)
         return None if digest is None else (digest, self._todays_work())
 
@@ -262,9 +260,8 @@ class DatasetSource(Source):
     def check_access(self) -> str:
         from rara_assets.datasets.polling import ask_source
 
-        return (
-            f"It answers, and {'has changes to sync' if ask_source(self.home, self.name) else 'is in sync'}."
-        )
+        finding = "has changes to sync" if ask_source(self.home, self.name) else "is in sync"
+        return f"It answers, and {finding}."
 
     def faults(self, checked: Checked) -> list[Iterator[Fault]]:
         from rara_assets.datasets.checks import faults

@@ -50,9 +50,8 @@ def _alert(home: Home, told: _Told) -> str:
         told.failures_until = max(told.failures_until, clock.now() - _FAILURES_TOLD_AT_FIRST)
         return f"{VARIABLE} is not set."
     with home.database.connect() as connection:
-        sent = _alert_of_failures(home, connection, url, told) + _alert_of_staleness(
-            home, connection, url, told
-        )
+        sent = _alert_of_failures(home, connection, url, told)
+        sent += _alert_of_staleness(home, connection, url, told)
     return f"Alerts sent: {sent}."
 
 
@@ -77,21 +76,20 @@ def _alert_of_failures(home: Home, connection: Connection, url: httpx.URL, told:
 
 def _alert_of_staleness(home: Home, connection: Connection, url: httpx.URL, told: _Told) -> int:
     sent, now = 0, clock.now()
-    for each in (each for each in sources.that_are_on(home) if each.is_unattended):
-        source = each.name
+    for source in (each for each in sources.that_are_on(home) if each.is_unattended):
+        name = source.name
         try:
-            reason = None if each.is_disabled(connection) else each.staleness(connection)
+            reason = None if source.is_disabled(connection) else source.staleness(connection)
         except RaraError as error:
             reason = str(error)
         if reason is None:
-            told.stale_since.pop(source, None)
-            told.stale.discard(source)
+            told.stale_since.pop(name, None)
+            told.stale.discard(name)
         elif (
-            abs(now - told.stale_since.setdefault(source, now)) >= _TIME_TO_CATCH_UP
-            and source not in told.stale
+            abs(now - told.stale_since.setdefault(name, now)) >= _TIME_TO_CATCH_UP and name not in told.stale
         ):
-            _post(url, "stale", source, f"{source} is stale. {reason}", {})
-            told.stale.add(source)
+            _post(url, "stale", name, f"{name} is stale. {reason}", {})
+            told.stale.add(name)
             sent += 1
     return sent
 

@@ -104,9 +104,7 @@ def day_partitions(source: Source, connection: Connection, start: date) -> dg.Ti
 
 
 def _out(key: dg.AssetKey, asset: Asset) -> dg.AssetOut:
-    columns = (
-        {"dagster/column_schema": dg.TableSchema([*map(_column, asset.columns)])} if asset.columns else {}
-    )
+    schema = {"dagster/column_schema": dg.TableSchema([*map(_column, asset.columns)])}
     return dg.AssetOut(
         key=key,
         description=asset.description,
@@ -114,7 +112,7 @@ def _out(key: dg.AssetKey, asset: Asset) -> dg.AssetOut:
         dagster_type=StageManifest,
         is_required=False,
         code_version=asset.code_version,
-        metadata=columns | asset.metadata,
+        metadata=schema | asset.metadata if asset.columns else asset.metadata,
         kinds=set(asset.kinds),
     )
 
@@ -137,9 +135,8 @@ def _materialize(context: dg.AssetExecutionContext, name: str, accept: Acceptor)
     keys = dict(zip(source.stages, asset_keys(source), strict=True))
     stages = [stage for stage, key in keys.items() if key in context.selected_asset_keys]
     work = Work((days[0], days[-1]) if days else None, context.op_execution_context.op_config, rara.private)
-    run = source.new_run(
-        work, context.run.run_id, _DagsterReporter(context.log, rara.reporter, source.is_private)
-    )
+    reporter = _DagsterReporter(context.log, rara.reporter, source.is_private)
+    run = source.new_run(work, context.run.run_id, reporter)
 
     outputs: list[Output] = []
     try:
@@ -200,12 +197,12 @@ def _shown(fact: object) -> object:
     """Turn a list of rows into a table for the UI, and leave anything else as it is."""
     if not isinstance(fact, list):
         return fact
-    cells = [
-        {name: "" if cell is None else str(cell)[:_LONGEST_CELL] for name, cell in row.items()}
-        for row in fact
-    ]
-    schema = dg.TableSchema([dg.TableColumn(name) for name in fact[0]])
-    return dg.MetadataValue.table([dg.TableRecord({**row}) for row in cells], schema)
+    records = [dg.TableRecord({name: _cell(cell) for name, cell in row.items()}) for row in fact]
+    return dg.MetadataValue.table(records, dg.TableSchema([dg.TableColumn(name) for name in fact[0]]))
+
+
+def _cell(cell: object) -> str:
+    return "" if cell is None else str(cell)[:_LONGEST_CELL]
 
 
 class _DagsterReporter(Reporter):

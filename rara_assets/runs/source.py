@@ -52,7 +52,7 @@ def rebuild_command(source: str, first: date | None = None, last: date | None = 
 
 
 def damage(found: str | None, wanted: str) -> str | None:
-    """What is wrong with a file whose checksum is `found`."""
+    """Return what is wrong with a file whose checksum is `found`, or None."""
     return None if found == wanted else "does not match its checksum" if found else "is missing"
 
 

@@ -1,4 +1,4 @@
-"""How Dagster's programs are started for a home."""
+"""Starts and checks Dagster's programs for a home."""
 
 import os
 import socket
@@ -15,6 +15,10 @@ from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import dagster_home, dagster_home_variable, open_instance
 from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.orchestration.serve.workers import redis_url
+
+_CELERY_APP = ("--app", "rara_assets.orchestration.serve.celery_worker")
+_ALONE = ("--without-mingle", "--without-gossip")
+_SECONDS_TO_ANSWER = 10
 
 
 def command(program: str, *arguments: str) -> list[str]:
@@ -40,10 +44,6 @@ def _workspace() -> list[str]:
     return ["--workspace", str(bundled("workspace.yaml")), "--code-server-log-level", "warning"]
 
 
-_CELERY = command("celery", "--app", "rara_assets.orchestration.serve.celery_worker")
-_SECONDS_TO_ANSWER = 10
-
-
 def become(home: Home, service: str, host: str, port: int, name: str) -> NoReturn:
     """Replace this process with the service, so that a supervisor's signals reach it."""
     if service == "worker":
@@ -55,7 +55,7 @@ def become(home: Home, service: str, host: str, port: int, name: str) -> NoRetur
     commands = {
         "webserver": web_server(host, port),
         "daemon": daemon(),
-        "worker": [*_CELERY, "worker", "--hostname", _node(name), "--without-mingle", "--without-gossip"],
+        "worker": command("celery", *_CELERY_APP, "worker", "--hostname", _node(name), *_ALONE),
     }
     _execute(home, commands[service])
 
@@ -67,7 +67,9 @@ def check(home: Home, service: str, host: str, port: int, name: str) -> None:
     if service == "worker":
         redis_url(home)
         timeout = ["--timeout", str(_SECONDS_TO_ANSWER)]
-        _execute(home, [*_CELERY, "inspect", "ping", "--destination", _node(name), *timeout])
+        _execute(
+            home, command("celery", *_CELERY_APP, "inspect", "ping", "--destination", _node(name), *timeout)
+        )
     url = httpx.URL(scheme="http", host=host, port=port, path="/server_info")
     try:
         httpx.get(url, timeout=_SECONDS_TO_ANSWER, trust_env=False).raise_for_status()
