@@ -12,7 +12,6 @@ import click
 from rara_assets.cli.export import Output, exact_rows, output_option
 from rara_assets.cli.options import date_option, home_option
 from rara_assets.cli.output import as_text, print_fields, print_json, print_table
-from rara_assets.contracts import clock
 from rara_assets.contracts.errors import TerminalError, UsageError
 from rara_assets.contracts.tables import LINEAGE_FIELDS
 from rara_assets.home import Home
@@ -195,10 +194,8 @@ def series(ask: Ask) -> None:
 
 def _with_rows(ask: Ask, found: dict[str, Any], rows: "pl.DataFrame") -> dict[str, Any]:
     own = exact_rows(rows.filter(series_id=found["series_id"]), ask.reading.numbers)
-    columns = rows.columns
-    listed = [dict(zip(columns, row, strict=True)) for row in own]
-    today = ask.reading.clocks.present.astimezone(clock.NEW_YORK).date()
-    begun = (row for row in reversed(listed) if row["observation_date"] <= today)  # no projection
+    listed = [dict(zip(rows.columns, row, strict=True)) for row in own]
+    begun = (row for row in reversed(listed) if row["observation_date"] <= ask.reading.today)  # no projection
     latest = next((row for row in begun if row["value"] is not None), None)
     is_current = ask.reading.clocks == Clocks()
     return found | {

@@ -113,13 +113,8 @@ class FetchSession(ProviderProbe):
         super().__init__(run.home.disk, connection, provider, run.scratch)
         self._run = run
         self._saver = saver
+        self.warn, self.fail = run.warn, run.fail
         self.open_dates: list[tuple[date, date]] = []
-
-    def warn(self, message: str) -> None:
-        self._run.warn(message)
-
-    def fail(self, error: RaraError, dates: tuple[date, date] | None = None) -> None:
-        self._run.fail(error, dates)
 
     def run(self, description: str, tasks: Sequence[Task]) -> None:
         if not tasks:

@@ -162,11 +162,10 @@ class Loader:
         """Merge the rows into their tables. Return how many stored rows each raw path revised."""
         revised, pending, partitions = Counter[str](), PendingFiles(), []
         for table, incoming in touched.items():
-            merge = Merge(batch, table, sidecars, self._replays[table])
+            merge = Merge(batch, table, sidecars, self._replays[table], pending)
             versions = parsed.tables[table].versions if table in parsed.tables else no_versions(table)
             merge.apply(versions, incoming)
             revised += merge.revised_rows
-            pending += merge.pending
             partitions += merge.partitions
         self._offer(Stage.STRUCTURED, pending_entries(partitions, pending))
         pending.place(batch)

@@ -1,8 +1,7 @@
 """Folds a batch's records into a table's partitions, in every store that holds the table."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Set
 from datetime import date
 from io import BytesIO
 from pathlib import Path
@@ -25,19 +24,25 @@ _PARTITIONS_AT_ONCE = 2_000
 _ROWS_READ_AT_LEAST = 8192
 
 
-@dataclass(frozen=True, eq=False)
-class _Kept:
-    """Versions in temporary files, in the order of their partitions."""
+class SpooledVersions:
+    """Holds versions in temporary files, from which a few partitions can be read at a time."""
 
-    rows: Path
-    scopes: Path | None
-    spared: Mapping[int, pl.Expr]
+    def __init__(self, table: Table, versions: Versions, write: Callable[[memoryview], Path]) -> None:
+        def spool(frame: pl.DataFrame) -> pl.LazyFrame:
+            ordered, content = frame.sort(table.partition_by[0]), BytesIO()
+            ordered.write_parquet(content, compression="lz4", row_group_size=_ROWS_READ_AT_LEAST)
+            return pl.scan_parquet(write(content.getbuffer()), glob=False, hive_partitioning=False)
 
-    def read(self, wanted: pl.Expr) -> Versions:
-        def rows_of(file: Path) -> pl.DataFrame:
-            return pl.scan_parquet(file, glob=False, hive_partitioning=False).filter(wanted).collect()
+        self._rows = spool(versions.rows)
+        self._scopes = None if versions.scopes is None else spool(versions.scopes)
+        self._spared = versions.spared
 
-        return Versions(rows_of(self.rows), rows_of(self.scopes) if self.scopes else None, self.spared)
+    def read(self, partitions: pl.DataFrame, *tests: pl.Expr) -> Versions:
+        leading = partitions.to_series()
+        is_near = pl.col(leading.name).is_between(pl.lit(leading.min()), pl.lit(leading.max()))
+        rows = self._rows.filter(is_near, *tests).collect()
+        scopes = None if self._scopes is None else self._scopes.filter(is_near, *tests).collect()
+        return Versions(rows, scopes, self._spared).within(partitions)
 
 
 class Replays:
@@ -45,7 +50,7 @@ class Replays:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._kept: dict[int, _Kept] = {}  # by sequence
+        self._kept: dict[int, SpooledVersions] = {}  # by sequence
         self.done: set[Partition] = set()
         self.doubts: dict[int, set[Doubt]] = {}  # by sequence; a replay also finds those of later batches
 
@@ -53,15 +58,11 @@ class Replays:
         self, batch: Batch, sequences: Collection[int], partitions: pl.DataFrame
     ) -> tuple[list[Versions], set[int]]:
         """Return what these objects give the partitions, and which are damaged. Those fail the run."""
-        places: dict[_Kept | None, list[int]] = {}
+        places: dict[SpooledVersions | None, list[int]] = {}
         for sequence in sequences:
             places.setdefault(self._kept.get(sequence), []).append(sequence)
         found, damaged = self._parse(batch, places.get(None, []), partitions)
-        leading = partitions.to_series()
-        is_near = pl.col(leading.name).is_between(pl.lit(leading.min()), pl.lit(leading.max()))
-        for kept, own in places.items():
-            if kept:
-                found.append(kept.read(is_near & pl.col(SEQUENCE).is_in(own)).within(partitions))
+        found += [kept.read(partitions, pl.col(SEQUENCE).is_in(own)) for kept, own in places.items() if kept]
         return found, damaged
 
     def _parse(
@@ -81,14 +82,11 @@ class Replays:
         return found, damaged
 
     def _keep(self, batch: Batch, versions: Versions) -> None:
-        def spool(frame: pl.DataFrame) -> Path:
-            ordered, content = frame.sort(self._table.partition_by[0]), BytesIO()
-            ordered.write_parquet(content, compression="lz4", row_group_size=_ROWS_READ_AT_LEAST)
+        def write(content: memoryview) -> Path:
             # Not with staging, which may be deleted at any time.
-            return batch.run.home.root / batch.run.scratch.write("parquet", [content.getbuffer()])
+            return batch.run.home.root / batch.run.scratch.write("parquet", [content])
 
-        scopes = None if versions.scopes is None else spool(versions.scopes)
-        kept = _Kept(spool(versions.rows), scopes, versions.spared)
+        kept = SpooledVersions(self._table, versions, write)
         self._kept |= dict.fromkeys(versions.rows[SEQUENCE].unique(), kept)
 
 
@@ -109,13 +107,20 @@ def inputs_by_partition(table: Table, versions: Versions) -> dict[Partition, set
 class Merge:
     """Merges one batch into one table. The caller holds the locks of `incoming`'s partitions."""
 
-    def __init__(self, batch: Batch, table: Table, sidecars: Mapping[int, Sidecar], replays: Replays) -> None:
+    def __init__(
+        self,
+        batch: Batch,
+        table: Table,
+        sidecars: Mapping[int, Sidecar],
+        replays: Replays,
+        pending: PendingFiles,
+    ) -> None:
         self._replays = replays
         self._batch = batch
         self._table = table
         self._sidecars = sidecars
         self.revised_rows: Counter[str] = Counter()  # by the raw path that changed or removed them
-        self.pending = PendingFiles()  # the caller places them, once the batch is accepted
+        self._pending = pending  # the caller places them, once the batch is accepted
         self.partitions: list[TablePartition] = []
 
     def apply(self, versions: Versions, incoming: Mapping[Partition, set[int]]) -> None:
@@ -166,7 +171,7 @@ class Merge:
         if table.in_postgres:
             postgres_store.write(connection, table, before, after)
         if files:
-            self.pending += files.write(before, after)
+            files.write(before, after, self._pending)
         self._record(inputs, after, known)
         self._count(versions.rows.height, before, after, is_replay=bool(replayed))
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import polars as pl
 import pyarrow as pa
@@ -31,15 +31,10 @@ _ENCODERS = 2
 _ROWS_PER_TURN, _FILES_PER_TURN = 10_000, 32
 
 
-def _numbers(table: Table) -> list[str]:
-    stored = (column for column in table.fields if column.name not in table.partition_by)
-    return [column.name for column in stored if column.kind is Kind.NUMBER]
-
-
 class _Slice(NamedTuple):
     offset: int
     length: int
-    inputs: list[str]
+    inputs: list[str]  # the raw paths of its rows
 
 
 class Partitioned:
@@ -59,24 +54,18 @@ class Partitioned:
     def __contains__(self, partition: Partition) -> bool:
         return partition in self._slices
 
-    def _slice(self, partition: Partition) -> _Slice:
+    def slice(self, partition: Partition) -> _Slice:
         return self._slices.get(partition) or _Slice(0, 0, [])
 
-    def height(self, partition: Partition) -> int:
-        return self._slice(partition).length
-
-    def inputs(self, partition: Partition) -> list[str]:
-        """Return the raw paths of the partition's rows."""
-        return self._slice(partition).inputs
-
     def rows(self, partition: Partition) -> pl.DataFrame:
-        return self._records.slice(*self._slice(partition)[:2])
+        return self._records.slice(*self.slice(partition)[:2])
 
     @cached_property
     def _arrow(self) -> pa.Table:
         """The stored columns, with no text copied. Required ones say so, which is quicker to write."""
         table = self._table
-        stored = self._records.drop(table.partition_by).cast(dict.fromkeys(_numbers(table), PARQUET_NUMBER))
+        numbers = (column.name for column in table.fields if column.kind is Kind.NUMBER)
+        stored = self._records.cast(dict.fromkeys(numbers, PARQUET_NUMBER)).drop(table.partition_by)
         arrow = stored.rechunk().to_arrow(compat_level=pl.CompatLevel.newest())
         fields = [each.with_nullable(table.column(each.name).nullable) for each in arrow.schema]
         return pa.Table.from_arrays(arrow.columns, schema=pa.schema(fields))
@@ -96,7 +85,7 @@ class Partitioned:
         """Return the partition's file. The same rows give the same bytes, whatever else is in the batch."""
         content = pa.BufferOutputStream()
         pq.write_table(
-            self._arrow.slice(*self._slice(partition)[:2]),
+            self._arrow.slice(*self.slice(partition)[:2]),
             content,
             compression="snappy",
             use_dictionary=self._repetitive,
@@ -130,12 +119,6 @@ class PendingFiles:
     files: list[derived.ParquetFile] = field(default_factory=list)
     moves: dict[str, str] = field(default_factory=dict)  # temporary files, each with its path
     gone: list[str] = field(default_factory=list)
-
-    def __iadd__(self, other: "PendingFiles") -> Self:
-        self.files += other.files
-        self.moves |= other.moves
-        self.gone += other.gone
-        return self
 
     def place(self, batch: Batch) -> None:
         if not (self.files or self.gone):
@@ -191,11 +174,12 @@ class ParquetPartitions:
             decode(table, table.history_columns, history) if history else empty.history,
         )
 
-    def write(self, before: Contents, after: Contents) -> PendingFiles:
+    def write(self, before: Contents, after: Contents, pending: PendingFiles) -> None:
+        """Write the changed files aside, and add them to `pending`."""
         table = self._table
         sides = [(before.current, after.current), (before.history, after.history)]
         wanted: list[_Wanted] = []
-        gone, with_history = [], Partitioned(table, after.history)
+        with_history = Partitioned(table, after.history)
         for dataset, (old_rows, new_rows) in zip(self._datasets, sides, strict=False):
             old = Partitioned(table, old_rows)
             new = with_history if new_rows is after.history else Partitioned(table, new_rows)
@@ -203,28 +187,24 @@ class ParquetPartitions:
                 path = self._paths[dataset, partition]
                 # A file that loses its last row stays, empty: a reader may have listed it already.
                 if partition not in new and partition not in with_history:
-                    gone += [path] if self._on_disk[path] or path in self._manifest else []
+                    pending.gone += [path] if self._on_disk[path] or path in self._manifest else []
                     continue
                 is_sound = self._on_disk[path] and partition not in self.unverified
                 if not (is_sound and new.rows(partition).equals(old.rows(partition))):
                     wanted.append(_Wanted(path, partition, new))
-        # History goes first, so that a reader never finds an old row in neither place.
-        moves, files = self._write_aside(wanted[::-1])
-        return PendingFiles(files, moves, gone)
+        self._write_aside(wanted[::-1], pending)  # history first, so that a reader never misses an old row
 
-    def _write_aside(self, wanted: Sequence[_Wanted]) -> tuple[dict[str, str], list[derived.ParquetFile]]:
-        """Write those that differ to temporary files. Return their moves, and all the manifest entries."""
-        run, moves, files = self._batch.run, {}, []
-        sized = [(file, file.records.height(file.partition)) for file in wanted]
+    def _write_aside(self, wanted: Sequence[_Wanted], pending: PendingFiles) -> None:
+        run = self._batch.run
+        sized = [(file, file.records.slice(file.partition).length) for file in wanted]
         with ThreadPoolExecutor(_ENCODERS, "encode") as pool:
             contents = chain.from_iterable(pool.map(_encode, bounded(sized, _ROWS_PER_TURN, _FILES_PER_TURN)))
             for ((path, partition, records), rows), content in zip(sized, contents, strict=True):
-                sha256, inputs = hashlib.sha256(content).hexdigest(), records.inputs(partition)
+                sha256, inputs = hashlib.sha256(content).hexdigest(), records.slice(partition).inputs
                 if sha256 != self._on_disk[path]:
-                    moves[run.scratch.write("parquet", [content])] = path
-                files.append(
+                    pending.moves[run.scratch.write("parquet", [content])] = path
+                pending.files.append(
                     derived.ParquetFile(
                         self._table.name, partition, path, sha256, len(content), rows, inputs, run.run_id
                     )
                 )
-        return moves, files
