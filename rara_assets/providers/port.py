@@ -1,4 +1,4 @@
-"""What a provider is given, and what it gives back: which requests, how to parse, which records."""
+"""The `Provider` base class, with the types that it is given and gives back."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence

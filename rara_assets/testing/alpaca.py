@@ -1,4 +1,4 @@
-"""A stand-in for Alpaca. One server answers the paths of both the data host and the trading host."""
+"""A stand-in for Alpaca. It serves only what RARA asks for, and refuses the rest."""
 
 import base64
 import json
@@ -13,11 +13,10 @@ from typing import Any, Self
 import polars as pl
 
 from rara_assets.testing.server import RateLimit, Reply, Request, StandIn
-from rara_assets.testing.synthetic.alpaca import DAY_MINUTES, NEW_YORK, SyntheticMarket, midnight, sessions
+from rara_assets.testing.synthetic.alpaca import DAY_MINUTES, NEW_YORK, SyntheticMarket, midnight
 
 Record = dict[str, Any]
 
-_PRICES = ("o", "h", "l", "c", "vw")
 _SCHEMA = pl.Schema(
     {
         "t": pl.Int64(),
@@ -56,9 +55,7 @@ class AlpacaStandIn(StandIn):
         super().__init__()
         self.market = market
         self.key_id, self.secret_key = "SYNTHETICKEYID", "synthetic-secret-key"
-        self.bad_key_reply = error(403, "forbidden.")
         self.rate_limit = RateLimit(200, 60.0)
-        self.real_time_access = False
         self.page_bars: int | None = None  # makes pages shorter than the limit asked for
         self.empty_as_list = False  # one symbol without bars gave [] in 2021, and gives null now
         self.corporate_actions = market.corporate_actions() if market else {}
@@ -113,7 +110,7 @@ class AlpacaStandIn(StandIn):
         }
         keys = request.headers.get("apca-api-key-id"), request.headers.get("apca-api-secret-key")
         if keys != (self.key_id, self.secret_key):
-            return self.bad_key_reply
+            return error(403, "forbidden.")
         try:
             reply = THROTTLED if left < 0 else self._route(request, self.now)
         except ValueError as problem:
@@ -126,8 +123,6 @@ class AlpacaStandIn(StandIn):
             return self._bars_page(request.query, match[1], now, today)
         if request.path == "/v1/corporate-actions":
             return self._actions_page(request.query, today)
-        if request.path == "/v2/calendar":
-            return _calendar(request.query)
         return error(404, "Not Found")
 
     def _bars_page(self, query: dict[str, str], single: str | None, now: datetime, today: date) -> Reply:
@@ -135,16 +130,13 @@ class AlpacaStandIn(StandIn):
         minutes = _minutes(query.get("timeframe", ""))
         room = min(_limit(query, 1000, 10_000), self.page_bars or 10_000)
         feed = _choice("feed", query.get("feed", "sip"), "sip", "iex", "otc", "boats")
-        descending = _choice("sort", query.get("sort", "asc"), "asc", "desc") == "desc"
-        adjustments = {
-            _choice("adjustment", each, "raw", "split", "dividend", "spin-off", "all")
-            for each in query.get("adjustment", "raw").split(",")
-        }
+        _choice("sort", query.get("sort", "asc"), "asc")
+        _choice("adjustment", query.get("adjustment", "raw"), "raw")
         asof = None if query.get("asof") == "-" else date.fromisoformat(query.get("asof", str(today)))
-        latest = int(now.timestamp()) - (900 if feed == "sip" and not self.real_time_access else 0)
+        latest = int(now.timestamp()) - (900 if feed == "sip" else 0)
         start = _instant(query.get("start", str(today)), end_of_day=False)
         end = _instant(query["end"], end_of_day=True) if "end" in query else latest
-        if end > latest and feed == "sip" and not self.real_time_access:
+        if end > latest and feed == "sip":
             return RECENT_SIP
         if end < start and "end" in query:
             raise ValueError("end should not be before start")
@@ -155,14 +147,10 @@ class AlpacaStandIn(StandIn):
         for symbol in symbols:
             if symbol < resumed or feed in ("otc", "boats"):
                 continue
-            first, last = start, end
-            if symbol == resumed:
-                first, last = (start, int(stamp)) if descending else (int(stamp), end)
-            bars = self._history(symbol, asof, minutes, first, last, 10**9 if descending else room + 1)
-            bars = bars.reverse() if descending else bars
+            first = int(stamp) if symbol == resumed else start
+            bars = self._history(symbol, asof, minutes, first, end, room + 1)
             if room and len(bars):
-                shown = _as_seen(bars.head(room), minutes, now, feed)
-                parts[symbol] = _bars_json(self._adjusted(shown, symbol, adjustments, today))
+                parts[symbol] = _bars_json(_as_seen(bars.head(room), minutes, now, feed))
             if len(bars) > room:
                 token = _token(f"{symbol}|{bars['t'][room]}")
                 break
@@ -216,24 +204,6 @@ class AlpacaStandIn(StandIn):
         sides = [span(symbol, day - (old == symbol)) for day, old, new in renames if symbol in (old, new)]
         return sorted(set(sides)) if self.market and sides else [(symbol, 0, _NEVER)]
 
-    def _adjusted(self, bars: pl.DataFrame, symbol: str, adjustments: set[str], today: date) -> pl.DataFrame:
-        kinds = {"forward_splits": "split", "reverse_splits": "split", "cash_dividends": "dividend"}
-        for group, kind in kinds.items():
-            for action in self.corporate_actions.get(group, []) if adjustments & {kind, "all"} else []:
-                if action["symbol"] != symbol or action["ex_date"] > str(today):
-                    continue
-                ex_date = midnight(date.fromisoformat(action["ex_date"]))
-                if kind == "split":
-                    factor = action["old_rate"] / action["new_rate"]
-                else:
-                    closes = self._history(symbol, None, DAY_MINUTES, 0, ex_date - 1, 10**9)["c"]
-                    factor = 1 - action["rate"] / closes[-1] if len(closes) else 1
-                scale = pl.when(pl.col("t") < ex_date).then(factor).otherwise(1.0)
-                bars = bars.with_columns((pl.col(_PRICES) * scale).round(4))
-                if kind == "split":
-                    bars = bars.with_columns((pl.col("v") / scale).round().cast(pl.Int64))
-        return bars
-
     def _actions_page(self, query: dict[str, str], today: date) -> Reply:
         start, end = (str(date.fromisoformat(query.get(name, str(today)))) for name in ("start", "end"))
         symbols = set(_symbols(query["symbols"])) if "symbols" in query else None
@@ -261,7 +231,7 @@ def _as_seen(bars: pl.DataFrame, minutes: int, now: datetime, feed: str) -> pl.D
         bars = bars.with_columns(pl.col("v", "n") // 50, c=((pl.col("h") + pl.col("l")) / 2).round(4))
     seconds = min(minutes, 20 * 60) * 60  # a day's trading ends at 20:00
     elapsed = int(now.timestamp()) - pl.col("t")
-    if now.timestamp() - max(bars["t"][0], bars["t"][-1]) >= seconds:
+    if now.timestamp() - bars["t"][-1] >= seconds:
         return bars
     return bars.with_columns(
         pl.col("v", "n") * elapsed.clip(0, seconds) // seconds,
@@ -278,22 +248,6 @@ def _bars_json(bars: pl.DataFrame) -> str:
 
 def _overlaid(under: pl.DataFrame | None, over: pl.DataFrame) -> pl.DataFrame:
     return (over if under is None else pl.concat([under, over])).unique("t", keep="last").sort("t")
-
-
-def _calendar(query: dict[str, str]) -> Reply:
-    days = [
-        {
-            "date": str(day),
-            "open": "09:30",
-            "close": f"{close:%H:%M}",
-            "session_open": "0400",
-            "session_close": f"{close.hour + 4}00",
-            "settlement_date": str(following),
-        }
-        for (day, close), following in zip(sessions().items(), list(sessions())[1:], strict=False)
-        if query.get("start", "")[:10] <= str(day) <= query.get("end", "9999")[:10]
-    ]
-    return Reply(json.dumps(days).encode())
 
 
 def _symbols(text: str) -> list[str]:

@@ -202,9 +202,8 @@ class FredStandIn(StandIn):
     def _observations(
         self, query: dict[str, str], spans: list[Span], start: str, end: str, vintages: int
     ) -> Reply:
-        output_type = query.get("output_type", "1")
-        if output_type not in ("1", "4") or "vintage_dates" in query:
-            raise ValueError("The stand-in serves only output_type 1 and 4, by real-time window.")
+        if query.keys() & {"output_type", "vintage_dates", "sort_order"}:
+            raise ValueError("The stand-in serves only the default output and order, by real-time window.")
         if vintages > self.max_vintages:
             raise ValueError(
                 f"There are {vintages} vintage dates in the specified real-time period: {start} to {end}.  "
@@ -213,18 +212,8 @@ class FredStandIn(StandIn):
             )
         if self.timeout_vintages is not None and vintages > self.timeout_vintages:
             return GATEWAY_TIMEOUT
-        if output_type == "4":
-            if not vintages:
-                raise ValueError("No vintage dates exist for the specified real-time period.")
-            # The first vintage's values came out before the archive began.
-            began = min(span.realtime_start for span in spans)
-            inherited = max(span.date for span in spans if span.realtime_start == began)
-            firsts = {span.date: span for span in reversed(spans) if span.date > inherited}
-            spans = [span for span in reversed(firsts.values()) if span.realtime_start >= start]
-        first, last = (
-            _day(query, "observation_start", "1600-01-01"),
-            _day(query, "observation_end", _LAST_DAY),
-        )
+        first = _day(query, "observation_start", "1600-01-01")
+        last = _day(query, "observation_end", _LAST_DAY)
         rows = [
             Span(
                 max(span.realtime_start, start), min(span.realtime_end, end), span.date, span.value
@@ -238,7 +227,7 @@ class FredStandIn(StandIn):
             "observation_start": first,
             "observation_end": last,
             "units": "lin",
-            "output_type": int(output_type),
+            "output_type": 1,
             "file_type": "json",
             "order_by": "observation_date",
         }
@@ -249,11 +238,8 @@ class FredStandIn(StandIn):
         limit, offset = int(query.get("limit", most)), int(query.get("offset", 0))
         if not 1 <= limit <= most:
             raise ValueError(f"Variable limit is not between 1 and {most}.")
-        order = query.get("sort_order", "asc")
-        page = (rows[::-1] if order == "desc" else rows)[
-            offset : offset + min(limit, self.page_rows or limit)
-        ]
-        return {"sort_order": order, "count": len(rows), "offset": offset, "limit": limit, key: page}
+        page = rows[offset : offset + min(limit, self.page_rows or limit)]
+        return {"sort_order": "asc", "count": len(rows), "offset": offset, "limit": limit, key: page}
 
 
 def _day(query: dict[str, str], name: str, default: str) -> str:

@@ -91,7 +91,8 @@ class ProviderConformance:
     harness_type: type[ProviderHarness]
 
     @pytest.fixture(scope="class")
-    def new_folder(self, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[], Path]]:
+    @classmethod
+    def new_folder(cls, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[], Path]]:
         """Make folders for homes, each of which gets a private PostgreSQL."""
         with ExitStack() as stack:
 
@@ -103,9 +104,10 @@ class ProviderConformance:
             yield make
 
     @pytest.fixture(scope="class")
-    def trial(self, new_folder: Callable[[], Path]) -> Iterator[ProviderTrial]:
+    @classmethod
+    def trial(cls, new_folder: Callable[[], Path]) -> Iterator[ProviderTrial]:
         days = clock.days_between(clock.today() - timedelta(days=9), clock.today() - timedelta(days=2))
-        harness = self.harness_type()
+        harness = cls.harness_type()
         harness.publish(days)
         with pytest.MonkeyPatch.context() as patch, harness.server:
             for name in ("RARA_DATABASE_URL", *harness.secrets):

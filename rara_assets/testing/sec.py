@@ -5,7 +5,6 @@ import json
 import re
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
-from email.utils import formatdate
 from pathlib import Path
 from typing import Any, Literal, Self
 from zoneinfo import ZoneInfo
@@ -91,7 +90,6 @@ class SecStandIn(StandIn):
         super().__init__()
         self.rate_limit = RateLimit(10, 1.0)
         self.block_seconds = 600.0  # each request during a block starts it anew
-        self.throttle_status = 429  # EDGAR also sends 403
         self.throttled = 0
         self.page_rows = 2000
         self.facts: dict[int, bytes] = {}
@@ -100,7 +98,6 @@ class SecStandIn(StandIn):
         self._filings: dict[str, _Filing] = {}
         self._companies: dict[int, _Company] = {}
         self._failures: list[tuple[str, Failure]] = []
-        self._modified: dict[str, tuple[bytes, str]] = {}
         self._last_blocked_at: float | None = None
         self._times_in_utc = True
         self._lists_absent_filings = False
@@ -234,7 +231,7 @@ class SecStandIn(StandIn):
         if over or (last is not None and request.arrived_at - last < self.block_seconds):
             self._last_blocked_at = request.arrived_at
             self.throttled += 1
-            return replace(THROTTLED, status=self.throttle_status)
+            return THROTTLED
         if not re.search(r"\S@\S+\.\S", request.headers.get("user-agent", "")):
             return UNDECLARED_TOOL
         reply = self._route(request)
@@ -262,23 +259,12 @@ class SecStandIn(StandIn):
             filing = None if accession in self.withheld else self._filings.get(accession)
             if filing and int(cik) in filing.parties and folder in (None, accession.replace("-", "")):
                 suffix = "-gzip" if "gzip" in request.headers.get("accept-encoding", "") else ""
-                modified = self._last_modified(accession, filing.body)
-                headers = {"ETag": f'"{filing.md5}{suffix}"', "Last-Modified": modified}
+                headers = {"ETag": f'"{filing.md5}{suffix}"'}
                 return Reply(filing.body, 200, "text/plain", headers, gzip=True)
         if (body := self.files.get(path)) is not None:
-            headers = {"Last-Modified": self._last_modified(path, body)}
-            if request.headers.get("if-modified-since") == headers["Last-Modified"]:
-                return Reply(b"", 304, headers=headers)
             media_type = "application/json" if path.endswith(".json") else "text/plain"
-            return Reply(body, 200, media_type, headers, gzip=True)
+            return Reply(body, 200, media_type, gzip=True)
         return ACCESS_DENIED if re.match(r"/Archives/edgar/(daily|full)-index/", path) else NO_SUCH_KEY
-
-    def _last_modified(self, name: str, body: bytes) -> str:
-        """Return a stamp that moves whenever the bytes do, even within one second."""
-        known = self._modified.get(name)
-        if known is None or known[0] != body:
-            known = self._modified[name] = body, formatdate(1_700_000_000 + len(self.requests), usegmt=True)
-        return known[1]
 
     def _submissions(self, cik: int, page: str | None) -> Reply:
         if not (company := self._companies.get(cik)):

@@ -25,7 +25,8 @@ exec(FILES["test_rates.py"], MANUAL_TEST)
 
 class OnSharedServer(ProviderConformance):
     @pytest.fixture(scope="class")
-    def new_folder(self, _server, tmp_path_factory):
+    @classmethod
+    def new_folder(cls, _server, tmp_path_factory):
         yield lambda: TrialHome(tmp_path_factory.mktemp("trial") / "home", _server.create()).root
         _server.drop_created()
 
@@ -101,7 +102,8 @@ class TestTheManualsProvider(OnSharedServer):
     harness_type = MANUAL_TEST["RatesHarness"]
 
     @pytest.fixture(scope="class", autouse=True)
-    def installed(self, tmp_path_factory):
+    @classmethod
+    def installed(cls, tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.syspath_prepend(Package(tmp_path_factory.mktemp("site")).folder)
             forget()

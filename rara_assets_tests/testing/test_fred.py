@@ -20,7 +20,6 @@ def test_replies_equal_the_recordings(samples):
     cases = [
         ("GDP.all-vintages", "2025-01-20", "/observations", ALL),
         ("GDP.vintages-to-2019-01-01", "2025-01-20", "/observations", ALL | {"realtime_end": "2019-01-01"}),
-        ("GDP.initial-release", "2025-01-20", "/observations", ALL | {"output_type": 4}),
         ("GDP.vintagedates", "2025-01-20", "/vintagedates", {}),
         ("GDP.series.2024-12-19", "2024-12-19", "", {}),
         ("GDP.observations.2024-10-30", "2024-10-30", "/observations", {}),

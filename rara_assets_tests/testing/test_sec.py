@@ -87,8 +87,6 @@ def test_refusals_and_failures(edgar):
     server, http = edgar
     assert "Undeclared" in http.get(LIST, headers={"User-Agent": "library"}).text
     assert "AccessDenied" in http.get("/Archives/edgar/daily-index/2099/QTR1/master.20990101.idx").text
-    stamp = http.get("/files/company_tickers.json").headers["last-modified"]
-    assert http.get("/files/company_tickers.json", headers={"If-Modified-Since": stamp}).status_code == 304
     for failure in ("empty", "cut", "dropped"):
         server.fail_next(failure)
     assert [len(http.get(FILING).content) for _ in range(2)] == [0, len(server.filing(ACCESSION)) // 2]

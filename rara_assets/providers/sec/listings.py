@@ -16,17 +16,8 @@ from rara_assets.raw.raw_objects import RawObject
 DATA_HOST = "https://data.sec.gov"
 _COMPANY_FIELDS = (
     *("cik", "name", "formerNames", "entityType", "sic", "sicDescription", "ownerOrg", "category", "flags"),
-    *(
-        "tickers",
-        "exchanges",
-        "ein",
-        "lei",
-        "description",
-        "website",
-        "investorWebsite",
-        "addresses",
-        "phone",
-    ),
+    *("tickers", "exchanges", "ein", "lei", "description", "website", "investorWebsite"),
+    *("addresses", "phone"),
     *("stateOfIncorporation", "stateOfIncorporationDescription", "fiscalYearEnd", "filings"),
     *("insiderTransactionForIssuerExists", "insiderTransactionForOwnerExists"),
 )
@@ -167,14 +158,11 @@ def _sound(rows: list[Any], shape: type[_T], table: Table, odd: list[OddRecord])
     return sound
 
 
-T = TypeVar("T")
-
-
 def current(holdings: Holdings, key: str) -> RawObject | None:
     return holdings.current([key]).get(key)
 
 
-def read_stored(holdings: Holdings, raw: RawObject | None, read: Callable[[bytes], T]) -> T | None:
+def read_stored(holdings: Holdings, raw: RawObject | None, read: Callable[[bytes], _T]) -> _T | None:
     """Read a stored list. Return None if it is absent or damaged, so that it is fetched again."""
     try:
         return read(holdings.open(raw).read()) if raw else None

@@ -13,6 +13,10 @@ from rara_assets.raw.drafts import Payload
 from rara_assets.transport.endpoint import is_absent, judge_status, retry_after
 
 AGAIN = "Download it again from EDGAR."
+_BLOCK_SECONDS = 600  # and each request meanwhile prolongs it
+_EDGE_BYTES = 8192
+_CLOSING = re.compile(rb"</(?:SEC|IMS)-DOCUMENT>")
+_ANY_JSON = msgspec.json.Decoder(msgspec.Raw)
 
 _T = TypeVar("_T")
 
@@ -37,12 +41,6 @@ def padded_cik(cik: int | str) -> str:
     if not re.fullmatch(r"[0-9]{1,10}", str(cik)):
         raise BadObjectError(f"The file's CIK is {str(cik)[:40]!r}, not a number of up to 10 digits. {AGAIN}")
     return str(cik).zfill(10)
-
-
-_BLOCK_SECONDS = 600  # and each request meanwhile prolongs it
-_EDGE_BYTES = 8192
-_CLOSING = re.compile(rb"</(?:SEC|IMS)-DOCUMENT>")
-_ANY_JSON = msgspec.json.Decoder(msgspec.Raw)
 
 
 def provider_day(reply: Payload) -> date:
