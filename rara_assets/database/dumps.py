@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
@@ -21,38 +21,29 @@ _PORTABLE = ("--no-owner", "--no-privileges", "--no-password")
 def dump(connection: Connection, url: str, snapshot: str, file: IO[bytes]) -> None:
     # Light compression: at the default level, it takes longer than all the rest.
     options = ("--format=custom", "--compress=1", f"--snapshot={snapshot}")
-    _run("pg_dump", connection, url, options, stdin=None, stdout=file)
+    _run("pg_dump", connection, url, options, stdin=subprocess.DEVNULL, stdout=file)
 
 
 def load(connection: Connection, url: str, file: IO[bytes], *, replace: bool) -> None:
     """Load a dump in one transaction. It fails on existing tables unless it is to `replace` them."""
     options = ("--single-transaction", *(("--clean", "--if-exists") if replace else ()))
-    _run("pg_restore", connection, url, options, stdin=file, stdout=None)
+    _run("pg_restore", connection, url, options, stdin=file, stdout=subprocess.DEVNULL)
 
 
-def _run(
-    name: str,
-    connection: Connection,
-    url: str,
-    options: tuple[str, ...],
-    *,
-    stdin: IO[bytes] | None,
-    stdout: IO[bytes] | None,
-) -> None:
+def _run(name: str, connection: Connection, url: str, options: tuple[str, ...], **streams: Any) -> None:
     parts = conninfo_to_dict(url)
     password = parts.pop("password", None)
     parts.pop("sslpassword", None)
     done = subprocess.run(
         [_program(name, connection), *_PORTABLE, *options, f"--dbname={make_conninfo('', **parts)}"],
-        stdin=stdin or subprocess.DEVNULL,
-        stdout=stdout or subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         env=os.environ | ({"PGPASSWORD": str(password)} if password else {}),
         check=False,
+        **streams,
     )
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip()[-2000:]
-        raise UnavailableError(mask(f"{name} failed: {said}\nMend that, and run the command again."))
+        raise UnavailableError(mask(f"{name} failed: {said}\nFix that, and run the command again."))
 
 
 def _program(name: str, connection: Connection) -> Path:

@@ -40,7 +40,7 @@ def save(connection: Connection, table: str, rows: Sequence[Struct], key: str | 
 
 
 def copy(connection: Connection, table: str, source: str, kind: type[RowT], found: Iterable[RowT]) -> None:
-    """Adds any number of one source's rows, without holding them all."""
+    """Add any number of one source's rows, without holding them all."""
     names = ", ".join(kind.__struct_fields__)
     described = connection.execute(f"SELECT source, {columns(kind)} FROM {table} LIMIT 0").description or ()
     with connection.cursor().copy(f"COPY {table} (source, {names}) FROM STDIN (FORMAT BINARY)") as stream:

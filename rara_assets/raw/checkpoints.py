@@ -42,14 +42,7 @@ class Coverage:
 class _File(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     sequence: int  # the checkpoints hold only if raw reaches this far
     checkpoints: msgspec.Raw
-    sha256: str
-
-
-class _UncheckedFile(msgspec.Struct, forbid_unknown_fields=True):
-    """The file as release 0.1.0 wrote it."""
-
-    sequence: int
-    checkpoints: msgspec.Raw
+    sha256: str | None = None  # release 0.1.0 wrote none
 
 
 def advance(
@@ -210,31 +203,25 @@ def upgrade_files(disk: Disk, connection: Connection) -> None:
     """
     for file in disk.root.glob(paths.checkpoint_file("*")):
         source = file.name.partition(".")[0]
-        if not _read_unchecked_file(disk, source):
-            continue
         # A user who may only read leaves the migration to the next run.
-        with suppress(OSError, InsufficientPrivilege, ReadOnlySqlTransaction), connection.transaction():
-            lock(connection, raw_lock_group(source))
-            if content := _read_unchecked_file(disk, source):
-                if source in sources(connection):
-                    content = _from_database(connection, source)
-                scratch = Scratch(disk, str(job_runs.reserve_number(connection)))
-                _write_file(scratch, source, *content)
-                scratch.clear()
+        with suppress(OSError, InsufficientPrivilege, ReadOnlySqlTransaction):
+            if content := _read_file(disk, source, of_first_release=True):
+                with connection.transaction():
+                    lock(connection, raw_lock_group(source))
+                    if source in sources(connection):
+                        content = _from_database(connection, source)
+                    scratch = Scratch(disk, str(job_runs.reserve_number(connection)))
+                    _write_file(scratch, source, *content)
+                    scratch.clear()
 
 
-def _read_unchecked_file(disk: Disk, source: str) -> tuple[int, list[Checkpoint]] | None:
-    with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
-        file = msgspec.json.decode(disk.read(paths.checkpoint_file(source)), type=_UncheckedFile)
-        return file.sequence, msgspec.json.decode(file.checkpoints, type=list[Checkpoint])
-    return None
-
-
-def _read_file(disk: Disk, source: str) -> tuple[int, list[Checkpoint]] | None:
+def _read_file(
+    disk: Disk, source: str, *, of_first_release: bool = False
+) -> tuple[int, list[Checkpoint]] | None:
     """Return the file's sequence number and checkpoints, or None if it is missing or damaged."""
     with suppress(FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
         file = msgspec.json.decode(disk.read(paths.checkpoint_file(source)), type=_File)
-        if file.sha256 == _checksum(file.sequence, bytes(file.checkpoints)):
+        if file.sha256 == (None if of_first_release else _checksum(file.sequence, bytes(file.checkpoints))):
             return file.sequence, msgspec.json.decode(file.checkpoints, type=list[Checkpoint])
     return None
 

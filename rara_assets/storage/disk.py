@@ -64,12 +64,6 @@ class Disk:
     def flush(self, path: str) -> None:
         volumes.fsync(self.full(path))
 
-    def flush_at_once(self, targets: Collection[str]) -> bool:
-        """Flush the targets' whole file systems. Return False if they must be flushed one by one instead."""
-        # Only the volumes matter, and a temporary file lies on that of its folder.
-        places = {dirname(path) if path.endswith(_TEMPORARY_SUFFIX) else path for path in targets}
-        return volumes.flush([*map(self.full, places)])
-
     def make_folder(self, path: str, mode: int = 0o777) -> None:
         if os.path.isdir(self.full(path)):
             return
@@ -93,8 +87,11 @@ class Disk:
         shutil.rmtree(self.root / path, ignore_errors=True)
 
     def flush_all(self, targets: Collection[str]) -> None:
-        if len(targets) >= _FLUSH_VOLUME_FROM and self.flush_at_once(targets):
-            return
+        if len(targets) >= _FLUSH_VOLUME_FROM:
+            # Only the volumes matter, and a temporary file lies on that of its folder.
+            places = {dirname(path) if path.endswith(_TEMPORARY_SUFFIX) else path for path in targets}
+            if volumes.flush([*map(self.full, places)]):
+                return
         if len(targets) < _FLUSH_THREADS:
             for path in targets:
                 self.flush(path)
@@ -112,22 +109,17 @@ class Disk:
 
     def place(self, moves: Mapping[str, str]) -> None:
         """Give finished temporary files their names, each atomically."""
-        self._make_folders_of(moves.values())
+        for folder in sorted(set(map(dirname, moves.values()))):
+            self.make_folder(folder)
         for temporary, path in moves.items():
             self.rename(temporary, path)
 
     def publish(self, *steps: Mapping[str, str]) -> None:
         """Place files durably. Each step's files survive a power cut before the next step's get names."""
         self.flush_all([temporary for moves in steps for temporary in moves])
-        self._make_folders_of(path for moves in steps for path in moves.values())
         for moves in steps:
-            for temporary, path in moves.items():
-                self.rename(temporary, path)
+            self.place(moves)
             self.flush_folders_of(moves.values())
-
-    def _make_folders_of(self, files: Iterable[str]) -> None:
-        for folder in sorted(set(map(dirname, files))):
-            self.make_folder(folder)
 
     def sha256(self, path: str) -> str | None:
         """Return the file's checksum, or None if it is missing."""

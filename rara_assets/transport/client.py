@@ -205,7 +205,7 @@ class HttpClient:
 
 
 def _open_client(headers: Mapping[str, str], timeout_seconds: float) -> httpx.Client:
-    """httpx reads its proxies and certificates from the environment."""
+    """Open a client, with the proxies and certificates that the environment names."""
     sent = httpx.Headers({"User-Agent": f"rara/{version('rara-assets')}", "Accept-Encoding": "gzip"})
     sent.update(headers)
     direct = {f"all://{host}": None for host in _THIS_MACHINE}
@@ -221,7 +221,7 @@ def _open_client(headers: Mapping[str, str], timeout_seconds: float) -> httpx.Cl
 
 
 def _unpacked(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """httpx's own decoder takes a cut-off stream for a whole one, and drops every member but the first."""
+    """Decompress a reply. httpx's decoder accepts a cut-off stream, and drops all members but the first."""
     member = None
     for piece in pieces:
         while piece:

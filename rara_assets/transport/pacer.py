@@ -7,6 +7,7 @@ from rara_assets.contracts.errors import RaraError, UnavailableError
 from rara_assets.database.connections import Connection, value
 from rara_assets.runs.watchdog import bounded_wait
 
+# Requests reach the provider a little unevenly, and must stay under its limit all the same.
 _HEADROOM = 1.05
 _LONGEST_WAIT_SECONDS = 120
 _LATE_SECONDS = 0.025
@@ -63,7 +64,6 @@ def _follow_clock_back(connection: Connection, source: str) -> None:
     )
 
 
-# Requests reach the provider a little unevenly, and must stay under its limit all the same.
 class Pacer:
     def __init__(self, connection: Connection, source: str, requests_per_second: float) -> None:
         self._connection = connection

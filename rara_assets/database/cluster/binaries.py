@@ -69,7 +69,8 @@ def _installed_folders() -> Iterator[Path]:
             yield Path(answer.stdout.strip())
     for pattern in PACKAGED_FOLDERS:
         yield from sorted(Path("/").glob(pattern), reverse=True)
-    yield from fetched_folders()
+    fetched = cache_folder().glob(f"postgresql-*/{_COMPLETE}")
+    yield from sorted((flag.parent / "bin" for flag in fetched), reverse=True)
 
 
 def _major_of(folder: Path, account: Account) -> int | None:
@@ -101,11 +102,6 @@ def cache_folder() -> Path:
         # The server's user cannot run programs under root's home.
         return Path("/var/cache/rara")
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rara"
-
-
-def fetched_folders() -> list[Path]:
-    flags = cache_folder().glob(f"postgresql-*/{_COMPLETE}")
-    return sorted((flag.parent / "bin" for flag in flags), reverse=True)
 
 
 def fetch(major: int | None) -> Path:
