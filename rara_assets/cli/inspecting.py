@@ -16,7 +16,6 @@ from rara_assets.contracts.errors import UsageError
 from rara_assets.database.connections import Row
 from rara_assets.home import Home
 from rara_assets.query import lineage as tracing
-from rara_assets.query.lineage import checked_bytes
 
 _PARTITIONS_SHOWN = 5
 
@@ -89,7 +88,7 @@ def cat(key: str, home: Home) -> None:
     Example:
       rara cat data/raw/finra/2026-03-12/short_volume/2026-03-11.txt | head
     """
-    sys.stdout.buffer.writelines(checked_bytes(home, key))
+    sys.stdout.buffer.writelines(tracing.checked_bytes(home, key))
     sys.stdout.buffer.flush()
 
 

@@ -5,7 +5,15 @@ import textwrap
 import click
 
 from rara_assets.cli.options import home_option, json_option
-from rara_assets.cli.output import as_dates, as_size, as_text, print_fields, print_json, print_table
+from rara_assets.cli.output import (
+    TerminalReporter,
+    as_dates,
+    as_size,
+    as_text,
+    print_fields,
+    print_json,
+    print_table,
+)
 from rara_assets.contracts.errors import UsageError, suggest
 from rara_assets.database.connections import Row
 from rara_assets.home import Home
@@ -193,7 +201,6 @@ def retry(quarantine_id: str, facility: str | None, home: Home, as_json: bool) -
       rara quarantine retry 3f2a9c1b7d40
     """
     from rara_assets.cli.loading import report
-    from rara_assets.cli.output import TerminalReporter
     from rara_assets.orchestration.commands import retry_quarantined
 
     with TerminalReporter() as reporter:

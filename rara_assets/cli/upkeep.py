@@ -1,9 +1,9 @@
 """The commands that check, rebuild, back up and restore a home."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,9 +12,9 @@ from rara_assets.cli.output import TerminalReporter, as_size, as_text, command_f
 from rara_assets.contracts.states import RunStatus
 from rara_assets.home import Home
 from rara_assets.runs.run import Result
-
-if TYPE_CHECKING:
-    from rara_assets.upkeep.backup import Copied
+from rara_assets.upkeep import backup as copies
+from rara_assets.upkeep import rebuild as replay
+from rara_assets.upkeep import verify as checks
 
 _FAULTS_SHOWN = 50
 _CHANGES = {
@@ -44,10 +44,6 @@ def verify(sources: tuple[str, ...], every_row: bool, home: Home, as_json: bool)
     Example:
       rara verify finra
     """
-    from dataclasses import replace
-
-    from rara_assets.upkeep import verify as checks
-
     with TerminalReporter() as reporter:
         verdict = checks.verify(home, sources, reporter, every_row=every_row)
     rara = command_for(home)
@@ -80,8 +76,6 @@ def rebuild(
     Example:
       rara rebuild finra --from 2026-03-03 --to 2026-03-30
     """
-    from rara_assets.upkeep import rebuild as replay
-
     with TerminalReporter() as reporter:
         results = replay.rebuild(home, sources, reporter, first=first, last=last)
     if as_json:
@@ -104,8 +98,6 @@ def backup(folder: Path, home: Home, as_json: bool) -> None:
     Example:
       rara backup /mnt/backups/rara
     """
-    from rara_assets.upkeep import backup as copies
-
     with TerminalReporter() as reporter:
         copied = copies.backup(home, folder, reporter)
     if as_json:
@@ -126,8 +118,6 @@ def restore(folder: Path, home: Home, as_json: bool) -> None:
     Example:
       rara restore /mnt/backups/rara --home ~/rara
     """
-    from rara_assets.upkeep import backup as copies
-
     with TerminalReporter() as reporter:
         restored = copies.restore(home, folder, reporter)
     if as_json:
@@ -141,7 +131,7 @@ def restore(folder: Path, home: Home, as_json: bool) -> None:
     _exit(restored.runs, restored.copied.damaged)
 
 
-def _described(copied: "Copied") -> str:
+def _described(copied: copies.Copied) -> str:
     return f"Copied {copied.files:,} objects, {as_size(copied.bytes)}; {copied.already_there:,} were there."
 
 

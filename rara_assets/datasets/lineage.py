@@ -9,7 +9,7 @@ from rara_assets.contracts.errors import TerminalError
 from rara_assets.database.connections import Connection, Row, rows, value
 from rara_assets.datasets import dataset_artifacts, dataset_versions, document_pages, permissions
 from rara_assets.datasets.chunk_list import ListedChunk
-from rara_assets.datasets.dataset_artifacts import Artifact
+from rara_assets.datasets.dataset_artifacts import Artifact, Pack
 from rara_assets.datasets.dataset_versions import VersionEntry
 from rara_assets.datasets.document_pages import Change
 from rara_assets.datasets.members import Stored
@@ -214,8 +214,7 @@ class _Trail:
 
     def add_artifact(self, artifact: Artifact) -> None:
         self.text(artifact)  # which checks it
-        pack = dataset_artifacts.pack_at(self._connection, artifact.pack)
-        recipe = self._recipe(pack.recipe)
+        pack, recipe = self._made_by(artifact)
         self._steps.append(
             {
                 "step": "normalized document",
@@ -231,8 +230,7 @@ class _Trail:
         )
 
     def add_chunk(self, chunk_id: str, chunk: ListedChunk, artifact: Artifact) -> None:
-        pack = dataset_artifacts.pack_at(self._connection, artifact.pack)
-        recipe = self._recipe(pack.recipe)
+        pack, recipe = self._made_by(artifact)
         self._steps.append(
             {
                 "step": "chunk",
@@ -295,8 +293,9 @@ class _Trail:
         path = dataset_artifacts.pack_at(self._connection, artifact.pack).path
         return Stored(path, *(getattr(artifact, name) for name in Stored.__struct_fields__[1:]))
 
-    def _recipe(self, digest: str) -> Recipe:
-        return Recipe.decode(dataset_artifacts.recipe_description(self._connection, digest))
+    def _made_by(self, artifact: Artifact) -> tuple[Pack, Recipe]:
+        pack = dataset_artifacts.pack_at(self._connection, artifact.pack)
+        return pack, Recipe.decode(dataset_artifacts.recipe_description(self._connection, pack.recipe))
 
     def _page(self, change: Change) -> Row:
         query = "SELECT raw_path, run_id FROM document_pages WHERE source = %s AND page = %s"

@@ -17,7 +17,7 @@ from psycopg import sql
 from rara_assets.contracts import paths
 from rara_assets.contracts.errors import RaraWarning, TerminalError
 from rara_assets.contracts.tables import Column, Kind, Partition, Table
-from rara_assets.database.connections import Connection, Row, lock, rows, staging_lock_group, value
+from rara_assets.database.connections import Connection, Row, has_table, lock, rows, staging_lock_group
 from rara_assets.home import Home
 from rara_assets.providers.registry import build_provider, provider_spec
 from rara_assets.raw import checks as raw_checks
@@ -61,19 +61,14 @@ def spot_check_lineage(home: Home, source: str, connection: Connection) -> Itera
         for each in latest_partitions(connection, table)
         for sequence in each["inputs"][-_RAW_OBJECTS_SPOT_CHECKED:]
     }
-    yield from map(_sentence, raw_checks.spot_faults(home.disk, connection, source, cited))
-    yield from (
-        _sentence(each) for each in _latest_faults(home, source, connection) if each.kind is FaultKind.LINEAGE
-    )
+    untraced = (each for each in _latest_faults(home, source, connection) if each.kind is FaultKind.LINEAGE)
+    yield from map(_sentence, (*raw_checks.spot_faults(home.disk, connection, source, cited), *untraced))
 
 
 def spot_check_counts(home: Home, source: str, connection: Connection) -> Iterator[str]:
     """Check that each store has the rows of the latest partitions, and that nothing is in quarantine."""
-    yield from (
-        _sentence(each)
-        for each in _latest_faults(home, source, connection)
-        if each.kind is not FaultKind.LINEAGE
-    )
+    found = _latest_faults(home, source, connection)
+    yield from (_sentence(each) for each in found if each.kind is not FaultKind.LINEAGE)
     yield from raw_checks.not_loaded(connection, source)
 
 
@@ -193,10 +188,9 @@ class TableCheck:
     table: Table
 
     def faults(self, checked: Checked) -> Iterator[Fault]:
-        table = self.table
+        table, command = self.table, rebuild_command(self.source)
         with self.home.database.connect() as connection:
-            if table.in_postgres and not value(connection, "SELECT to_regclass(%s)", [f'"{table.name}"']):
-                command = rebuild_command(self.source)
+            if table.in_postgres and not has_table(connection, f'"{table.name}"'):
                 yield Fault(FaultKind.TABLE, self.source, table.name, "is missing", command)
                 return
         held = "SELECT partition, rows FROM table_partitions WHERE table_name = %(table)s"
@@ -223,7 +217,6 @@ class TableCheck:
             for partition in sorted(doubted):
                 yield from self._confirmed(connection, partition, compare_rows=True)
             for path in stray_files(self.home, connection, table):
-                command = rebuild_command(self.source)
                 yield Fault(FaultKind.PARQUET, self.source, path, "is not in the manifest", command)
 
     def spot_faults(self, connection: Connection, partition: Partition) -> list[Fault]:

@@ -14,7 +14,7 @@ from rara_assets.contracts import frames, paths
 from rara_assets.contracts.secrets import Secrets
 from rara_assets.contracts.tables import Partition, Table
 from rara_assets.database import records
-from rara_assets.database.connections import Connection, lock, value
+from rara_assets.database.connections import Connection, has_table, lock
 from rara_assets.home import Home
 from rara_assets.providers.registry import build_provider, provider_spec
 from rara_assets.raw import raw_objects
@@ -89,7 +89,7 @@ class _RowCheck:
         connection = self._connection
         self._parse("state = 'loaded'")
         for table, parsed in self._tables.items():
-            if table.in_postgres and not value(connection, "SELECT to_regclass(%s)", [f'"{table.name}"']):
+            if table.in_postgres and not has_table(connection, f'"{table.name}"'):
                 continue
             held = {
                 each.partition: each.rows

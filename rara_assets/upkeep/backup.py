@@ -22,7 +22,7 @@ from rara_assets.contracts.secrets import mask
 from rara_assets.contracts.states import Mode
 from rara_assets.database import dumps
 from rara_assets.database.cluster.watcher import locked
-from rara_assets.database.connections import Connection, Row, value
+from rara_assets.database.connections import Connection, Row, has_table, value
 from rara_assets.database.migrations import VERSION_TABLE
 from rara_assets.home import Home, identity
 from rara_assets.home.identity import Mismatch
@@ -121,7 +121,8 @@ def restore(home: Home, folder: str | os.PathLike[str], reporter: Reporter | Non
             )
         if not first_run_at:
             _load_dump(home, connection, origin, manifest)
-        if _has_last_run(connection, manifest):  # else the backup may hold the versions that it lacks
+        # Otherwise the backup may hold the versions that the database lacks.
+        if not manifest.last_run or job_runs.exists(connection, *manifest.last_run):
             accepted.add(Mismatch.OLDER_DATABASE)
 
     home = Home(home.root, accepts=accepted)  # which upgrades the schema of an older release
@@ -153,17 +154,13 @@ def _begin_histories(home: Home, connection: Connection, backup: Disk, names: li
 
 def _lacked(connection: Connection, backup: Disk, manifest: _Manifest | None) -> str | None:
     """Name something that the backup holds and the database does not."""
-    if manifest and manifest.last_run and not _has_last_run(connection, manifest):
+    if manifest and manifest.last_run and not job_runs.exists(connection, *manifest.last_run):
         return f"the run {manifest.last_run[0]}"
     # An interrupted backup, or one of an earlier release, names no run.
     for source in raw_files.sources(backup):
         if unknown := recovery.unknown_paths(backup, connection, source, everywhere=True):
             return unknown[0]
     return None
-
-
-def _has_last_run(connection: Connection, manifest: _Manifest) -> bool:
-    return not manifest.last_run or job_runs.exists(connection, *manifest.last_run)
 
 
 def _require_own_files(home: Home, backup: Disk) -> None:
@@ -235,7 +232,7 @@ def _connect_as_it_is(home: Home) -> Connection:
 
 
 def _schema_revision(connection: Connection) -> str | None:
-    if not value(connection, "SELECT to_regclass(%s)", [f"public.{VERSION_TABLE}"]):
+    if not has_table(connection, f"public.{VERSION_TABLE}"):
         return None
     revision: str | None = value(connection, f"SELECT version_num FROM public.{VERSION_TABLE}")
     return revision
