@@ -130,16 +130,18 @@ def fetch_actions(
     first, *later = payloads
     key = f"{_FOLDER}/{query.stem}.json"
     extent = _Extent(len(rows), max(filter(None, (row["process_date"] for row in rows)), default=start))
-    held = extent if is_confirmed else _held_extent(probe, key) or extent
+    stored = None if is_confirmed else probe.current([key]).get(key)
+    held = (
+        msgspec.convert(stored and stored.sidecar.source_identifier.get("extent"), _Extent | None) or extent
+    )
     hint: dict[str, object] = {_ALL_TYPES: True}
     if extent.last_day < held.last_day and extent.count < held.count - max(_FEW, held.count // 10):
         hint[_ENDS_EARLY], extent = f"{extent.count:,} actions, where the last had {held.count:,}", held
     withdrawn, doubted = ([], set()) if is_confirmed else _judge_removals(probe, query, rows)
     hint |= {_WITHDRAWN: withdrawn} if withdrawn else {}
     # Each new day asks for the latest years again anyway.
-    older_to = date((clock.today() - ARRIVE_WITHIN).year - 1, 12, 31)
-    is_old = start <= older_to
-    noted = empty.checkpoints(query.symbols, start, older_to, is_empty=not rows) if empty and is_old else []
+    empty_to = None if rows else date((clock.today() - ARRIVE_WITHIN).year - 1, 12, 31)
+    noted = empty.checkpoints(query.symbols, start, date(last_year, 12, 31), empty_to) if empty else []
     identifier = msgspec.to_builtins(query) | {"last_year": last_year, "extent": msgspec.to_builtins(extent)}
     complete_to = last_final_day(min(asked_at, first.provider_time or asked_at))
     parts = [
@@ -191,12 +193,6 @@ def _judge_removals(probe: Probe, query: ActionQuery, rows: Sequence[Row]) -> tu
     gone = {key[:3] for key in missing} - {key[:3] for key in lost}
     doubted = {scope[1] for scope, count in Counter(key[:2] for key in lost).items() if count > counts[scope]}
     return sorted(" ".join(map(str, scope)) for scope in gone), doubted
-
-
-def _held_extent(probe: Probe, key: str) -> _Extent | None:
-    held = probe.current([key]).get(key)
-    extent = held and held.sidecar.source_identifier.get("extent")
-    return msgspec.convert(extent, _Extent) if extent else None
 
 
 def _renames(rows: Iterable[Row]) -> list[Checkpoint]:

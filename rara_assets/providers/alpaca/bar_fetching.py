@@ -116,9 +116,8 @@ class BarFetcher:
             reached = list(_checkpoints(query, finished, self._reopened.get(bars_table(query.timeframe))))
             if empty := self._empty.get(query.timeframe):
                 for block in finished:
-                    reached += empty.checkpoints(
-                        block.symbols, block.first, block.last, is_empty=not answered
-                    )
+                    empty_to = None if answered else block.last
+                    reached += empty.checkpoints(block.symbols, block.first, block.last, empty_to)
             drafts.append(
                 Draft(
                     key=query.key(number, is_plain=is_plain),

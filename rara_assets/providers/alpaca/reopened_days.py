@@ -40,16 +40,18 @@ class EmptyReplies:
             if symbol in held
         }
 
-    def checkpoints(self, symbols: Symbols, first: date, last: date, *, is_empty: bool) -> list[Checkpoint]:
-        """Record which of these days were asked for again, and which new ones got an empty reply."""
+    def checkpoints(
+        self, symbols: Symbols, first: date, last: date, empty_to: date | None
+    ) -> list[Checkpoint]:
+        """Record which of these days were asked for again, and which new ones up to `empty_to` were empty."""
         found = defaultdict(list)
         for symbol in symbols:
             for since, until in self.spans.get(symbol, ()):
                 if since <= last and first <= until:
                     found[self._again, max(first, since), min(last, until)].append(symbol)
-            if is_empty:
+            if empty_to and first <= empty_to:
                 for span in _without(
-                    Coverage(((first, last),)), self._held.get(symbol, Coverage()).spans
+                    Coverage(((first, empty_to),)), self._held.get(symbol, Coverage()).spans
                 ).spans:
                     found[self._first, *span].append(symbol)
         return [

@@ -40,6 +40,7 @@ def test_actions_under_earlier_tickers_are_found(make_desk):
     desk.server.corporate_actions["cash_dividends"] = [dividend(1, "2024-05-01", rate=0.123456789)]
     desk.backfill("2024-05-01")
     assert held(desk, "ex_date, symbol, rate")[0] == (date(2024, 5, 1), "AAA", Decimal("0.123456789"))
+    desk.backfill("2024-05-01")  # asks once more for the bars, whose reply was empty
     files = desk.home.files()
     desk.backfill("2024-05-01", refetch=True)
     assert desk.home.files("data/parquet") == {}

@@ -94,6 +94,9 @@ def test_a_rerun_on_a_later_day_changes_no_file(make_desk, symbols):
     with at(2026, 3, 16, 14):
         assert "No bars came for NONE." in desk.log(desk.backfill(MON, WED))
     assert desk.read().height * 7 == desk.read("intraday").height == 21 * (len(symbols) - 1)
+    each_time = len(desk.server.requests)
+    with at(2026, 3, 16, 15):
+        desk.backfill(MON, WED)  # asks once more where a reply was empty
     before, asked = desk.home.files(), len(desk.server.requests)
     with at(2027, 1, 5, 14):
         assert "Up to date" in desk.home.rara("sync", "alpaca", "--from", MON, "--to", WED).output
@@ -103,7 +106,7 @@ def test_a_rerun_on_a_later_day_changes_no_file(make_desk, symbols):
     for files in (before, after):
         del files["data/state/alpaca.checkpoints.json"]  # the same corporate actions now reach a later day
     assert after == before
-    assert len(desk.server.requests) == 2 * asked
+    assert len(desk.server.requests) == asked + each_time
 
 
 @pytest.mark.parametrize("empty_as_list", [False, True])
