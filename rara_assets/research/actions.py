@@ -54,7 +54,7 @@ _PAYOUTS = ("cash_dividend", "capital_gains_distribution", "spin_off", "rights_d
 _AROUND = 2 * _NEAREST_BAR  # the bars on either side of an action that can bear on it
 _ADJACENT = timedelta(days=4)
 _CLEARLY_APART = 0.03  # of the prior close, for two readings of a payout that comes with a split
-_DAY = [SECURITY, "ex_date"]
+EX_DATE = [SECURITY, "ex_date"]
 _SAME_PAYOUT = [SECURITY, "kind", "cash", "is_special", "new_symbol"]
 _KIND = Column("kind", Kind.TEXT, "The action's type, also if it was set aside.")
 _CHANGES_TICKER = Column(
@@ -236,10 +236,10 @@ class Actions:
         actions = self._actions.filter(pl.col("kind").is_in(_SPLITS))
         reported = defaultdict(list)
         for key, day, shares in actions.select(
-            *_DAY, pl.when(ratio.is_finite(), ratio > 0).then(ratio)
+            *EX_DATE, pl.when(ratio.is_finite(), ratio > 0).then(ratio)
         ).rows():
             reported[key].append((day, shares))
-        prices, found, unknown, doubts = self._split_prices(actions.select(_DAY)), [], [], []
+        prices, found, unknown, doubts = self._split_prices(actions.select(EX_DATE)), [], [], []
 
         def doubt(key: str, day: date, outcome: str) -> None:
             doubts.append((key, day, f" ({outcome})"))
@@ -253,7 +253,7 @@ class Actions:
                 if not shares and all(abs(day - each) > SAME_EVENT for each, _ in kept)
             ]
         self._warn(_frame(doubts, note=pl.String()), "The prices contradict Alpaca's split of {}.")
-        believed = _frame(found, shares=pl.Float64()).group_by(_DAY).agg(pl.col("shares").product())
+        believed = _frame(found, shares=pl.Float64()).group_by(EX_DATE).agg(pl.col("shares").product())
         self._warn(
             _frame([row[:2] for row in believed.rows() if prices[row[0]].fit_better_without(*row[1:])]),
             "Alpaca's split of {} was applied, though the prices fit better without it. Check it.",
@@ -283,13 +283,13 @@ class Actions:
         """Return for each ex-date the part of the prior close that a share `kept`, and if it `is_whole`."""
         kind, cash, actions = pl.col("kind"), pl.col("cash"), self._payouts
         prices = self._daily_prices(actions)
-        near = partial(pl.DataFrame.join_asof, left_on="ex_date", right_on="trading_date", by=SECURITY)
-        options: dict[str, Any] = {"tolerance": _NEAREST_BAR, "check_sortedness": False}
-        measured = near(actions, prices.drop("open"), allow_exact_matches=False, **options).drop(
-            "trading_date"
+        near = partial(pl.DataFrame.join_asof, on="ex_date", by=SECURITY, tolerance=_NEAREST_BAR)
+        dated = prices.rename({"trading_date": "ex_date"})
+        measured = near(actions, dated.drop("open"), allow_exact_matches=False, check_sortedness=False)
+        measured = near(measured, dated.drop("close"), strategy="forward", check_sortedness=False)
+        measured = measured.join(believed, on=EX_DATE, how="left").with_columns(
+            pl.col("shares").fill_null(1.0)
         )
-        measured = near(measured, prices.drop("close"), strategy="forward", **options)
-        measured = measured.join(believed, on=_DAY, how="left").with_columns(pl.col("shares").fill_null(1.0))
 
         # Of one payout on two adjacent days, keep the day on which the price fell by it.
         payable, terms = pl.col("payable_date"), pl.col(_SAME_PAYOUT)
@@ -329,16 +329,18 @@ class Actions:
             "are labelled incomplete. For a spin-off, add its ticker to [alpaca] symbols and sync.",
         )
         kept = 1 - pl.col("part").filter(is_valued).sum()
-        return paid.group_by(_DAY).agg(
+        return paid.group_by(EX_DATE).agg(
             kept=pl.when(kept > 0).then(kept), is_whole=is_valued.all() & (kept > 0)
         )
 
     def _without_contradicted(self, paid: pl.DataFrame, bars: pl.DataFrame) -> pl.DataFrame:
         """Drop each large payout that the prices contradict, or move it to the next day that shows it."""
         large = paid.filter(pl.col("part") < 1, -(1 - pl.col("part")).log() > _TOO_SMALL)
-        rows, doubts = _rows_around(large.select(_DAY), bars), []
+        rows, doubts = _rows_around(large.select(EX_DATE), bars), []
         days, parts = paid["ex_date"].clone(), paid["part"].clone()
-        for index, key, day, part, shares, close in large["index", *_DAY, "part", "shares", "close"].rows():
+        for index, key, day, part, shares, close in large[
+            "index", *EX_DATE, "part", "shares", "close"
+        ].rows():
             prices = Prices(rows.get(key, ()))
             if _contradicts([fall - log(shares) for fall in prices.falls(day)], -log(1 - part)):
                 moved = None
@@ -356,14 +358,14 @@ class Actions:
         securities = [self._reading.renames.security(*each) for each in spun.rows()]
         bars = self._bars(securities, set(spun["ex_date"]), DAILY)
         closes = spun.with_columns(pl.Series(SECURITY, map(security_id, securities), pl.String)).join(
-            bars.select(SECURITY, ex_date="trading_date", spun_off="close"), on=_DAY
+            bars.select(SECURITY, ex_date="trading_date", spun_off="close"), on=EX_DATE
         )
         return actions.join(closes.drop(SECURITY), on=["new_symbol", "ex_date"], how="left")
 
     def _split_prices(self, actions: pl.DataFrame) -> Mapping[str, Prices]:
         """Read the prices around splits. Intraday bars stand in for daily ones that the home lacks."""
         cash, payouts = pl.col("cash"), defaultdict[str, dict[date, float | None]](dict)
-        beside = self._payouts.join(actions, on=_DAY, how="semi").group_by(_DAY)
+        beside = self._payouts.join(actions, on=EX_DATE, how="semi").group_by(EX_DATE)
         for key, day, paid in beside.agg(pl.when(~cash.has_nulls()).then(cash.sum())).rows():
             payouts[key][day] = paid
 

@@ -9,12 +9,8 @@ from rara_assets.providers.alpaca.actions import ACTIONS, ACTIONS_TYPE
 from rara_assets.providers.alpaca.spec import DAILY
 from rara_assets.providers.tickers import Security
 from rara_assets.raw import checkpoints
-from rara_assets.research.actions import Actions
-from rara_assets.research.bar_files import (
-    SECURITY,
-    security_id,
-    security_with_id,
-)
+from rara_assets.research.actions import EX_DATE, Actions
+from rara_assets.research.bar_files import SECURITY, security_id, security_with_id
 from rara_assets.research.securities import Named
 from rara_assets.tables.clocks import Days
 from rara_assets.tables.reading import Reading, some_of
@@ -22,7 +18,6 @@ from rara_assets.tables.reading import Reading, some_of
 ADJUSTMENTS = ("none", "split", "dividend", "all")
 INCOMPLETE = "incomplete"
 _PRICES = ("open", "high", "low", "close", "vwap")
-_DAY = [SECURITY, "ex_date"]
 _Span = tuple[date, date]
 _SPLITS_AND_DIVIDENDS = "corporate_actions"  # the stream of releases that fetched no other types
 # A reply that repeats the last is not stored. So what was held at a time counts as complete up to the
@@ -45,19 +40,19 @@ def adjusted(reading: Reading, bars: pl.DataFrame, days: Days, adjustment: str, 
     is_daily = bars.height and bars["timeframe"][0] == DAILY
     actions = Actions(reading, held, feed, (bars, days) if is_daily else None)
     found, unknown = actions.splits()
-    lacking = unknown.select(_DAY) if adjustment != "dividend" else unknown.select(_DAY).clear()
+    lacking = unknown.select(EX_DATE) if adjustment != "dividend" else unknown.select(EX_DATE).clear()
     price = volume = pl.lit(1.0)
     if adjustment != "dividend":
         price, volume = 1 / pl.col("shares"), pl.col("shares")
     if adjustment != "split":
         paid = actions.payouts(found)
-        lacking = pl.concat([lacking, paid.filter(~pl.col("is_whole")).select(_DAY)])
-        found = found.join(paid.drop("is_whole"), on=_DAY, how="full", coalesce=True).fill_null(1.0)
+        lacking = pl.concat([lacking, paid.filter(~pl.col("is_whole")).select(EX_DATE)])
+        found = found.join(paid.drop("is_whole"), on=EX_DATE, how="full", coalesce=True).fill_null(1.0)
         price *= pl.col("kept")
     factors = (
         found.with_columns(price_factor=price, volume_factor=volume)
-        .sort(_DAY)
-        .select(*_DAY, pl.col("price_factor", "volume_factor").cum_prod(reverse=True).over(SECURITY))
+        .sort(EX_DATE)
+        .select(*EX_DATE, pl.col("price_factor", "volume_factor").cum_prod(reverse=True).over(SECURITY))
     )
     rows = bars.join_asof(
         factors,
@@ -98,7 +93,7 @@ def believed_splits(reading: Reading, named: Sequence[Named], since: date, feed:
         SECURITY, ex_date=pl.min_horizontal("known_from", pl.lit(reading.today + date.resolution))
     )
     return (
-        pl.concat([found, unknown.filter("moved").select(_DAY), loaded], how="diagonal")
+        pl.concat([found, unknown.filter("moved").select(EX_DATE), loaded], how="diagonal")
         .filter(pl.col("ex_date") > since)
         .join(asked, on=SECURITY)
         .select("symbol", "ex_date", "shares")

@@ -1,6 +1,6 @@
 """The Alpaca provider, which fetches bars and then corporate actions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cached_property, partial
@@ -133,16 +133,40 @@ class Alpaca(Provider[AlpacaSettings]):
         _fetch_actions(session, plan, refused, is_confirmed=request.allow_deletes)
         if refused:
             session.run("set aside", [_note(request, Fetched(checkpoints=symbols.set_aside_today(refused)))])
-        set_aside = (refused | plan.set_aside).intersection(self.symbols)
+        if set_aside := (refused | plan.set_aside).intersection(self.symbols):
+            session.warn(f"Set aside as malformed: {symbols.listing(set_aside)}. Correct [alpaca] symbols.")
         asked_before = (each.spans for each in plan.empty_bars.values())
-        _warn_of_symbols(
-            session, request, set_aside, fetcher.asked.difference(fetcher.answered, known, *asked_before)
-        )
+        if silent := fetcher.asked.difference(fetcher.answered, known, *asked_before):
+            session.warn(
+                f"No bars came for {symbols.listing(silent)}. Check the spelling, and whether they were "
+                f"listed between {request.first} and {request.last}."
+            )
 
     def samples(self, probe: Probe) -> Iterable[Sample]:
-        return samples(
-            probe, self.settings, [*filter(symbols.is_well_formed, self.symbols)] or [_ALWAYS_LISTED]
-        )
+        settings, listed = self.settings, [*filter(symbols.is_well_formed, self.symbols)] or [_ALWAYS_LISTED]
+        today, refused = clock.today(), set[str]()
+        days = probe.trading_days(today - timedelta(days=14), today - timedelta(days=1))
+        fetcher = BarFetcher(probe, days, refused, ParsedPages(), {}, {})
+        asked = tuple(listed[: 1 if len(listed) <= LONGEST_WATCHLIST else 2])
+        for timeframe in settings.timeframes:
+            asof = (settings.asof or today) if settings.follow_renames else None
+            query = BarQuery(
+                symbols=asked,
+                timeframe=timeframe,
+                feed=settings.feed,
+                asof=asof,
+                start=days[-1],
+                end=days[-1],
+            )
+            for draft in fetcher.fetch(query, is_plain=False).drafts[:1]:
+                yield Sample(f"{timeframe} bars", draft, _unknown_fields(draft))
+
+        def actions_for(symbols: Symbols) -> Fetched:
+            query = ActionQuery(symbols, today.year - 1)
+            return Fetched(fetch_actions(probe, query, days[-1], None, is_confirmed=True))
+
+        for draft in without_refused(tuple(listed[:LONGEST_WATCHLIST]), refused, actions_for).drafts:
+            yield Sample("corporate actions", draft, _unknown_fields(draft))
 
     def parse(self, raw: RawFile) -> Iterable[Records | OddRecord]:
         if raw.sidecar.object_type in BAR_TYPES:
@@ -155,23 +179,13 @@ def _note(request: Request, fetched: Fetched) -> Task:
     return Task(label="checkpoint", first=request.first, last=request.last, fetch=lambda: fetched)
 
 
-def _warn_of_symbols(session: Session, request: Request, set_aside: set[str], silent: set[str]) -> None:
-    if set_aside:
-        session.warn(f"Set aside as malformed: {symbols.listing(set_aside)}. Correct [alpaca] symbols.")
-    if silent:
-        session.warn(
-            f"No bars came for {symbols.listing(silent)}. Check the spelling, and whether they were "
-            f"listed between {request.first} and {request.last}."
-        )
-
-
 def _fetch_actions(session: Session, plan: Plan, refused: set[str], *, is_confirmed: bool) -> None:
     """Fetches in rounds, since a rename brings up another symbol whose actions are needed."""
     renames, empty = set[str](), plan.empty_actions
 
-    def fetch_for(first_year: int, batch: symbols.Symbols) -> Fetched:
+    def fetch_for(first_year: int, batch: Symbols) -> Fetched:
         query = ActionQuery(batch, first_year)
-        drafts = actions.fetch_actions(session, query, plan.days[-1], empty, is_confirmed=is_confirmed)
+        drafts = fetch_actions(session, query, plan.days[-1], empty, is_confirmed=is_confirmed)
         for checkpoint in drafts[0].checkpoints:
             renames.update(checkpoint.entities if checkpoint.stream == actions.RENAMES else ())
         return Fetched(drafts)
@@ -182,34 +196,11 @@ def _fetch_actions(session: Session, plan: Plan, refused: set[str], *, is_confir
                 label=f"corporate actions of {symbols.label(query.symbols)}",
                 first=days[0],
                 last=days[-1],
-                fetch=partial(
-                    symbols.without_refused, query.symbols, refused, partial(fetch_for, query.first_year)
-                ),
+                fetch=partial(without_refused, query.symbols, refused, partial(fetch_for, query.first_year)),
             )
             for query, days in plan.actions(wanted - refused).items()
         ]
         session.run("corporate actions", tasks)
-
-
-def samples(probe: Probe, settings: AlpacaSettings, listed: Sequence[str]) -> Iterator[Sample]:
-    today, refused = clock.today(), set[str]()
-    days = probe.trading_days(today - timedelta(days=14), today - timedelta(days=1))
-    fetcher = BarFetcher(probe, days, refused, ParsedPages(), {}, {})
-    asked = tuple(listed[: 1 if len(listed) <= LONGEST_WATCHLIST else 2])
-    for timeframe in settings.timeframes:
-        asof = (settings.asof or today) if settings.follow_renames else None
-        query = BarQuery(
-            symbols=asked, timeframe=timeframe, feed=settings.feed, asof=asof, start=days[-1], end=days[-1]
-        )
-        for draft in fetcher.fetch(query, is_plain=False).drafts[:1]:
-            yield Sample(f"{timeframe} bars", draft, _unknown_fields(draft))
-
-    def actions_for(symbols: Symbols) -> Fetched:
-        query = ActionQuery(symbols, today.year - 1)
-        return Fetched(fetch_actions(probe, query, days[-1], None, is_confirmed=True))
-
-    for draft in without_refused(tuple(listed[:LONGEST_WATCHLIST]), refused, actions_for).drafts:
-        yield Sample("corporate actions", draft, _unknown_fields(draft))
 
 
 def _unknown_fields(draft: Draft) -> list[str]:

@@ -58,7 +58,8 @@ def judge(reply: Payload) -> None:
         )
     if status not in (400, 401, 403, 422):
         return judge_status(reply)
-    message = _complaint(reply)
+    complaint = _if_readable(reply.content.read(1000), _Complaint)
+    message = complaint.message.rstrip(".") if complaint else "it gives no reason"
     if "recent SIP data" in message:
         raise TooRecentError(message, reply.provider_time)
     if "subscription" in message:
@@ -73,13 +74,6 @@ def judge(reply: Payload) -> None:
     raise TerminalError(f"Alpaca refuses the request (HTTP {status}): {message}. Check [alpaca]'s settings.")
 
 
-def _complaint(reply: Payload) -> str:
-    try:
-        return msgspec.json.decode(reply.content.read(1000), type=_Complaint).message.rstrip(".")
-    except UNREADABLE:
-        return "it gives no reason"
-
-
 def decode(content: bytes, kind: type[ReplyT]) -> ReplyT:
     try:
         return msgspec.json.decode(content, type=kind)
@@ -87,7 +81,7 @@ def decode(content: bytes, kind: type[ReplyT]) -> ReplyT:
         raise BadObjectError(f"It is not a reply of Alpaca's: {error}. Sync again to replace it.") from None
 
 
-def _if_readable(content: bytes, kind: type[PagedT]) -> PagedT | None:
+def _if_readable(content: bytes, kind: type[ReplyT]) -> ReplyT | None:
     try:
         return decode(content, kind)
     except BadObjectError:
@@ -97,7 +91,7 @@ def _if_readable(content: bytes, kind: type[PagedT]) -> PagedT | None:
 def pages(
     probe: Probe, path: str, query: Mapping[str, str], kind: type[PagedT]
 ) -> Iterator[tuple[Payload, PagedT | None]]:
-    """Each with its content, if that is of this kind. They end at a token that is null or cannot be read."""
+    """Fetch each page, with its content if that is readable, until the token is null or unreadable."""
     tokens: list[str] = []
     while True:
         page = probe.get(path, {**query, "page_token": tokens[-1]} if tokens else query)

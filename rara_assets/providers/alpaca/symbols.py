@@ -22,7 +22,7 @@ _SYMBOLS_SHOWN = 50
 
 
 def as_alpaca_spells(name: str) -> str:
-    """A ticker in any provider's spelling, as Alpaca's. One that is Alpaca's already stays."""
+    """Spell a ticker as Alpaca does. One that is Alpaca's already stays."""
     known = spellings(name).alpaca
     return name.upper() if name.upper() in known else known[0]
 
@@ -32,13 +32,13 @@ def is_well_formed(symbol: str) -> bool:
 
 
 def batch_size(symbols: Sequence[str], most: int) -> int:
-    """The size that splits them evenly into the fewest batches."""
+    """Return the size that splits the symbols evenly into the fewest batches."""
     count = max(-(-_url_room(symbols) // _USUAL_URL_ROOM), -(-len(symbols) // most), 1)
     return max(-(-len(symbols) // count), 1)
 
 
 def batches(symbols: Sequence[str], size: int) -> list[Symbols]:
-    """Of this size, or smaller where the symbols are too long for it."""
+    """Cut the symbols into batches of this size, or smaller ones where they are too long for a URL."""
     found = []
     for start in range(0, len(symbols), size):
         batch = tuple(symbols[start : start + size])
@@ -51,7 +51,7 @@ def _url_room(symbols: Sequence[str]) -> int:
 
 
 def subject(symbols: Symbols) -> str:
-    """How a path names them."""
+    """Name the symbols for use in a path."""
     if len(symbols) == 1:
         return paths.escape(symbols[0])
     return f"batch_{paths.escape(symbols[0])}_{hashlib.sha256(','.join(symbols).encode()).hexdigest()[:10]}"
@@ -78,8 +78,7 @@ def recently_set_aside(holdings: Holdings, symbols: Iterable[str]) -> set[str]:
 
 
 def set_aside_today(symbols: Iterable[str]) -> list[Checkpoint]:
-    escaped = tuple(sorted(map(paths.escape, symbols)))
-    return [Checkpoint(_SET_ASIDE, escaped, clock.today(), clock.today())] if escaped else []
+    return [Checkpoint(_SET_ASIDE, tuple(sorted(map(paths.escape, symbols))), clock.today(), clock.today())]
 
 
 def without_refused(symbols: Symbols, refused: set[str], fetch: Callable[[Symbols], Fetched]) -> Fetched:
