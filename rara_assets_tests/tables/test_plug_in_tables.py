@@ -32,7 +32,7 @@ SIZES = DerivedTable(
     key=("filing",),
     partition_by=("filing",),
     object_types=("sec_filing",),
-    parser="rara_sizes:parse",
+    parser="rara_lines:parse",
     parser_version=1,
 )
 
@@ -88,24 +88,24 @@ def test_a_table_from_an_earlier_release_gains_its_sql_functions(home, rates):
 
 @pytest.fixture
 def install(package):
-    """Install `rara_sizes` with some edits to its code, or uninstall it."""
+    """Install `rara_lines` with some edits to its code, or uninstall it."""
 
     def write(*edits, is_wanted=True):
         code = SIZES
         for old, new in edits:
             assert old in code
             code = code.replace(old, new)
-        metadata = package.folder / "rara_sizes-1.0.dist-info"
+        metadata = package.folder / "rara_lines-1.0.dist-info"
         metadata.mkdir(exist_ok=True)
-        (metadata / "METADATA").write_text("Name: rara-sizes\nVersion: 1.0\n")
-        point = "[rara_assets.tables]\nsec.filing_sizes = rara_sizes:SIZES\n"
+        (metadata / "METADATA").write_text("Name: rara-lines\nVersion: 1.0\n")
+        point = "[rara_assets.tables]\nsec.filing_sizes = rara_lines:SIZES\n"
         (metadata / "entry_points.txt").write_text(point * is_wanted)
-        (package.folder / "rara_sizes.py").write_text(code)
-        sys.modules.pop("rara_sizes", None)
+        (package.folder / "rara_lines.py").write_text(code)
+        sys.modules.pop("rara_lines", None)
         forget()
 
     yield write
-    sys.modules.pop("rara_sizes", None)
+    sys.modules.pop("rara_lines", None)
 
 
 def import_filing(home, number):
@@ -152,7 +152,7 @@ def test_a_table_is_derived_from_stored_filings_and_kept_up(home, install, monke
 def test_a_sync_fills_a_derived_table_without_a_download(home, rates, install, package):
     home.rara("sync")
     install(("sec_filing", "daily"))
-    points = package.folder / "rara_sizes-1.0.dist-info/entry_points.txt"
+    points = package.folder / "rara_lines-1.0.dist-info/entry_points.txt"
     points.write_text(points.read_text().replace("sec.", "rates."))
     rates.requests.clear()
     home.rara("sync")
