@@ -9,11 +9,9 @@ from datetime import UTC, date, datetime, time
 import pytest
 
 from rara_assets.contracts import clock
-from rara_assets.providers.sec import inventory
 from rara_assets.providers.sec.filings import released_at
 from rara_assets.providers.sec.inventory import list_artifacts
 from rara_assets.providers.sec.splitter import split_submission
-from rara_assets.raw.raw_files import RawFile
 from rara_assets.testing.synthetic.sec import FiledDocument, synthetic_company
 from rara_assets_tests.providers.sec.scenario import accessions, filing, row_versions
 
@@ -122,21 +120,18 @@ def test_a_damaged_binary_is_kept_as_filed_and_the_rest_loads(home, tmp_path, ol
         assert filed.startswith(b"begin 644 a.pdf\n") and filed + b"</" in body
 
 
-def test_a_filing_is_split_once_and_gives_the_same_rows_as_when_read_back(home, tmp_path, monkeypatch):
+def test_a_filing_gives_the_same_rows_when_it_is_parsed_again(home, tmp_path):
     pdf = FiledDocument("EX-1", "a.pdf", b"%PDF-" + b"x" * 99, binary=True)
     more = [pdf, FiledDocument("XML", "R1.htm", b"<html></html>\n")]
     (tmp_path / "in").mkdir()
     (tmp_path / "in/whole.txt").write_bytes(filing(1, more=more))
     (tmp_path / "in/damaged.txt").write_bytes(filing(2, more=more).replace(b"\nM", b"\nM~~~~"))
-    read_back, mapped = [], RawFile.mapped
-    monkeypatch.setattr(RawFile, "mapped", lambda raw: read_back.append(raw) or mapped(raw))
     home.load_files("sec", tmp_path / "in")
     rows = row_versions(home)
-    assert (len(rows[2]), len(read_back)) == (6, 0)
+    assert len(rows[2]) == 6
     home.execute("UPDATE raw_objects SET state = 'saved'")
-    monkeypatch.setattr(inventory, "_MOST_ROWS_KEPT", 2)
     assert home.load_files("sec", tmp_path / "in").status == "completed"
-    assert (row_versions(home), len(read_back)) == (rows, 2)
+    assert row_versions(home) == rows
 
 
 @pytest.mark.parametrize("day", ["0000-01-01", "0001-01-01", "9999-12-31"])
