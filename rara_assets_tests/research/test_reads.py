@@ -272,7 +272,7 @@ def test_sql_has_the_rule_for_every_record_table(home):
             assert home.sql(f"SELECT * FROM {table.name}_as_of('2024-01-01', '2024-01-01')") == []
             body = home.value(
                 "SELECT string_agg(prosrc, '') FROM pg_proc WHERE proname = %s", [f"{table.name}_as_of"]
-            )
+            ).replace('"', "")
             masked = [each.name for each in table.fields if f"IS NULL THEN {each.name} END" in body]
             assert masked == [each.name for each in table.fields if each.hindsight]
 
