@@ -7,12 +7,12 @@ import matplotlib.pyplot as plt
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/performance.md"
 CHART = PAGE.parent / "images/speed.svg"
-_ROW = re.compile(r"(?m)^\|([^|]*)\|[^|]*\|([^|]+)\|[^|]+\| ([\d.]+)x\b")
+_ROW = re.compile(r"(?m)^\|([^|]*)\|[^|]*\|([^|]+)\|[^|]+\| ([\d.]+) times as fast")
 _TICKS = [0.5, 1, 2, 5, 10, 20, 50, 100]
 
 
 def ratios() -> dict[str, float]:
-    """The rows of the table of peers, in which a job that is left empty is the one above."""
+    """Return the ratio in each row of the table of peers. An empty job cell repeats the one above."""
     found, job = {}, ""
     for named, peer, ratio in _ROW.findall(PAGE.read_text()):
         job = re.sub(r" \(`.*", "", named).strip() or job
