@@ -36,14 +36,14 @@ __all__ = [
 
 
 def open(home: str | os.PathLike[str] | None = None) -> "Lake[pandas.DataFrame]":
-    """The data in a home: this folder, else RARA_HOME, else the current folder."""
+    """Open a home. The default is RARA_HOME, or else the current folder."""
     from rara_assets.lake import open_lake
 
     return open_lake(home)
 
 
 def __getattr__(name: str) -> Any:
-    """Every command imports this package, so it loads no library until one is needed."""
+    """Import `Lake` on first use. Every command imports this package, so it must load quickly."""
     if name != "Lake":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from rara_assets.lake import Lake

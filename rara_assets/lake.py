@@ -67,7 +67,7 @@ class Lake(Generic[Frame]):
 
     @property
     def arrow(self) -> "Lake[pa.Table]":
-        """The same reads as Arrow tables, with the notes as JSON in the schema's metadata, under `rara`."""
+        """Offer the same reads as Arrow tables. The notes are JSON in the schema's metadata, under `rara`."""
         return Lake(self._home, _as_arrow)
 
     def bars(
@@ -82,7 +82,7 @@ class Lake(Generic[Frame]):
         as_of: When = None,
         ingested_by: When = None,
     ) -> Frame:
-        """Bars by time and symbol. `adjust` is none, split, dividend or all, by the actions known then.
+        """Read bars by time and symbol. `adjust` is none, split, dividend or all, by actions known then.
 
         A row that lacks an action has the `adjustment` incomplete, and null prices if that may be a split.
         """
@@ -104,7 +104,7 @@ class Lake(Generic[Frame]):
         ingested_by: When = None,
         exact: bool = False,
     ) -> Frame:
-        """FRED observations, each in the vintage that held at `as_of`."""
+        """Read FRED observations, each in the vintage that held at `as_of`."""
         return self._read(as_of, ingested_by, exact, lambda r: read_series(r, ids, Days.of(start, end)))
 
     def facts(
@@ -120,7 +120,7 @@ class Lake(Generic[Frame]):
         ingested_by: When = None,
         exact: bool = False,
     ) -> Frame:
-        """XBRL facts: for each period, the latest statements known. `start` and `end` bound `period_end`.
+        """Read XBRL facts from the latest statements known. `start` and `end` bound `period_end`.
 
         `period` is instant, quarter, year_to_date, year or other.
         """
@@ -139,7 +139,7 @@ class Lake(Generic[Frame]):
         as_of: When = None,
         ingested_by: When = None,
     ) -> Frame:
-        """SEC filings that name these companies or people in any role, by filing date."""
+        """Read the SEC filings that name these companies or people in any role, by filing date."""
         days = Days.of(start, end)
         return self._read(as_of, ingested_by, False, lambda r: read_filings(r, companies, days, forms))
 
@@ -154,7 +154,7 @@ class Lake(Generic[Frame]):
         ingested_by: When = None,
         exact: bool = False,
     ) -> Frame:
-        """FINRA's daily short volume. It follows renames, and each row has the ticker of its day."""
+        """Read FINRA's daily short volume. It follows renames, and each row has the ticker of its day."""
         days = Days.of(start, end)
         return self._read(as_of, ingested_by, exact, lambda r: read_short_volume(r, symbols, days, facility))
 
@@ -173,7 +173,7 @@ class Lake(Generic[Frame]):
         ingested_by: When = None,
         exact: bool = False,
     ) -> Frame:
-        """A row for each trading day and symbol: its bar, and what was public at that day's close.
+        """Return a row for each trading day and symbol, with its bar and what was public at the close.
 
         `period` keeps the facts to quarter, year_to_date or year. Instants always count.
         """
@@ -195,11 +195,11 @@ class Lake(Generic[Frame]):
         ingested_by: When = None,
         exact: bool = False,
     ) -> Frame:
-        """Any record table as it is stored, a plug-in's too. The days bound its first date column."""
+        """Read any record table as it is stored, a plug-in's too. The days bound its first date column."""
         return self._read(as_of, ingested_by, exact, lambda r: read_table(r, name, Days.of(start, end)))
 
     def dataset(self, name: str, version: int | None = None) -> "Dataset":
-        """A document source's chunks and changes, in this version or else its newest."""
+        """Open a document source's dataset at this version, or else at its newest."""
         from rara_assets.datasets.reading import Dataset
 
         return Dataset(Home(self._home.root), name, version)
@@ -212,7 +212,7 @@ class Lake(Generic[Frame]):
         refetch: bool = False,
         allow_deletes: bool = False,
     ) -> "list[Result]":
-        """Like `rara sync`. If a run does not complete, it raises once the others have ended."""
+        """Sync sources, like `rara sync`. If a run does not complete, raise once the others have ended."""
         from rara_assets.orchestration import commands
 
         days = Days.of(start, end)

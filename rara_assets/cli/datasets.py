@@ -161,7 +161,7 @@ def diff(old: Reference, new: Reference, home: Home, as_json: bool) -> None:
 
 
 def _move(row: dict[str, object], name: str) -> str:
-    """A value as it was and as it is, once if it stayed."""
+    """Format a field's old and new value, or just one if it did not change."""
     values = (row[f"old_{name}"], row[f"new_{name}"])
     shown = (
         " and ".join(" or ".join(gate) for gate in value) or "nobody"
@@ -287,7 +287,7 @@ def changes(
 @home_option
 @json_option
 def rebuild(name: str, home: Home, as_json: bool) -> None:
-    """Mend damaged artifacts and apply a new recipe, from stored raw alone.
+    """Repair damaged artifacts and apply a new recipe, from stored raw alone.
 
     \b
     Example:

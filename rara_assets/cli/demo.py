@@ -1,4 +1,4 @@
-"""The whole product, offline, on synthetic data."""
+"""Runs `rara demo`, which shows the whole product offline on synthetic data."""
 
 import os
 import shlex
@@ -68,7 +68,7 @@ def _start_afresh(home: Home) -> None:
 
 
 def _program() -> str:
-    """How the user can call this very installation."""
+    """Return the command that runs this installation of RARA."""
     script = Path(sys.executable).with_name("rara")
     on_path = shutil.which("rara")
     if not script.exists() or (on_path and script.samefile(on_path)):

@@ -1,4 +1,4 @@
-"""Market days are New York days; instants are UTC."""
+"""Tells the time. Market days are New York days, and instants are UTC."""
 
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -23,5 +23,5 @@ def end_of_day(day: date) -> datetime:
 
 
 def days_between(first: date, last: date) -> list[date]:
-    """Both ends included."""
+    """Return the days from the first to the last, both included."""
     return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]

@@ -10,7 +10,7 @@ from rara_assets.contracts.clock import NEW_YORK
 
 
 def new_york_day(spelling: str) -> date:
-    """The day that a user means: a date as written, or the New York day of a time with a zone."""
+    """Parse a date, or return the New York day of a time that has a zone."""
     day = parse_date(spelling)
     try:
         # dateutil reads UTC+2 as POSIX does, which is two hours behind.
@@ -29,9 +29,9 @@ def _zone(name: str | None, offset: int | None) -> tzinfo | None:
 
 
 def parse_date(spelling: str) -> date:
-    """The date as written, in any spelling that has just one reading. Raises ValueError for the rest."""
+    """Parse a date in any unambiguous spelling. Raise ValueError for the rest."""
     text = spelling.strip()[:40]
-    # Two unlike defaults expose a part that is missing, and both orders one that could be day or month.
+    # Parse twice: different defaults expose a missing part, and different orders an ambiguous day.
     trials = [(datetime(2000, 1, 1), False), (datetime(2004, 3, 2), not re.match(r"\d{4}", text))]  # noqa: DTZ001
     try:
         readings = {
@@ -52,7 +52,7 @@ def parse_date(spelling: str) -> date:
 
 
 def _offer(text: str) -> str:
-    """For a day past its month's end, or day and month in the wrong order."""
+    """Suggest a date if the day is past its month's end, or day and month are swapped."""
     if not (found := re.fullmatch(r"([12]\d{3})\D(\d\d?)\D(\d\d?)", text)):
         return ""
     year, month, day = map(int, found.groups())

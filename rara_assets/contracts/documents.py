@@ -1,4 +1,4 @@
-"""The document lane's states and identifiers."""
+"""Defines the document lane's states and identifiers."""
 
 from enum import StrEnum
 from hashlib import sha256
@@ -26,12 +26,12 @@ KINDS = ("raw", "normalized", "retrieval")
 
 
 def document_id(key: str) -> str:
-    """Stands for a key within its source. Keys can be too long for an index."""
+    """Return a short id for a key within its source. Keys can be too long for an index."""
     return sha256(key.encode()).hexdigest()[:24]
 
 
 def chunk_prefix(source: str, document: str) -> str:
-    """A chunk's id names its document, so that it can be found with no row of its own."""
+    """Return the start of a document's chunk ids. It lets a chunk be found without a row of its own."""
     return f"chunk:{source}:{document}:"
 
 
@@ -40,7 +40,7 @@ def artifact_id(source: str, artifact_key: str) -> str:
 
 
 def member_path(raw_path: str, position: int) -> str:
-    """One record of a raw pack."""
+    """Return the path of one record in a raw pack."""
     return f"{raw_path}#{position}"
 
 

@@ -1,4 +1,4 @@
-"""Every expected failure. A message names the cause and the next step.
+"""Defines every expected failure. A message names the cause and the next step.
 
 RaraError
 ├── UsageError            wrong arguments or settings; nothing ran
@@ -63,7 +63,7 @@ class RaraWarning(UserWarning):
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
-    """For sets too large to list, such as tickers: a sentence to append, or nothing."""
+    """Return a sentence with the nearest names, or nothing. It suits sets too large to list."""
     names = set(known)
     if typed in names:
         return ""
@@ -74,7 +74,7 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
 
 
 def suggest(typed: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or else all of them."""
+    """Return a sentence that offers the nearest known name, or else all of them."""
     names = {name.lower(): name for name in known}
     if nearest := get_close_matches(typed.lower(), names, n=1):
         return f"Did you mean {names[nearest[0]]!r}?"

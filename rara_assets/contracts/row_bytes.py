@@ -22,7 +22,7 @@ Encoder = Callable[[pl.DataFrame, Sequence[Column]], list[list[Piece]]]
 """Gives each column's pieces: binary arrays with a value for every row, or bytes that all rows share."""
 
 _SAMPLE_ROWS = 64
-_FEWEST_JOINED = 256  # rows; a join has a fixed price, which small files share
+_FEWEST_JOINED = 256  # rows; each join has a fixed cost, so small files are joined together
 
 
 @cache

@@ -25,7 +25,7 @@ def mask(text: str) -> str:
 
 
 def storable(message: str) -> str:
-    """A message that is safe for a log, a table and a terminal."""
+    """Make a message safe for a log, a table and a terminal."""
     return printable(mask(message))
 
 

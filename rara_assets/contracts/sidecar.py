@@ -1,4 +1,4 @@
-"""The record beside every raw object. With the payload, it is all that a rebuild needs."""
+"""Defines the record beside every raw object. With the payload, it is all that a rebuild needs."""
 
 from datetime import date, datetime
 from typing import Annotated, Any

@@ -79,12 +79,12 @@ class Table:
 
     @cached_property
     def values(self) -> tuple[Column, ...]:
-        """The columns on which two rows of one key are compared."""
+        """Return the columns on which two rows with the same key are compared."""
         return tuple(column for column in self.fields if column.name not in self.key)
 
     @cached_property
     def hindsight(self) -> tuple[str, ...]:
-        """The names of the columns that as-of reads mask."""
+        """Return the names of the columns that as-of reads mask."""
         return tuple(column.name for column in self.fields if column.hindsight)
 
     @cached_property
@@ -93,7 +93,7 @@ class Table:
 
     @cached_property
     def day_column(self) -> Column | None:
-        """The column that a read's days bound: the first required date, or else the first required time."""
+        """Return the column that `start` and `end` filter: the first required date, or else time."""
         ordered = map(self.column, (*self.partition_by, *self.key, *names(self.fields)))
         dated = [each for each in ordered if each.kind in (Kind.DATE, Kind.INSTANT) and not each.nullable]
         return min(dated, key=lambda column: column.kind is not Kind.DATE, default=None)

@@ -10,7 +10,7 @@ from rara_assets.contracts.errors import BadObjectError
 # The start of a cell that a spreadsheet would take for a formula.
 FORMULA = "^(\\s*[=+\\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n])"
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-# Hardly a file is in these, yet they win the guess for short Western text.
+# These charsets are very rare, yet the detector often picks them for short Western text.
 _UNLIKELY = ("mac-greek", "mac-iceland", "mac-turkish")
 _FOREIGN_WORD = re.compile(rb"[\x80-\xff]{2}")
 

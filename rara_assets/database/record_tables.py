@@ -70,7 +70,7 @@ def spans_function(name: str, history_columns: Sequence[str]) -> str:
     """Return the SQL of `NAME_spans`, which gives every version that was held at `ingested_by`."""
     ends = {column.name: column.kind.value for column in SUPERSESSION}
     current = (f"NULL::{ends[each]} AS {each}" if each in ends else f'"{each}"' for each in history_columns)
-    # An end that had not been fetched by then is no end.
+    # A version still counts as current if its replacement was fetched after `ingested_by`.
     if_fetched = "CASE WHEN $1 IS NULL OR superseded_at <= $1 THEN {} END"
     past = (if_fetched.format(each) if each in ends else f'"{each}"' for each in history_columns)
     return f"""

@@ -122,7 +122,7 @@ def read_packed(
     # An xid has no order, so the planner must group by hashing. It would often choose a far slower sort.
     grouping = ", ".join([*(column.name for column in keys), "'0'::xid"])
     query = sql.SQL(f"SELECT count(*), {', '.join(selected)} FROM {relation} GROUP BY {grouping}")
-    # The planner needs the values themselves, to drop the tests that they make idle.
+    # The planner needs the literal values, so that it can drop conditions that are always true.
     packs = connection.execute(ClientCursor(connection).mogrify(query, parameters), binary=True).fetchall()
     if not packs:
         return pl.DataFrame(schema=frames.schema(columns))

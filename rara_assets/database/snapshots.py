@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 _MOST_CONNECTIONS = 4
 _BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL work_mem = '128MB'"
-# Whoever queues for a whole table waits for the first connection, which would wait for this one for ever.
+# Without a time-out, this could deadlock with a table lock that waits for the first connection.
 _JOIN = "SET TRANSACTION SNAPSHOT {}; SET LOCAL lock_timeout = '1s'"
 
 

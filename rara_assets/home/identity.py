@@ -77,7 +77,7 @@ def _mismatches(disk: Disk, connection: Connection | None) -> Iterator[tuple[Mis
     # Other users may read market data, though the folders of documents are closed to them.
     newest = [each for each in newest if not _is_closed(disk, paths.raw_folder(each.source))]
     absent = [each for each in newest if _stored(disk, each.raw_path) != each]
-    # A lost or damaged id makes no stranger of files that hold all of the database's newest objects.
+    # Files with a lost or damaged id still belong here if they have the database's newest objects.
     if record and own_id not in (None, record["home_id"]) and (absent or not newest):
         yield Mismatch.STRANGER, f"{ID_FILE} has another id"
     for sidecar in absent:

@@ -1,4 +1,4 @@
-"""How a source is named in Dagster, and which sources a Dagster run is about."""
+"""Names each source in Dagster, and finds the sources that a Dagster run is about."""
 
 from datetime import date
 

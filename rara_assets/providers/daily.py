@@ -1,4 +1,4 @@
-"""The planning of a provider that publishes one file a day, so that a plug-in only fetches and parses."""
+"""Plans the runs of a provider that publishes files daily, so that a plug-in only fetches and parses."""
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping

@@ -1,4 +1,4 @@
-"""When a provider publishes, which sets its schedule and tells a late day from a missing one."""
+"""Describes when a provider publishes. That sets its schedule, and tells a late day from a missing one."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta

@@ -1,4 +1,4 @@
-"""What RARA knows of a provider without importing its code."""
+"""Describes a provider, so that RARA can know its settings and tables without importing its code."""
 
 from dataclasses import dataclass, field
 from datetime import date

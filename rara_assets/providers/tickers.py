@@ -1,4 +1,4 @@
-"""One security's ticker in each provider's spelling, and through time.
+"""Spells a security's ticker for each provider, and follows it through renames.
 
 This module reads nothing. Settings and reads give it the renames that the home holds.
 """
@@ -42,7 +42,7 @@ class Spellings(NamedTuple):
 
 
 def spellings(ticker: str) -> Spellings:
-    """Letter case counts only where it is FINRA's mark: TpC is a preferred share of T, and tpc is TPC."""
+    """Return a ticker's spellings. Case matters only in FINRA's suffixes: TpC is not TPC, but tpc is."""
     root, kind, series = _parts(ticker)
     if kind is None:
         return Spellings([root], [root], [root])
@@ -82,7 +82,7 @@ class Renames:
     """Tells which security a ticker meant on a day. Tickers are in Alpaca's spelling."""
 
     def __init__(self, changes: Iterable[tuple[date, str, str]] = ()) -> None:
-        """Each change is the first day of the new ticker, the old ticker and the new one."""
+        """Index the renames. Each is the first day of the new ticker, the old ticker and the new one."""
         self._later: dict[tuple[str, date], str] = {}
         self._earlier: dict[tuple[str, date], str] = {}
         self._days: dict[str, list[date]] = defaultdict(list)
@@ -98,7 +98,7 @@ class Renames:
 
     @property
     def tickers(self) -> list[str]:
-        """The tickers that were ever given up or taken."""
+        """Return every ticker that appears in a rename."""
         return list(self._days)
 
     def eras(self, ticker: str) -> list[Era]:

@@ -172,7 +172,7 @@ def _repair_command(disk: Disk, connection: Connection, sidecar: Sidecar) -> str
     source, day = sidecar.source, sidecar.logical_date
     if _sound_duplicate(disk, connection, sidecar):
         return rebuild_command(source, day)
-    # A provider can only have the newest version, and only an object of one day is asked for again as it was.
+    # A refetch can repair only the newest version of an object that covers one day.
     is_of_one_day = sidecar.checkpoints and all(
         (each.first_date, each.last_date) == (day, day) for each in sidecar.checkpoints
     )

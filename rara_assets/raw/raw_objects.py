@@ -1,4 +1,4 @@
-"""`raw_objects`: the index of the raw store, and how far each object has got."""
+"""Reads and writes `raw_objects`, which indexes the raw store and records each object's progress."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass

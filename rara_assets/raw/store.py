@@ -146,7 +146,7 @@ def find_duplicate(draft: Draft, versions: Sequence[RawObject], *, fills_only: b
         return next(filter(has_same_bytes, reversed(versions)), None)
     if not versions or not has_same_bytes(current := versions[-1]):
         return None
-    # Bytes that only filled gaps have yet to replace what came before them.
+    # An import that only added rows is saved again, so that it can now replace older rows.
     was_overruled = current.sidecar.fills_only and any(
         raw.state is not RawState.QUARANTINED for raw in versions[:-1]
     )

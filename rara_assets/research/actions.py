@@ -80,7 +80,7 @@ class Prices:
     def __init__(
         self, bars: Iterable[tuple[date, float, float]], payouts: Mapping[date, float | None] | None = None
     ) -> None:
-        """`payouts` has the value of each ex-date's payouts, or None where it is unknown."""
+        """Index the bars. `payouts` has each ex-date's total payout, or None where it is unknown."""
         self._bars = list(bars)
         self._days = [day for day, _, _ in self._bars]
         self._payouts = payouts or {}
@@ -179,7 +179,7 @@ class Actions:
         feed: str,
         at_hand: tuple[pl.DataFrame, Days] | None = None,
     ) -> None:
-        """`at_hand` has daily bars that were read already, and the days that they cover."""
+        """Prepare the checks. `at_hand` has daily bars that were already read, and their days."""
         self._reading, self._held, self._feed, self._at_hand = reading, held, feed, at_hand
         self._securities = {each: security_with_id(reading, each) for each in held[SECURITY]}
         first = max(cast(date, held["first"].min() or date.max), date.min + _AROUND)
@@ -267,7 +267,7 @@ class Actions:
 
     @cached_property
     def _payouts(self) -> pl.DataFrame:
-        """The reported payouts, each once a day, with their value per share as `cash` if it is known."""
+        """Return the reported payouts, each once a day, with their value per share as `cash` if known."""
         kind = pl.col("kind")
         in_dollars = pl.col("currency").fill_null("USD").str.to_uppercase() == "USD"
         actions = self._with_spun_off(self._actions.filter(kind.is_in(_PAYOUTS))).with_columns(

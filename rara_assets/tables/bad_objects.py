@@ -36,7 +36,7 @@ class BadObjects:
     """Keeps track of one run's bad objects and odd records, for all of its batches."""
 
     def __init__(self, run: Run, provider: Provider[Any], suspects: set[int], *, is_replay: bool) -> None:
-        """`suspects` are first parsed in a process of their own. A replay reports known faults again."""
+        """Track a run's bad objects. `suspects` are parsed in a child first. A replay reports old faults."""
         self._run = run
         self._provider = provider
         self._suspects = suspects
@@ -72,7 +72,7 @@ class BadObjects:
     def quarantine_if_doubted(
         self, connection: Connection, sidecar: Sidecar, replays: Mapping[Table, Replays]
     ) -> bool:
-        """Quarantine the object if the fold did not believe its removals, so that it is asked for again."""
+        """Quarantine the object if the fold rejected its removals, so that it is fetched again."""
         for table, replayed in replays.items():
             if doubts := replayed.doubts.get(sidecar.sequence):
                 lacking, held = sum(each.lacking for each in doubts), sum(each.held for each in doubts)

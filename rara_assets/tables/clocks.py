@@ -51,7 +51,7 @@ class Clocks:
 
     @property
     def present(self) -> datetime:
-        """The reader's now. What is merely scheduled for later has not happened."""
+        """Return the time that counts as now for this read. Events scheduled after it have not happened."""
         return min(filter(None, (self.as_of, self.ingested_by, clock.now())))
 
 

@@ -36,7 +36,7 @@ _TASKS_AHEAD = 64  # of the one whose result is saved next
 
 class ProviderProbe(CatalogHoldings):
     def __init__(self, disk: Disk, connection: Connection, provider: Provider[Any], scratch: Scratch) -> None:
-        """Threads share `connection`, so nobody else may open a transaction on it."""
+        """Start a probe. Its threads share `connection`, so nobody else may open a transaction on it."""
         super().__init__(disk, connection, provider.spec.name)
         endpoint = provider.endpoint()
         rate = provider.settings.requests_per_second or endpoint.requests_per_second

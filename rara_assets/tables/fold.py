@@ -71,7 +71,7 @@ class Versions:
 
 
 class Doubt(NamedTuple):
-    """A removal that was not believed."""
+    """A removal that the fold rejected as too large."""
 
     sequence: int
     scope: tuple[object, ...]

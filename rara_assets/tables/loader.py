@@ -102,7 +102,7 @@ class Loader:
         return size / min(bytes_per_row, _MOST_BYTES_PER_ROW) / _ROWS_PER_BATCH
 
     def _start_batches(self, *, only_full: bool) -> None:
-        # A batch is cut as late as the threads allow, when the estimate is at its best.
+        # Form each batch as late as possible, when the estimate of its rows is most accurate.
         while self._waiting and len(self._started) < 2 * _BATCHES_AT_ONCE:
             count, share = 0, 0.0
             while count < min(len(self._waiting), _OBJECTS_PER_BATCH) and share < 1:

@@ -1,4 +1,4 @@
-"""What assets pass to one another: the files and rows of some dates, and the checks of their contracts."""
+"""Builds and checks the manifests that assets pass on, which list the files and rows of some dates."""
 
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator

@@ -62,7 +62,7 @@ class Partitioned:
 
     @cached_property
     def _arrow(self) -> pa.Table:
-        """The stored columns, with no text copied. Required ones say so, which is quicker to write."""
+        """Return the stored columns without copying text. Non-null columns say so, which writes faster."""
         table = self._table
         numbers = (column.name for column in table.fields if column.kind is Kind.NUMBER)
         stored = self._records.cast(dict.fromkeys(numbers, PARQUET_NUMBER)).drop(table.partition_by)
@@ -72,7 +72,7 @@ class Partitioned:
 
     @cached_property
     def _repetitive(self) -> list[str]:
-        """The columns to encode with a dictionary. The one that orders the rows seldom repeats."""
+        """Return the columns to dictionary-encode. The one that orders the rows seldom repeats."""
         table = self._table
         ordering = [name for name in table.key if name not in table.partition_by][:1]
         return [

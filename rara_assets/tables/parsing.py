@@ -29,7 +29,7 @@ STAGING_PATH = "_staging_path"
 _UNIT = "_unit"
 _FAULT = "_fault"
 _LONGEST_KEY_BYTES = 600  # PostgreSQL's index refuses a key of 2,700
-_MOST_ODD_RECORDS = 100  # more are taken only from an object that has still more sound ones
+_MOST_ODD_RECORDS = 100  # beyond this many, valid records must outnumber the odd ones
 
 T = TypeVar("T")
 

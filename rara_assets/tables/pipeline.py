@@ -82,7 +82,7 @@ def ingest(
     if Stage.STRUCTURED in stages:
         run.advance(RunStatus.STRUCTURED_WRITTEN)
 
-    # A sync looks at recent days again of its own accord, so its duplicates are nothing to look into.
+    # A sync fetches recent days again by design, so its duplicates need no warning.
     is_asked_for = to_import or (to_fetch and to_fetch.refetch)
     for name, meaning in _DUPLICATES.items():
         is_routine = run.mode is Mode.POLL if name == "staging_duplicates" else not is_asked_for

@@ -23,7 +23,7 @@ from rara_assets.runs import job_runs
 from rara_assets.storage.disk import Disk
 from rara_assets.tables import calendar, derived
 
-# Dagster records every date of a run, so passing over more finished days than this costs more than a new run.
+# Dagster records each date of a run, so beyond this many finished days a second run is cheaper.
 _LONGEST_STRIDE = timedelta(days=45)
 _SCHEDULES_HEAD_START = timedelta(minutes=5)
 ASKING_SECONDS = 20.0  # Dagster cuts a tick off at 60

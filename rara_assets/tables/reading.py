@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 AS_OF = "(%(as_of)s::timestamptz, %(ingested_by)s::timestamptz)"
 SPANS = "(%(ingested_by)s::timestamptz)"
-# A unit that falls into two securities ends, and is not renamed.
+# A unit that separates into two securities has ended, which is not a rename.
 CHANGES_TICKER = """action_type IN ('name_change', 'reverse_split', 'unit_split')
                     AND new_symbol NOT IN ('', symbol) AND alternate_symbol IS NULL"""
 _NAMES_SHOWN = 20
@@ -54,19 +54,19 @@ class Reading:
 
     @cached_property
     def connection(self) -> Connection:
-        """The connection. Its queries all see one state of the database, whatever a sync commits."""
+        """Return the connection. Its queries all see one state of the database, whatever a sync commits."""
         return self._open.enter_context(closing(snapshots.begin(self.home.database)))
 
     @cached_property
     def renames(self) -> Renames:
-        """The renames that the home holds. Those after `as_of` count too: they tell whose rows are whose."""
+        """Load the home's renames. Those after `as_of` are included, to match rows to securities."""
         query = f"""SELECT ex_date, symbol, new_symbol FROM corporate_actions_as_of(NULL, %s::timestamptz)
                     WHERE {CHANGES_TICKER}"""
         return Renames(self.connection.execute(query, [self.clocks.ingested_by]))
 
     @cached_property
     def today(self) -> date:
-        """The New York day that it is for the reader."""
+        """Return the New York day that counts as today for this read."""
         return self.clocks.present.astimezone(clock.NEW_YORK).date()
 
     @cached_property
@@ -106,13 +106,13 @@ class Reading:
 
     @property
     def notes(self) -> dict[str, Any]:
-        """What goes with the rows, in JSON's types."""
+        """Return the read's clocks, adjustment and warnings as JSON values."""
         times = {name: time and time.isoformat() for name, time in vars(self.clocks).items()}
         return times | {"adjustment": self.adjustment, "unmatched": self.unmatched, "warnings": self.warnings}
 
     @property
     def limits(self) -> str:
-        """The clocks, as the end of a sentence."""
+        """Return the words that end a message if the read has `as_of` or `ingested_by`."""
         return " for that time" if self.clocks != Clocks() else ""
 
     def warn(self, message: str) -> None:

@@ -97,7 +97,7 @@ class AlpacaStandIn(StandIn):
             self._added[key] = _overlaid(self._added.get(key), pl.DataFrame(rows, _SCHEMA))
 
     def rename(self, old: str, new: str, day: date) -> None:
-        """From this day on the company trades as `new`. Each symbol's bars count only on its side of it."""
+        """Rename a company from this day on. Each symbol serves only the bars on its side of that day."""
         change = {"old_symbol": old, "new_symbol": new, "process_date": str(day)}
         self.corporate_actions.setdefault("name_changes", []).append(change)
 

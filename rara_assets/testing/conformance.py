@@ -162,7 +162,7 @@ class Scenario:
         self.sync()
 
     def change_in_every_way(self) -> None:
-        """After `start_with(3)`."""
+        """Make one change of every kind. Call it after `start_with(3)`."""
         self.put({"0.txt": b"edited", "new/a.txt": b"new"})
         self.delete("1.txt")
         self.harness.revoke("2.txt")

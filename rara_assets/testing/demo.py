@@ -1,4 +1,4 @@
-"""The story that `rara demo` tells, with a chapter for each source."""
+"""Runs the steps of `rara demo`, one source after another."""
 
 import os
 import shutil

@@ -91,7 +91,7 @@ class FakeSource:
         self._append(_Expiry())
 
     def fail_on_page(self, page: int, *, times: int = 1, terminal: bool = False) -> None:
-        """The next `times` syncs that reach their page number `page`, from 1, raise in its place."""
+        """Make the next `times` syncs raise when they reach this page. Pages count from 1."""
         self._failure_file.write_bytes(msgspec.json.encode(_Failure(page, times, terminal)))
 
     def _fail_if_due(self, page: int) -> None:

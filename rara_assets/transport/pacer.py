@@ -55,7 +55,7 @@ def pause(connection: Connection, source: str, seconds: float) -> None:
 
 
 def _follow_clock_back(connection: Connection, source: str) -> None:
-    """If the clock has been set back since the wait was written, start the same wait now."""
+    """Restart the wait from now if the clock has been set back since it was written."""
     connection.execute(
         """UPDATE rate_limits SET updated_at = clock_timestamp(),
                next_request_at = clock_timestamp() + (next_request_at - updated_at)

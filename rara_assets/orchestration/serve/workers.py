@@ -1,4 +1,4 @@
-"""What changes when runs go to Celery workers, as they do once RARA_REDIS_URL is set."""
+"""Configures Dagster to send runs to Celery workers, which it does once RARA_REDIS_URL is set."""
 
 from importlib.util import find_spec
 from typing import Any

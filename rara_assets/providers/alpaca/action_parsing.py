@@ -1,4 +1,4 @@
-"""Corporate actions of every type as rows of one table."""
+"""Parses corporate actions of every type into rows of one table."""
 
 import hashlib
 from collections.abc import Iterator, Mapping
@@ -82,7 +82,7 @@ class ActionsReply(Paged):
 
 
 def actions_of(reply: ActionsReply) -> Iterator[tuple[Row, str | None, msgspec.Raw]]:
-    """Each action's row as far as it can be read, why it cannot be used if so, and its text."""
+    """Yield each action's row as far as it can be read, any reason why it is unusable, and its text."""
     for group, texts in reply.corporate_actions.items():
         for text in texts or ():
             yield *_read(group.removesuffix("s"), text), text
@@ -118,7 +118,7 @@ def _read(kind: str, text: msgspec.Raw) -> tuple[Row, str | None]:
 
 
 def _converted(value: object, of_type: type) -> Any:
-    """Raises ValueError."""
+    """Convert a field's value, or raise ValueError."""
     found: object = msgspec.convert(value, of_type)
     if isinstance(found, Decimal) and not (found.is_finite() and abs(found.adjusted()) <= _MOST_DIGITS):
         raise ValueError(found)
@@ -128,7 +128,7 @@ def _converted(value: object, of_type: type) -> Any:
 
 
 def _digest(action: Mapping[str, Any]) -> str:
-    """An id for an action that has none. Stored rows depend on its exact form."""
+    """Make an id for an action that has none. Stored rows depend on its exact form."""
     terms = {name: action[name] for name in _DIGESTED if name in action}
     terms |= {name: each for name, each in sorted(action.items()) if name.endswith("_symbol")}
     spelled = {name: str(each) if name.endswith("rate") else each for name, each in terms.items()}
@@ -136,7 +136,7 @@ def _digest(action: Mapping[str, Any]) -> str:
 
 
 def dated(row: Row, otherwise: date) -> Row:
-    """The row with all its dates. `otherwise` stands in where it has none."""
+    """Fill in the row's missing dates. `otherwise` is used if it has none at all."""
     processed = row["process_date"] or row["ex_date"] or otherwise
     ex_date = row["ex_date"] or processed
     return row | {

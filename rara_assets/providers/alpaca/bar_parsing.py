@@ -79,7 +79,7 @@ def read_bars(content: bytes, query: BarQuery) -> tuple[pl.DataFrame, list[OddRe
 
 
 def bars_of(reply: BarsReply, query: BarQuery) -> tuple[pl.DataFrame, list[OddRecord]]:
-    """A page's sound bars, by symbol, and its odd ones. Raises BadObjectError if it has only odd ones."""
+    """Return a page's valid bars, by symbol, and its odd ones. Raise BadObjectError if all are odd."""
     lists = _lists(reply, query)
     if strangers := lists.keys() - set(query.symbols):
         raise BadObjectError(f"It holds {min(strangers)[:40]!r}, which was not asked for. {_AGAIN}")
@@ -132,7 +132,7 @@ def _each_day_at(wall_time: time, first: date, last: date) -> NDArray[np.int64]:
 
 @lru_cache(maxsize=64)
 def _midnights(first: date, last: date) -> NDArray[np.int64]:
-    """Where each New York day begins and the last one ends, in microseconds."""
+    """Return the start of each New York day, and the end of the last one, in microseconds."""
     return _each_day_at(time(), first, last + timedelta(1))
 
 
@@ -144,7 +144,7 @@ def _lists(reply: BarsReply, query: BarQuery) -> dict[str, msgspec.Raw]:
 
 
 def _short_lists(bars: msgspec.Raw) -> list[msgspec.Raw] | list[bytes]:
-    """Arrow refuses a line of over a million bytes, which a full page of one symbol can be."""
+    """Split long lists, since Arrow refuses a line of over a million bytes, as a full page can be."""
     if len(bars) <= _LONGEST_LINE_BYTES:
         return [bars]
     each = decode(bytes(bars), list[msgspec.Raw])
@@ -196,7 +196,7 @@ def bar_records(raw: RawFile, parsed: ParsedPages) -> list[Records | OddRecord]:
 
 
 def _rest_of_last_day(bars: pl.DataFrame) -> pl.Expr | None:
-    """The intraday bars that a reply lacks if it ends early. One that lacks most of a day is doubted."""
+    """Select the intraday bars that a reply lacks if it ends early, unless it lacks most of the day."""
     if bars.is_empty():
         return None
     symbol, day, last = (bars[name][-1] for name in ("symbol", "trading_date", "ts"))

@@ -17,12 +17,12 @@ _DELAY = timedelta(minutes=15)  # the free plan reads nothing newer
 
 
 def final_at(day: date) -> datetime:
-    """Until then Alpaca serves the day's bar unfinished, with no mark."""
+    """Return when the day's bars are final. Until then Alpaca serves them unfinished, without saying so."""
     return clock.new_york_instant(day, SESSION_END) + _DELAY
 
 
 def last_final_day(now: datetime) -> date:
-    """The latest day, trading or not, whose bars can no longer grow."""
+    """Return the latest day, trading or not, whose bars are final."""
     today = now.astimezone(clock.NEW_YORK).date()
     return today if final_at(today) <= now else today - timedelta(days=1)
 
@@ -98,7 +98,7 @@ class BarQuery(msgspec.Struct, frozen=True, kw_only=True):
         return ("" if self.feed == "sip" else f"_{self.feed}") + ("" if page == 1 else f"_page{page}")
 
     def overlaps(self, sidecar: Sidecar) -> bool:
-        """Whether a page of another query may hold some of the same bars."""
+        """Tell whether a page of another query may hold some of the same bars."""
         if sidecar.object_type != self.object_type or (other := self.of(sidecar)) == self:
             return False
         return (

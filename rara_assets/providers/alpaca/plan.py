@@ -148,7 +148,7 @@ class Plan:
 
     @cached_property
     def _unsettled(self) -> list[Sidecar]:
-        """The pages whose query is repeated unchanged: bad ones, and the last before a crash."""
+        """Return the pages whose query must be repeated unchanged: bad ones, and the last before a crash."""
         newest = self._holdings.newest()
         cut_short = [newest] if newest and self._lacks_later_pages(newest.sidecar) else []
         return [raw.sidecar for raw in (*self._holdings.quarantined(), *cut_short)]

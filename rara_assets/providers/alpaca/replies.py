@@ -1,4 +1,4 @@
-"""What Alpaca's statuses mean, and how its pages follow one another."""
+"""Decides what Alpaca's statuses mean, and follows its pages."""
 
 import re
 from collections.abc import Iterator, Mapping

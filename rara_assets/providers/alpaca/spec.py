@@ -17,7 +17,7 @@ _SPELLINGS = {"Min": "min|minute|t", "Hour": "hour|hr|h", "D": "day|d"}
 
 
 def timeframe_named(spelling: str) -> str:
-    """Raises ValueError."""
+    """Return the timeframe with this name, or raise ValueError."""
     for unit, words in _SPELLINGS.items():
         found = re.fullmatch(rf"([1-9][0-9]?) ?(?:{words})s?", spelling.strip(), re.IGNORECASE)
         if found and int(found[1]) <= _UNITS[unit][1]:

@@ -82,7 +82,7 @@ def set_aside_today(symbols: Iterable[str]) -> list[Checkpoint]:
 
 
 def without_refused(symbols: Symbols, refused: set[str], fetch: Callable[[Symbols], Fetched]) -> Fetched:
-    """One invalid symbol fails a whole request, so it joins `refused` and the rest are asked for again."""
+    """Fetch the symbols. An invalid one fails the request, so add it to `refused` and ask for the rest."""
     while asked := tuple(symbol for symbol in symbols if symbol not in refused):
         try:
             return fetch(asked)

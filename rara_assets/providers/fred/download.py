@@ -1,4 +1,4 @@
-"""The requests for one series."""
+"""Sends the requests for one series."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""How a series lies in the raw store: its observations, with everything else as their parts."""
+"""Lays a series out in raw. Its observations are the main object, and the other replies are its parts."""
 
 from datetime import date
 

@@ -1,4 +1,4 @@
-"""A stored series as rows: its information, its current values, and the spans of its vintages."""
+"""Parses a stored series into rows: its information, its current values and its vintages."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -48,7 +48,7 @@ def series_records(raw: RawFile) -> Iterator[Records | OddRecord]:
     if not raw.sidecar.replace:
         _require_whole(layout, information, current, windows, len(odd))
 
-    # A value that no vintage vouches for has no public date.
+    # A value that no vintage confirms has no public date.
     available_at = pl.lit(raw.sidecar.fetched_at, INSTANT)
     if windows:
         spans = _spans(pl.concat(windows), odd)
@@ -76,7 +76,7 @@ def series_records(raw: RawFile) -> Iterator[Records | OddRecord]:
 
 
 def _first_served(current: pl.DataFrame) -> date | None:
-    """Where a licence may have cut the series. Older rows stay, since FRED has not said that they are wrong.
+    """Return the day at which a licence may have cut the series. Older rows are kept.
 
     A reply that spans less than a year is taken for a short one, and judged like any other removal.
     """
@@ -115,7 +115,7 @@ def _require_whole(
 
 
 def _fitting_parquet(values: pl.Series) -> pl.Series:
-    """A publisher's floating-point noise, such as 5.55E-17, must not cost a series. Vintages stay exact."""
+    """Round values such as 5.55E-17 to fit Parquet, so that they fail no series. Vintages stay exact."""
     step, context = Decimal(1).scaleb(-PARQUET_NUMBER.scale), Context(prec=1000)
     overlong = values.filter(values.str.contains(rf"\.[0-9]{{{PARQUET_NUMBER.scale + 1}}}")).unique()
     if overlong.is_empty():
@@ -147,7 +147,7 @@ def _spans(pieces: pl.DataFrame, odd: list[OddRecord]) -> pl.DataFrame:
 def _rows(
     raw: RawFile, keys: Sequence[str | None], window: Window | None, odd: list[OddRecord]
 ) -> pl.DataFrame:
-    """All the pages of one request. The key None is the object itself."""
+    """Read all the pages of one request. The key None is the object itself."""
     frames, offset = [], 0
     for key in keys:
         try:
@@ -174,7 +174,7 @@ def _rows(
 def _typed(
     observations: Sequence[replies.Observation | None], table: Table, odd: list[OddRecord]
 ) -> pl.DataFrame:
-    """The rows that can be read. The others are added to `odd`."""
+    """Return the rows that can be read, and add the others to `odd`."""
     rows = [each or replies.Observation() for each in observations]
     texts = {
         name: [text if isinstance(text, str) else str(text) for text in map(attrgetter(field), rows)]

@@ -1,4 +1,4 @@
-"""The shapes of FRED's replies, and what its errors mean."""
+"""Decodes FRED's replies, and decides what its errors mean."""
 
 from collections.abc import Sequence
 from datetime import date

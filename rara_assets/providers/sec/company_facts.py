@@ -1,4 +1,4 @@
-"""A company facts file as a raw object and as records, and when it is worth asking for again."""
+"""Stores and parses a company facts file, and decides when to fetch it again."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Which of a company's listed filings are still to be fetched.
+"""Finds the filings in a company's list that are still to be fetched.
 
 It is judged on accessions, sizes and counts alone. EDGAR flips the zone of its listed times and moves rows
 between pages, and neither is news.
@@ -125,7 +125,7 @@ class CompanyList:
         return replace(self._wanted, held_among=None).among(changed)
 
     def shortfall(self, listed: Submissions) -> str | None:
-        """Say why the list is not believed, if it has lost over half of its filings."""
+        """Say why the list is rejected, if it has lost over half of its filings."""
         count, held = listed.filing_count + len(listed.odd), self._stored.filing_count if self._stored else 0
         if count * 2 >= held:
             return None

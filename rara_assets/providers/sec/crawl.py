@@ -1,4 +1,4 @@
-"""One run's fetching: each company's list and its pages, then the facts and filings that they lead to."""
+"""Fetches each company's list and its pages, then the facts and filings that they lead to."""
 
 import hashlib
 import re

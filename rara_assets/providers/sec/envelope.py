@@ -1,4 +1,4 @@
-"""A submission's bytes, read a window at a time with EDGAR's two line escapes undone."""
+"""Reads a submission's bytes a window at a time, and undoes EDGAR's two line escapes."""
 
 import mmap
 from collections.abc import Iterator

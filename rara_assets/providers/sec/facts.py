@@ -1,4 +1,4 @@
-"""A company facts file as a table, with every number exactly as written."""
+"""Parses a company facts file into a table, with every number exactly as written."""
 
 from datetime import date
 from decimal import Decimal

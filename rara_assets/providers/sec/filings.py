@@ -1,4 +1,4 @@
-"""A full submission as a raw object with its exhibits, and as records.
+"""Turns a full submission into a raw object with its exhibits, and into records.
 
 Both follow from the bytes alone, so a filing is one object whether it was imported or fetched, and whichever
 party's list led to it. Only one that has no header rests on its list too.

@@ -1,4 +1,4 @@
-"""The header of a full submission: what was filed, when and by whom."""
+"""Parses the header of a full submission, which says what was filed, when and by whom."""
 
 import re
 from collections.abc import Mapping

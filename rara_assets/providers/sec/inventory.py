@@ -1,4 +1,4 @@
-"""The documents inside a filing: their names, and which of them become files of their own."""
+"""Names the documents inside a filing, and decides which become files of their own."""
 
 import hashlib
 import re

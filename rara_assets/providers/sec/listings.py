@@ -1,4 +1,4 @@
-"""EDGAR's lists: a company's filings with their older pages, and the ticker map."""
+"""Parses EDGAR's lists: a company's filings with their older pages, and the ticker map."""
 
 from collections.abc import Callable
 from datetime import date

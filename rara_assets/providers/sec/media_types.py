@@ -1,4 +1,4 @@
-"""A filed document's media type. Filers misname files, so first bytes count for more than the name."""
+"""Detects a filed document's media type. Filers misname files, so the first bytes outrank the name."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What EDGAR's replies mean, and what its JSON files have in common."""
+"""Decides what EDGAR's replies mean, and reads what its JSON files have in common."""
 
 import re
 from collections.abc import Collection, Iterable

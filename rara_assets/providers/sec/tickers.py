@@ -1,4 +1,4 @@
-"""The ticker map: its snapshots, and the companies that the settings name."""
+"""Stores snapshots of the ticker map, and finds the companies that the settings name."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -38,7 +38,7 @@ def _listing(name: str, tickers: Mapping[str, Ticker]) -> Ticker | None:
 
 
 def stored_map(holdings: Holdings) -> dict[str, Ticker]:
-    """Return the stored ticker map. It is empty if there is none, or if the newest is not believed."""
+    """Return the stored ticker map. It is empty if there is none, or if the newest was rejected."""
     return {} if is_doubted(holdings) else read_stored(holdings, current(holdings, _KEY), by_ticker) or {}
 
 
