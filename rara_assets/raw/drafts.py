@@ -1,7 +1,7 @@
 """Bytes on their way into the raw store."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -51,6 +51,10 @@ class Draft:
     # For objects that can hold the same rows, such as date windows. Unchanged bytes are a new version
     # if an object that overlaps them has since changed any row.
     overlaps: Callable[[Sidecar], bool] | None = None
+
+    def with_fetched_at(self, instant: datetime) -> "Draft":
+        parts = [part.with_fetched_at(instant) for part in self.parts]
+        return replace(self, payload=replace(self.payload, fetched_at=instant), parts=parts)
 
     def flattened(self) -> list["Draft"]:
         return [*self.parts, self]

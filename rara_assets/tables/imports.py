@@ -5,7 +5,7 @@ import tempfile
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -30,7 +30,8 @@ _NAMES_SHOWN = 5
 _FILES_AHEAD = 500  # copied and identified while those before them are flushed
 
 T = TypeVar("T")
-Identified = Iterator[tuple[LocalFile, Draft | BadObjectError]]
+IdentifiedFile = tuple[LocalFile, Draft | BadObjectError]
+Identified = Iterator[IdentifiedFile]
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class ImportRequest:
     paths: Sequence[Path]
     replace: bool = False
     options: Mapping[str, str] = field(default_factory=dict)  # the provider's own, such as a facility
+    begun: Identified | None = None  # its files, if another process is already reading them
 
 
 def identify_files(
@@ -96,7 +98,8 @@ def import_files(
 ) -> None:
     advance = run.reporter.progress(f"{run.source}: import", None)
     passed_over: list[str] = []
-    with read_ahead(identify_files(provider, run.scratch, request), _FILES_AHEAD) as files:
+    unread = identify_files(provider, run.scratch, request)
+    with nullcontext(request.begun) if request.begun else read_ahead(unread, _FILES_AHEAD) as files:
         for file, found in _without_rivals(files) if request.replace else files:
             if isinstance(found, Draft):
                 saver.add([found])

@@ -55,7 +55,7 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def _files_in(path: Path) -> Iterator[Path]:
+def files_in(path: Path) -> Iterator[Path]:
     if path.is_file():
         yield path
         return
@@ -74,7 +74,7 @@ class LocalFiles:
 
     def walk(self, paths: Sequence[Path]) -> Iterator[LocalFile]:
         for path in paths:
-            for file in _files_in(path):
+            for file in files_in(path):
                 with file.open("rb") as stream:
                     yield from self._unpack(
                         stream, file.name, file.absolute().as_uri(), 0, was_named=file == path

@@ -199,7 +199,7 @@ class TableSource(Source):
         return [*map(launch, work)]
 
     def import_files(self, launch: Launch, request: "ImportRequest") -> Result:
-        from rara_assets.tables import imports, local_files, planning
+        from rara_assets.tables import import_process, imports, local_files, planning
 
         self.provider.check_import_options(request.options)
         local_files.check_paths(request.paths)
@@ -213,7 +213,8 @@ class TableSource(Source):
             "import_replace": request.replace,
             "import_options": dict(request.options),
         }
-        return launch(Work(None, config, {"import": request}))
+        with import_process.begun(self.home, self.name, request) as under_way:
+            return launch(Work(None, config, {"import": under_way}))
 
     def retry(self, launch: Launch, entry: Row, options: Mapping[str, str]) -> list[Result]:
         """Parse the object again. If it was fetched and is still bad, ask the provider again."""
