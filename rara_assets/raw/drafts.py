@@ -51,6 +51,8 @@ class Draft:
     # For objects that can hold the same rows, such as date windows. Unchanged bytes are a new version
     # if an object that overlaps them has since changed any row.
     overlaps: Callable[[Sidecar], bool] | None = None
+    # What was worked out in making it. `parse` may get it back as `RawFile.findings`; it is never stored.
+    findings: object = None
 
     def with_fetched_at(self, instant: datetime) -> "Draft":
         parts = [part.with_fetched_at(instant) for part in self.parts]

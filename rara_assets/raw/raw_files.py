@@ -141,6 +141,7 @@ class RawFile:
 
     disk: Disk
     sidecar: Sidecar
+    findings: object = None  # its draft's, if this run has just saved it
 
     def read(self) -> bytes:
         return open(self.disk, self.sidecar).read()

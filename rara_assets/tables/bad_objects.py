@@ -45,12 +45,14 @@ class BadObjects:
         self._quarantined: dict[int, tuple[Sidecar, str]] = {}  # by sequence, with the message
         self._with_odd_records: dict[int, tuple[Sidecar, str]] = {}
 
-    def parse(self, objects: Sequence[RawObject]) -> tuple[list[RawObject], Parsed]:
+    def parse(
+        self, objects: Sequence[RawObject], findings: Mapping[int, object]
+    ) -> tuple[list[RawObject], Parsed]:
         """Parse the objects. One that was damaged after it loaded is left out, so that its rows stay."""
         sidecars = [raw.sidecar for raw in objects]
         poisonous = _poisonous(self._run, [each for each in sidecars if each.sequence in self._suspects])
         harmless = [each for each in sidecars if each.sequence not in poisonous]
-        parsed, kept = parse(self._provider, self._run.home.disk, harmless), []
+        parsed, kept = parse(self._provider, self._run.home.disk, harmless, findings), []
         parsed.rejected |= poisonous
         for raw in objects:
             sequence = raw.sidecar.sequence

@@ -72,6 +72,7 @@ class Loader:
         self._last_turn = _Turn()
         self._last_turn.end()
         self._has_failed = False
+        self.findings: dict[int, object] = {}  # of the drafts that wait to be parsed, by sequence
 
     def add(self, objects: Sequence[tuple[int, str, int]]) -> None:
         """Queue objects by sequence, type and size, in the order of their fetching."""
@@ -130,7 +131,10 @@ class Loader:
         """Parse, stage and store these objects in one transaction."""
         run, connection = self._run, self._own_connection()
         batch = Batch(run, self._provider, connection)
-        objects, parsed = self._bad_objects.parse(raw_objects.by_sequence(connection, run.source, sequences))
+        findings = {sequence: self.findings.pop(sequence, None) for sequence in sequences}
+        objects, parsed = self._bad_objects.parse(
+            raw_objects.by_sequence(connection, run.source, sequences), findings
+        )
         sidecars = {raw.sidecar.sequence: raw.sidecar for raw in objects}
         self._count_rows(sidecars, parsed)
         touched = _touched(batch, parsed, objects)

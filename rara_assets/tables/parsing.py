@@ -61,12 +61,14 @@ class Parsed:
     repeated_rows: int = 0
 
 
-def parse(provider: Provider[Any], disk: Disk, sidecars: Sequence[Sidecar]) -> Parsed:
+def parse(
+    provider: Provider[Any], disk: Disk, sidecars: Sequence[Sidecar], findings: Mapping[int, object] = {}
+) -> Parsed:
     """Parse and check objects. A bad record costs only itself, and a bad object does not hold up others."""
     parsed, units = Parsed(), []
     for sidecar in sidecars:
         try:
-            found = list(_records(provider, RawFile(disk, sidecar)))
+            found = list(_records(provider, RawFile(disk, sidecar, findings.get(sidecar.sequence))))
         except (BadObjectError, DamagedRawError) as error:
             parsed.rejected[sidecar.sequence] = error
             continue

@@ -16,6 +16,7 @@ from rara_assets.tables.loader import Loader
 _MOST_OBJECTS = 500
 _MOST_BATCHES = 2
 _MOST_SECONDS = 2
+_MOST_FINDINGS = 10_000  # waiting in memory for the loader
 
 
 class RawSaver:
@@ -57,7 +58,11 @@ class RawSaver:
             ]
             checkpoints.advance_standalone(self._run, self._connection, [*held, *reached])
 
-        saved = [each.raw for each in self._store.commit(drafts, settle_duplicates)]
+        committed = self._store.commit(drafts, settle_duplicates)
+        if len(self._loader.findings) < _MOST_FINDINGS:
+            new = (each for each in committed if each.is_new and each.draft.findings is not None)
+            self._loader.findings |= {each.raw.sidecar.sequence: each.draft.findings for each in new}
+        saved = [each.raw for each in committed]
         self.dates |= {raw.sidecar.logical_date for raw in saved}
         unfinished = (raw.sidecar for raw in saved if raw.state is not RawState.LOADED)
         self._loader.add(

@@ -5,7 +5,6 @@ party's list led to it. Only one that has no header rests on its list too.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 
@@ -16,9 +15,9 @@ from rara_assets.contracts.errors import BadObjectError
 from rara_assets.contracts.sidecar import Checkpoint, Sidecar
 from rara_assets.providers.port import PART, Records, Row
 from rara_assets.providers.sec.header import LISTED, Header, listed_header
-from rara_assets.providers.sec.inventory import Artifact, artifact_row, has_xbrl, list_artifacts
+from rara_assets.providers.sec.inventory import Artifact, Inventory, take_inventory
 from rara_assets.providers.sec.spec import ARTIFACTS, DOCUMENTS, FORMS, PARTIES
-from rara_assets.providers.sec.splitter import DamagedBinaryError, open_submission, split_submission
+from rara_assets.providers.sec.splitter import open_submission, split_submission
 from rara_assets.raw.drafts import Draft, Payload
 from rara_assets.raw.raw_files import RawFile
 from rara_assets.storage.disk import Pieces, Spooled
@@ -45,15 +44,18 @@ def bare_filing(payload: Payload, cik: str, accession: str, filing_date: date) -
 def cut_filing(payload: Payload, spool: Callable[[Pieces], Spooled], listed: Header | None = None) -> Draft:
     """Make a filing's draft, with its primary document and exhibits as parts. Raises BadObjectError."""
     parts = []
+
+    def cut_out(artifact: Artifact) -> Spooled:
+        content = spool(artifact.document.pieces())
+        parts.append(_part(filing, artifact, content))
+        return content
+
     with open_submission(payload.content.file, listed) as submission:
         header = submission.header
         filing = bare_filing(payload, header.cik, header.accession, header.filing_date)
-        for artifact in list_artifacts(submission):
-            if artifact.role != "other":
-                with suppress(DamagedBinaryError):  # it stays in the filing, as it was filed
-                    parts.append(_part(filing, artifact, spool(artifact.document.pieces())))
+        inventory = take_inventory(submission, cut_out)
     hint = {LISTED: msgspec.to_builtins(listed)} if header is listed else {}
-    return replace(filing, parts=parts, hint=hint)
+    return replace(filing, parts=parts, hint=hint, findings=inventory)
 
 
 def _part_key(filing_key: str, file_name: str) -> str:
@@ -82,10 +84,10 @@ def released_at(header: Header) -> datetime:
 
 
 def filing_records(raw: RawFile) -> list[Records]:
-    with raw.mapped() as data:
-        submission = split_submission(data, listed_header(raw.sidecar.parser_hint))
-        rows = {artifact.file_name: artifact_row(artifact) for artifact in list_artifacts(submission)}
-    header, asked_for = submission.header, raw.sidecar.source_identifier["accession"]
+    if not isinstance(inventory := raw.findings, Inventory):
+        with raw.mapped() as data:
+            inventory = take_inventory(split_submission(data, listed_header(raw.sidecar.parser_hint)))
+    header, asked_for = inventory.header, raw.sidecar.source_identifier["accession"]
     if header.accession != asked_for:
         raise BadObjectError(f"It was asked for as {asked_for}, but holds {header.accession}. Sync again.")
     accession, document_id = header.accession, f"sec:{header.accession}"
@@ -97,12 +99,13 @@ def filing_records(raw: RawFile) -> list[Records]:
         "filing_date": header.filing_date,
         "report_date": header.report_date,
         "acceptance_datetime": header.accepted_at,
-        "primary_document": submission.documents[0].filename,
-        "has_xbrl": has_xbrl(submission),
+        "primary_document": inventory.primary_document,
+        "has_xbrl": inventory.has_xbrl,
     }
     parties = [shared | {"cik": each.cik, "role": each.role, "name": each.name} for each in header.parties]
     artifacts = [
-        {**shared, **row, PART: _part_holding(row, file_name, raw.sidecar)} for file_name, row in rows.items()
+        {**shared, **row, PART: _part_holding(row, file_name, raw.sidecar)}
+        for file_name, row in inventory.rows.items()
     ]
     forms = [shared | {"form_type": form} for form in sorted({header.form, *header.party_forms})]
     return [

@@ -3,13 +3,16 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 from rara_assets.providers.port import Row
+from rara_assets.providers.sec.header import Header
 from rara_assets.providers.sec.media_types import UNDECODED
 from rara_assets.providers.sec.splitter import DamagedBinaryError, Document, Submission
+from rara_assets.storage.disk import Spooled
 
 Role = Literal["primary", "exhibit", "other"]
 
@@ -87,13 +90,32 @@ def _digest(document: Document) -> tuple[str, int]:
     return digest.hexdigest(), size
 
 
-def artifact_row(artifact: Artifact) -> Row:
-    """Describe a document as a row. A damaged binary is described as it was filed."""
-    document, media_type = artifact.document, artifact.media_type
-    try:
-        sha256, size = _digest(document)
-    except DamagedBinaryError:
-        media_type, (sha256, size) = UNDECODED, _digest(document.undecoded())
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    """What one pass over a filing finds."""
+
+    header: Header
+    primary_document: str | None
+    has_xbrl: bool
+    rows: dict[str, Row]  # by the name that the document has, or would have, as a file
+
+
+def take_inventory(submission: Submission, cut_out: Callable[[Artifact], Spooled] | None = None) -> Inventory:
+    """Describe each document. `cut_out` is given those that become files, and spares hashing them again."""
+    rows = {}
+    for artifact in list_artifacts(submission):
+        try:
+            content = cut_out(artifact) if cut_out and artifact.role != "other" else None
+            digest = (content.sha256, content.size) if content else _digest(artifact.document)
+            row = _row(artifact, artifact.media_type, *digest)
+        except DamagedBinaryError:  # it stays in the filing, as it was filed
+            row = _row(artifact, UNDECODED, *_digest(artifact.document.undecoded()))
+        rows[artifact.file_name] = row
+    return Inventory(submission.header, submission.documents[0].filename, has_xbrl(submission), rows)
+
+
+def _row(artifact: Artifact, media_type: str, sha256: str, size: int) -> Row:
+    document = artifact.document
     return {
         "artifact_id": artifact.id,
         "sequence": document.sequence,
