@@ -57,7 +57,10 @@ class EdgarConnector(ListingConnector[EdgarSettings]):
         with self._database() as connection:
             cursor = self._cursor(connection)  # first, so that it is never ahead of the listing
             found = connection.execute(_LISTING, filters).fetchall()
-        return Listing([Entry(row[0], _fingerprint(row), PUBLIC, row[2], row) for row in found], cursor)
+        entries = [
+            Entry(row[0], sha256(repr(row).encode()).hexdigest()[:32], PUBLIC, row[2], row) for row in found
+        ]
+        return Listing(entries, cursor)
 
     def read(self, entry: Entry) -> Content:
         _, content_sha256, _, media_type, *values = entry.locator
@@ -83,7 +86,3 @@ class EdgarConnector(ListingConnector[EdgarSettings]):
                 yield connection
         except psycopg.OperationalError as error:
             raise UnavailableError(f"The SEC's tables cannot be read: {error}. Sync again.") from None
-
-
-def _fingerprint(row: tuple[object, ...]) -> str:
-    return sha256(repr(row).encode()).hexdigest()[:32]

@@ -1,7 +1,7 @@
 """Connectors whose source has a change feed, with a full listing for when the cursor expires."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,7 +16,6 @@ from rara_assets.connectors.port import (
     SourceChange,
     SourceCursor,
     Step,
-    Stored,
     SyncRequest,
     held_after,
     paginate,
@@ -36,7 +35,7 @@ class Event(Struct, frozen=True):
 
 
 class FeedConnector(ListingConnector[SettingsT]):
-    """A listing's cursor must be the feed's position from before the listing began."""
+    """Reads a change feed. A listing's cursor must be the feed's position before the listing began."""
 
     _has_feed = True
 
@@ -91,17 +90,12 @@ class FeedConnector(ListingConnector[SettingsT]):
             held = {event.key: known} if known else {}
             entries, gone = ([event.entry], []) if event.entry else ([], list(held))
             plan = self._compare(entries, gone, held, event.cursor.revision)
-            for record in self._records(
-                plan, held, stored and (_nothing if event.key in touched else stored)
-            ):
+            look_up = (lambda _: {}) if stored and event.key in touched else stored
+            for record in self._records(plan, held, look_up):
                 known = held_after(known, record)
                 yield record
             touched[event.key] = known
             yield self._stamped(event.cursor)
-
-
-def _nothing(keys: Collection[str]) -> dict[str, Stored]:
-    return {}
 
 
 def _without_content(record: Record) -> Record:

@@ -44,12 +44,12 @@ class _Link(Struct, frozen=True):
 
 
 class FolderWalk:
-    """An entry's locator is the path, below the root, of the regular file that holds its content."""
+    """Walks a tree once. An entry's locator is the path, below the root, of the file with its content."""
 
     def __init__(
         self, root: Path, selection: Selection, off_limits: Collection[str], above_root: Acl
     ) -> None:
-        """Raises OSError if the root itself cannot be listed."""
+        """Walk the tree. Raise OSError if the root itself cannot be listed."""
         self._root = os.path.join(root, "")  # noqa: PTH118 - exactly one trailing slash
         self._selection = selection
         self._off_limits = set(off_limits)
@@ -63,7 +63,7 @@ class FolderWalk:
 
     @cached_property
     def digest(self) -> str:
-        """Two walks with the same digest give the same entries."""
+        """Hash what the walk saw. Two walks with the same digest give the same entries."""
         files = [(each.key, each.fingerprint, each.acl, each.problem) for each in self._files.values()]
         seen = [files, list(self._acls_if_extended.values()), self._links, self._unlisted]
         return sha256(msgspec.msgpack.encode(seen)).hexdigest()
@@ -146,7 +146,7 @@ class FolderWalk:
                 self._links.append(_Link(key_of(path), parents, key_of(real.removeprefix(self._root))))
 
     def _extended(self, held: Mapping[str, Held]) -> dict[str, Entry]:
-        """The files with an extended ACL. One that is held with its plain fingerprint still has none."""
+        """Return the files with an extended ACL. A file whose plain fingerprint is held has none."""
         found = {}
         for key, entry in self._files.items():
             known = held.get(key)
@@ -157,7 +157,7 @@ class FolderWalk:
         return found
 
     def _linked(self, files: Mapping[str, Entry], held: Mapping[str, Held]) -> dict[str, Entry]:
-        """A link counts only if it ends at a file that is a document in its own right."""
+        """Return the entries of the links that end at a file which is itself a document."""
         found = {}
         for link in self._links:
             if target := files.get(link.target):
@@ -167,7 +167,7 @@ class FolderWalk:
         return found
 
     def _not_listed(self, listed: Mapping[str, Entry], held: Mapping[str, Held]) -> dict[str, Entry]:
-        """Return what is held below a folder that cannot be listed stays, stale and readable by nobody."""
+        """Return problem entries for the folders that cannot be listed, and for held keys below them."""
         if not self._unlisted:
             return {}
         problems = {
@@ -196,7 +196,7 @@ def has_extended_acl(file: str | int) -> bool:
 
 
 class PosixAcls:
-    """Remembers names and results, so make a new one for each listing."""
+    """Derives ACLs from owners and modes. It caches user names, so make a new one for each listing."""
 
     def __init__(self) -> None:
         self._narrow = cache(all_of)

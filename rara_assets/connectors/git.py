@@ -15,7 +15,14 @@ from urllib.parse import unquote
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from rara_assets.connectors.listing import Content, Entry, Listing, ListingConnector, without_own
+from rara_assets.connectors.listing import (
+    Content,
+    Entry,
+    Listing,
+    ListingConnector,
+    batched_by_size,
+    without_own,
+)
 from rara_assets.connectors.port import Held, SourceCursor, TreeSettings
 from rara_assets.connectors.selection import Selection, key_of, local_roots, own_paths
 from rara_assets.contracts.errors import BadObjectError, RefusedError, UnavailableError, UsageError
@@ -103,24 +110,15 @@ class GitRepository:
                 _, _, object_id, size = details.split()
                 yield Blob(path, object_id, int(size) if size.isdigit() else 0)
 
-    def read_blobs(self, blobs: Iterable[tuple[str, int]]) -> Iterator[bytes | None]:
-        """For each object id and size, the blob, or None where the repository lacks it."""
-        batch: list[str] = []
-        batch_bytes = 0
-        for object_id, size in blobs:
-            if batch and batch_bytes + size > _BATCH_BYTES:
-                yield from self._read_batch(batch)
-                batch, batch_bytes = [], 0
-            batch.append(object_id)
-            batch_bytes += size
-        yield from self._read_batch(batch)
-
-    def _read_batch(self, object_ids: list[str]) -> Iterator[bytes | None]:
-        output = io.BytesIO(self._run("cat-file", "--batch", "--buffer", given="\n".join(object_ids)))
-        for _ in object_ids:
-            header = output.readline().split()
-            yield None if header[1:] == [b"missing"] else output.read(int(header[2]))
-            output.seek(len(header) == 3, io.SEEK_CUR)
+    def read_blobs(self, entries: Iterable[Entry]) -> Iterator[bytes | None]:
+        """Yield each entry's blob, or None where the repository lacks it."""
+        for batch in batched_by_size(entries, lambda entry: entry.size, _BATCH_BYTES):
+            object_ids = "\n".join(entry.fingerprint for entry in batch)
+            output = io.BytesIO(self._run("cat-file", "--batch", "--buffer", given=object_ids))
+            for _ in batch:
+                header = output.readline().split()
+                yield None if header[1:] == [b"missing"] else output.read(int(header[2]))
+                output.seek(len(header) == 3, io.SEEK_CUR)
 
     def _no_such_branch(self) -> str:
         what = f"branch or tag {self._branch!r}" if self._branch else "commit on its default branch"
@@ -276,7 +274,7 @@ class GitSettings(TreeSettings, frozen=True, kw_only=True):
 
 
 class GitConnector(ListingConnector[GitSettings]):
-    """A document's revision is the commit at which its content was read."""
+    """Reads a branch. A document's revision is the commit at which its content was read."""
 
     settings_type = GitSettings
 
@@ -302,8 +300,7 @@ class GitConnector(ListingConnector[GitSettings]):
         return result
 
     def read_many(self, entries: Sequence[Entry]) -> Iterator[Content | BadObjectError]:
-        blobs = self._repository.read_blobs((entry.fingerprint, entry.size) for entry in entries)
-        for entry, data in zip(entries, blobs, strict=True):
+        for entry, data in zip(entries, self._repository.read_blobs(entries), strict=True):
             if data is None:
                 yield BadObjectError("The repository lacks its content. Run `git fsck`, or clone it again.")
             elif len(data) < _LFS_POINTER_BYTES and data.startswith(_LFS_POINTERS):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -39,6 +39,7 @@ GUARDED_FROM = 10  # documents; in a smaller source only emptying it counts as a
 _READ_UP_TO = 256_000  # bytes; a smaller file is read whatever its name, since its media type may differ
 _MISSING = "missing of "  # the fingerprint of a document that the guard holds, before the source's size then
 
+T = TypeVar("T")
 LookUpStored: TypeAlias = Callable[[Collection[str]], Mapping[str, Stored]]
 
 
@@ -112,10 +113,10 @@ class ListingConnector(Connector[SettingsT]):
 
     @abstractmethod
     def read(self, entry: Entry) -> Content | None:
-        """The content, or None if it is gone. Raise BadObjectError if this document alone is unreadable."""
+        """Return the content, or None if it is gone. Raise BadObjectError if it alone is unreadable."""
 
     def read_many(self, entries: Sequence[Entry]) -> Iterator[ReadResult]:
-        """A result for each entry, in order. Override it to read in batches or concurrently."""
+        """Return a result for each entry, in order. Override it to read in batches or concurrently."""
         return map(self.try_read, entries)
 
     def try_read(self, entry: Entry) -> ReadResult:
@@ -125,7 +126,7 @@ class ListingConnector(Connector[SettingsT]):
             return error
 
     def is_current(self, cursor: SourceCursor) -> bool:
-        """Override it if a listing's cursor can show, without a new listing, that nothing changed.
+        """Tell from the cursor alone that nothing changed. Override it where the source can show that.
 
         It is asked only about a cursor that `list_documents` gave under the same settings.
         """
@@ -327,7 +328,7 @@ class ListingConnector(Connector[SettingsT]):
 
 
 class _Guard:
-    """The guard on mass deletion. It takes the deletions that it doubts out of the plan.
+    """Guards against mass deletion, by taking doubtful deletions out of the plan.
 
     A missing document has moved, and is deleted, if a new one has its file name or its content, or if there
     is a new folder that cannot be listed.
@@ -402,6 +403,22 @@ def without_own(entries: Iterable[Entry], own: Collection[str], held: Mapping[st
     return [entry for entry in entries if not is_own(entry.key)] + marked
 
 
+def batched_by_size(
+    items: Iterable[T], size_of: Callable[[T], int], most_bytes: int, most_items: int | None = None
+) -> Iterator[list[T]]:
+    """Group items in order into batches of at most `most_bytes`. A larger item is a batch by itself."""
+    batch: list[T] = []
+    size = 0
+    for item in items:
+        size += size_of(item)
+        if batch and (size > most_bytes or len(batch) == most_items):
+            yield batch
+            batch, size = [], size_of(item)
+        batch.append(item)
+    if batch:
+        yield batch
+
+
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for value, key in pairs:
@@ -410,7 +427,7 @@ def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
 
 
 def _refusal(note: Note, known: Held | None) -> list[Record]:
-    """The records for a revision that RARA will not store. The revision that it replaced leaves too."""
+    """Return the records for a revision that RARA will not store, which delete the stored one too."""
     if known is not None and known.revision is not None:
         return [deletion(note.key, known.revision or "refused"), note]
     return [] if held_after(known, note) == known else [note]

@@ -40,7 +40,7 @@ def all_of(*acls: Acl) -> Acl:
 
 
 def parse_principal(typed: str) -> str:
-    """A principal as someone typed it, in its one spelling. The name keeps its letter case."""
+    """Return the standard spelling of a typed principal. The name keeps its letter case."""
     kind, colon, name = (part.strip() for part in typed.partition(":"))
     if kind.lower() == EVERYONE and not colon:
         return EVERYONE

@@ -1,4 +1,4 @@
-"""The source port: what a connector is given, and what it gives back."""
+"""The interface of a connector: its settings, its requests and the pages that it returns."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping
@@ -176,10 +176,6 @@ class ConnectorSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields
     def max_document_bytes(self) -> int:
         return int(self.max_document_mb * 1e6)
 
-    def fixed_acl(self) -> Acl | None:
-        """Return the ACL that the setting `acl` gives, if it is set."""
-        return None if self.acl is None else any_of(*map(parse_principal, self.acl))
-
     def root_spellings(self, home: Path) -> list[str]:
         """Return the spellings of the source's own location, with which a pattern may begin."""
         return []
@@ -195,7 +191,8 @@ class ConnectorSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields
             (key, any_of(*map(parse_principal, each))) for key, each in sorted(self.acl_rules.items())
         )
         only_narrow = bool(rules) and self.acl is None and self.has_own_acls
-        return Permissions(self.fixed_acl(), rules, only_narrow, roots)
+        fixed = None if self.acl is None else any_of(*map(parse_principal, self.acl))
+        return Permissions(fixed, rules, only_narrow, roots)
 
     def digest(self) -> str:
         """Hash the settings, for a cursor that is good only while they stay the same."""
@@ -229,7 +226,7 @@ class Connector(ABC, Generic[SettingsT]):
 
     @abstractmethod
     def pages(self, request: SyncRequest) -> Generator[Page, None, None]:
-        """Everything since the cursor. Pages given before an error stand, and are to be committed."""
+        """Yield every change since the cursor. Pages given before an error are still committed."""
 
     @abstractmethod
     def has_changes(self, cursor: SourceCursor, held: LoadHeld) -> bool:
@@ -250,7 +247,7 @@ Step: TypeAlias = Record | SourceCursor
 
 
 def paginate(steps: Iterable[Step], request: SyncRequest) -> Generator[Page, None, None]:
-    """Pages within the request's bounds. There are none if there is no record and the cursor stays."""
+    """Group steps into pages within the request's bounds. Yield none if nothing changed."""
     cursor = committed = request.cursor
     records: list[Record] = []
     page_bytes = 0

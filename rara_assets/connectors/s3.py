@@ -76,7 +76,7 @@ class S3Settings(TreeSettings, frozen=True, kw_only=True):
 
 
 class S3Connector(ListingConnector[S3Settings]):
-    """A document's key is its object's key below the prefix."""
+    """Reads a bucket. A document's key is its object's key below the prefix."""
 
     settings_type = S3Settings
     publishes_metadata = False  # it only tells of the last write
@@ -247,7 +247,7 @@ class S3Connector(ListingConnector[S3Settings]):
         return client
 
     def _refuse_blind_redirect(self, response: Any, **_: object) -> None:
-        """botocore asks HeadBucket for the region of a redirect that names none, and would do so for ever."""
+        """Fail on a redirect that names no region, which botocore would follow for ever."""
         reply = response[0] if response else None
         if reply and reply.status_code in _REDIRECTS and "x-amz-bucket-region" not in reply.headers:
             raise UnavailableError(
@@ -289,7 +289,7 @@ class S3Connector(ListingConnector[S3Settings]):
 
 
 def _unpacked(data: bytes, most_bytes: int) -> bytes:
-    """As a browser would. One byte past the limit is enough to have the document refused."""
+    """Decompress a gzip body, up to one byte past the limit, which has the document refused."""
     try:
         return gzip.GzipFile(fileobj=io.BytesIO(data)).read(most_bytes + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error):

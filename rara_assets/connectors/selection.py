@@ -55,7 +55,7 @@ _BY_SUFFIX = {
 
 
 class Selection:
-    """Paths are relative to the source's root. A folder's ends with a slash, and the root's is empty."""
+    """Applies `include`, `exclude` and `hidden` to relative paths. A folder's path ends with a slash."""
 
     def __init__(self, settings: "TreeSettings", roots: Sequence[str] = ()) -> None:
         """`roots` are the spellings of the source's own location, with which a pattern may begin."""
@@ -214,7 +214,7 @@ def _as_meant(pattern: str) -> str:
 
 
 def _folded(path: str) -> str:
-    """One spelling for every letter case and Unicode form. A Mac decomposes accents and Hangul in names."""
+    """Fold letter case and Unicode form, since a Mac decomposes accents and Hangul in names."""
     if path.isascii():
         return path.lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", path).casefold().replace("i\u0307", "i"))

@@ -1,6 +1,6 @@
 """Makes each normalized text and its chunks once, and stores them in content-addressed packs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 
@@ -53,7 +53,8 @@ class Artifacts:
                 connection, self.recipe.digest, self.recipe.description, lease.run.run_id
             )
             found = {f"{folder}/{file.name}" for file in (lease.run.home.root / folder).glob("*.pack")}
-            for path in sorted(found - dataset_artifacts.pack_paths(connection, lease.source)):
+            known = {pack.path for pack in dataset_artifacts.packs(connection, lease.source).values()}
+            for path in sorted(found - known):
                 recovery.set_aside_leftover(
                     lease.run, connection, path, "These artifacts were never committed."
                 )
@@ -177,10 +178,10 @@ def regenerate(run: Run, connection: Connection, number: int, pack: Pack, settin
     run.warn(f"{pack.path} was damaged, and has been made again from raw.")
 
 
-def _jobs(connection: Connection, source: str, inputs: Iterable[tuple[str, Revision]]) -> list[Job]:
-    if not (listed := list(inputs)):
+def _jobs(connection: Connection, source: str, inputs: Sequence[tuple[str, Revision]]) -> list[Job]:
+    if not inputs:
         return []
-    raw_paths = document_pages.page_paths(connection, source, {each.page for _, each in listed})
+    raw_paths = document_pages.page_paths(connection, source, {each.page for _, each in inputs})
     return [
         Job(
             key,
@@ -193,7 +194,7 @@ def _jobs(connection: Connection, source: str, inputs: Iterable[tuple[str, Revis
             each.media_type,
             each.key,
         )
-        for key, each in listed
+        for key, each in inputs
     ]
 
 

@@ -1,4 +1,4 @@
-"""Canonical text to chunks with exact offsets."""
+"""Splits canonical text into chunks with exact offsets."""
 
 import re
 import unicodedata
@@ -62,7 +62,7 @@ class Chunker:
         return chunks
 
     def _spans(self, text: str, start: int, fresh: int, end: int) -> Iterator[tuple[int, int]]:
-        """`fresh` is where a chunk's own text begins, after its headings or its overlap."""
+        """Yield a section's spans. `fresh` is where a chunk's own text begins, after headings or overlap."""
         while True:
             cut = self._next_cut(text, start, fresh, end)
             stop = start + len(text[start:cut].rstrip())
@@ -122,7 +122,7 @@ class Chunker:
 
 
 def _sections(text: str) -> Iterator[tuple[int, int, int, tuple[str, ...]]]:
-    """Start, start of the body, end and heading path. A heading with no body joins the next section."""
+    """Yield each section's start, body start, end and path. A heading with no body joins the next."""
     levels: list[int] = []
     path: tuple[str, ...] = ()
     start = body = len(text) - len(text.lstrip())

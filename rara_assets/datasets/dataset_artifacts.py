@@ -72,15 +72,8 @@ def packs(
     return {number: Pack(*row) for number, *row in found}
 
 
-def pack_paths(connection: Connection, source: str) -> set[str]:
-    found = connection.execute("SELECT path FROM dataset_packs WHERE source = %s", [source])
-    return {path for (path,) in found.fetchall()}
-
-
 def pack_at(connection: Connection, number: int) -> Pack:
-    query = f"SELECT {struct_rows.columns(Pack)} FROM dataset_packs WHERE pack = %s"
-    (row,) = connection.execute(query, [number])
-    return Pack(*row)
+    return struct_rows.select(connection, Pack, "dataset_packs WHERE pack = %s", [number])[0]
 
 
 def add(connection: Connection, source: str, artifacts: Iterable[Artifact]) -> None:
@@ -92,9 +85,5 @@ def by_key(connection: Connection, source: str, keys: Collection[str]) -> dict[s
 
 
 def in_pack(connection: Connection, source: str, pack: int) -> list[Artifact]:
-    found = connection.execute(
-        f"""SELECT {struct_rows.columns(Artifact)} FROM dataset_artifacts
-            WHERE source = %s AND pack = %s ORDER BY text_offset""",
-        [source, pack],
-    )
-    return [Artifact(*row) for row in found]
+    clauses = "dataset_artifacts WHERE source = %s AND pack = %s ORDER BY text_offset"
+    return struct_rows.select(connection, Artifact, clauses, [source, pack])

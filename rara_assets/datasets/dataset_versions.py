@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from rara_assets.database import struct_rows
 from rara_assets.database.connections import Connection, value
 
 
 class VersionEntry(Struct, frozen=True, gc=False):
-    """A document as it is from this version on. Each page and position lead to a change."""
+    """A document's state from this version on. Each page and position pair refers to a stored change."""
 
     document_id: str
     version: int
@@ -26,9 +25,9 @@ class VersionEntry(Struct, frozen=True, gc=False):
     acl: str
     acl_page: int
     acl_position: int
-    input_key: str  # the artifact that its bytes call for
+    input_key: str  # the key of the artifact for its current bytes
     stale: bool = False
-    artifact_key: str | None = None  # the one that it has: an older one, or none, if they cannot be parsed
+    artifact_key: str | None = None  # None if those bytes cannot be parsed
     text_page: int = 0
     text_position: int = 0
     text_sha256: str = ""
@@ -38,7 +37,7 @@ class VersionEntry(Struct, frozen=True, gc=False):
     chunk_bytes: int = 0
 
 
-class Version(Struct, frozen=True, kw_only=True):
+class Version(Struct, frozen=True):
     version: int
     kind: str
     content_digest: str
@@ -68,12 +67,8 @@ def newest_number(connection: Connection, source: str) -> int:
 
 def get(connection: Connection, source: str, number: int) -> dict[str, Version]:
     """Return a version's three records, by kind."""
-    found = connection.execute(
-        f"SELECT {struct_rows.columns(Version)} FROM dataset_versions WHERE source = %s AND version = %s",
-        [source, number],
-    )
-    versions = (Version(**dict(zip(Version.__struct_fields__, row, strict=True))) for row in found)
-    return {version.kind: version for version in versions}
+    clauses = "dataset_versions WHERE source = %s AND version = %s"
+    return {each.kind: each for each in struct_rows.select(connection, Version, clauses, [source, number])}
 
 
 def latest_entries(connection: Connection, source: str, ids: Collection[str]) -> dict[str, VersionEntry]:
@@ -83,12 +78,8 @@ def latest_entries(connection: Connection, source: str, ids: Collection[str]) ->
 
 
 def entries_of(connection: Connection, source: str, document_id: str) -> list[VersionEntry]:
-    found = connection.execute(
-        f"""SELECT {struct_rows.columns(VersionEntry)} FROM dataset_entries
-            WHERE source = %s AND document_id = %s ORDER BY version""",
-        [source, document_id],
-    )
-    return [VersionEntry(*row) for row in found]
+    clauses = "dataset_entries WHERE source = %s AND document_id = %s ORDER BY version"
+    return struct_rows.select(connection, VersionEntry, clauses, [source, document_id])
 
 
 def with_predecessors(
@@ -122,8 +113,4 @@ def draft(connection: Connection, source: str, entries: Iterable[VersionEntry]) 
 
 def publish_draft(connection: Connection, source: str, versions: Iterable[Version]) -> None:
     connection.execute("INSERT INTO dataset_entries SELECT * FROM draft_entries")
-    connection.cursor().executemany(
-        f"""INSERT INTO dataset_versions (source, {struct_rows.columns(Version)})
-            VALUES (%s{", %s" * len(Version.__struct_fields__)})""",
-        [(source, *astuple(version)) for version in versions],
-    )
+    struct_rows.copy(connection, "dataset_versions", source, Version, versions)

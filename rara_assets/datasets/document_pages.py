@@ -1,4 +1,4 @@
-"""The durable pages of a source, the changes in them, and what is held after the last."""
+"""Stores a source's committed pages, their changes, and each document's state after the last page."""
 
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
@@ -35,7 +35,7 @@ class Change(Struct, frozen=True, gc=False):
 
 
 class Document(Struct, gc=False):
-    """What is held for a key. It has no content while `revision` is None."""
+    """The stored state of one key. It has no content while `revision` is None."""
 
     document_id: str
     key: str
@@ -82,21 +82,13 @@ def page_paths(connection: Connection, source: str, pages: Collection[int]) -> d
 
 
 def change_at(connection: Connection, source: str, page: int, position: int) -> Change | None:
-    row = connection.execute(
-        f"""SELECT {struct_rows.columns(Change)} FROM document_changes
-            WHERE source = %s AND page = %s AND position = %s""",
-        [source, page, position],
-    ).fetchone()
-    return Change(*row) if row else None
+    clauses = "document_changes WHERE source = %s AND page = %s AND position = %s"
+    return next(iter(struct_rows.select(connection, Change, clauses, [source, page, position])), None)
 
 
 def changes_of(connection: Connection, source: str, document_id: str) -> list[Change]:
-    found = connection.execute(
-        f"""SELECT {struct_rows.columns(Change)} FROM document_changes
-            WHERE document_id = %s AND source = %s ORDER BY page, position""",
-        [document_id, source],
-    )
-    return [Change(*row) for row in found]
+    clauses = "document_changes WHERE document_id = %s AND source = %s ORDER BY page, position"
+    return struct_rows.select(connection, Change, clauses, [document_id, source])
 
 
 def changed_after(connection: Connection, source: str, page: int) -> dict[str, tuple[int, int]]:

@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
+from rara_assets.connectors import SourceCursor
 from rara_assets.contracts.documents import SourceState
+from rara_assets.database import struct_rows
 from rara_assets.database.connections import Connection, value
-from rara_assets.database.struct_rows import columns
 from rara_assets.runs.job_runs import LIVE_RUN_IDS
 
 
@@ -25,9 +26,8 @@ class Source(Struct, frozen=True):
 
 
 def get(connection: Connection, source: str) -> Source:
-    query = f"SELECT {columns(Source)} FROM document_sources WHERE source = %s"
-    row = connection.execute(query, [source]).fetchone()
-    return Source(*row) if row else Source(source)
+    found = struct_rows.select(connection, Source, "document_sources WHERE source = %s", [source])
+    return found[0] if found else Source(source)
 
 
 def names(connection: Connection) -> list[str]:
@@ -67,7 +67,7 @@ def take_lease(connection: Connection, source: str, run_id: str, seconds: float)
 
 
 def renew_lease(connection: Connection, source: str, fence: int, seconds: float, *, locked: bool) -> bool:
-    """Whether the lease is still held. `locked`: this transaction has renewed it, so nobody could take it."""
+    """Extend the lease, and tell whether it is still held. `locked` means this transaction locked it."""
     renewed = connection.execute(
         """UPDATE document_sources SET lease_expires_at = clock_timestamp() + make_interval(secs => %s)
            WHERE source = %s AND fence = %s AND state = 'syncing'
@@ -91,15 +91,14 @@ def move_cursor(
     connection: Connection,
     source: str,
     connector: str,
-    revision: str,
-    state: str,
+    cursor: SourceCursor,
     last_page: int,
     permissions: str,
 ) -> None:
     connection.execute(
         """UPDATE document_sources SET connector = %s, cursor_revision = %s, cursor_state = %s,
                last_page = %s, permissions = %s WHERE source = %s""",
-        [connector, revision, state, last_page, permissions, source],
+        [connector, cursor.revision, cursor.state, last_page, permissions, source],
     )
 
 

@@ -1,4 +1,4 @@
-"""What the catalog holds for a source, as its connector is told."""
+"""Reads the stored state of a source's documents, in the form that connectors take."""
 
 from collections.abc import Collection
 
@@ -8,16 +8,20 @@ from rara_assets.contracts.documents import document_id
 from rara_assets.database.connections import Connection, value
 from rara_assets.datasets import document_pages, permissions
 
-_SELECT = """SELECT key, revision, acl::text, fingerprint, problem, skipped
-    FROM source_documents WHERE source = %s"""
-
 
 def load_held(connection: Connection, source: str) -> dict[str, Held]:
-    return _read(connection, _SELECT, [source])
+    query = """SELECT key, revision, acl::text, fingerprint, problem, skipped
+        FROM source_documents WHERE source = %s"""
+    return {
+        key: Held(revision, permissions.decode(acl), fingerprint, problem, skipped)
+        for key, revision, acl, fingerprint, problem, skipped in connection.execute(
+            query, [source]
+        ).fetchall()
+    }
 
 
 def held_for(connection: Connection, source: str, key: str) -> Held | None:
-    return _read(connection, f"{_SELECT} AND document_id = %s", [source, _identity(key)]).get(key)
+    return held_among(connection, source, [key]).get(key)
 
 
 def held_among(connection: Connection, source: str, keys: Collection[str]) -> dict[str, Held]:
@@ -55,13 +59,3 @@ def problems_digest(connection: Connection, source: str) -> str | None:
 
 def _identity(key: str) -> str:
     return document_id(key.encode(errors="replace").decode())  # the page's commit refuses such a key
-
-
-def _read(connection: Connection, query: str, parameters: list[str]) -> dict[str, Held]:
-    decode = permissions.decode
-    return {
-        key: Held(revision, decode(acl), fingerprint, problem, skipped)
-        for key, revision, acl, fingerprint, problem, skipped in connection.execute(
-            query, parameters
-        ).fetchall()
-    }

@@ -1,4 +1,4 @@
-"""What a position in a dataset's change feed is checked against.
+"""Keeps each dataset's history, against which a position in its change feed is checked.
 
 A restored or rebuilt database does not know how many versions the lost one went on to publish. So it begins
 a new history, whose numbers go on from the count of seconds since 2026. A history that publishes less than

@@ -4,7 +4,6 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterator
-from types import TracebackType
 from typing import Self
 
 import psycopg
@@ -16,6 +15,7 @@ from rara_assets.database.connections import Connection
 from rara_assets.datasets import document_sources
 from rara_assets.runs.causes import explain_all
 from rara_assets.runs.run import Run
+from rara_assets.runs.source import disabled_message
 from rara_assets.runs.watchdog import note_progress
 
 LEASE_SECONDS = 60.0
@@ -27,12 +27,8 @@ class LeaseLostError(RetriableError):
         super().__init__(f"This sync of {source} lost its lease and stopped. Nothing is lost: sync it again.")
 
 
-def disabled_message(source: str) -> str:
-    return f"The source {source} is disabled. `rara source enable {source}` turns it on."
-
-
 class Lease:
-    """A context manager. It waits for a live holder, and takes over at once from a dead or expired one."""
+    """Holds a source's lease for a block. It waits for a live holder, and replaces a dead or expired one."""
 
     fence: int
 
@@ -63,9 +59,7 @@ class Lease:
         self._heart.start()
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         self._ended.set()
         cause = None if error is None else storable(str(explain_all(error)))
         # If the database is gone, the next command finds the run dead and fails the source.
@@ -75,7 +69,7 @@ class Lease:
 
     @contextlib.contextmanager
     def commit(self) -> Iterator[Connection]:
-        """A transaction that begins only under this lease, which nobody can take until it ends."""
+        """Open a transaction, if the lease is still held. Nobody can take the lease until it ends."""
         try:
             with self.connection.transaction():
                 if not self._renew(self.connection):

@@ -16,7 +16,7 @@ _CHUNK_LIST = msgspec.json.Decoder(list[ListedChunk])
 
 
 class Stored(Struct, frozen=True, gc=False):
-    """The checksums are the version's own, so no change to an artifact or its row goes unseen."""
+    """Where a document's text and chunk list are stored, with the checksums that the version recorded."""
 
     path: str
     text_offset: int
@@ -34,7 +34,7 @@ class Stored(Struct, frozen=True, gc=False):
 
 
 class Member(Struct, frozen=True, gc=False):
-    """A document with the change that gave its text. Without text, it is the one that took it away."""
+    """A document of a version, with the change that gave it its text or took the text away."""
 
     document_id: str
     version: int
@@ -58,7 +58,7 @@ class Member(Struct, frozen=True, gc=False):
 
 
 class Current(Struct, frozen=True, gc=False):
-    """The same key as of the last durable page."""
+    """A document's access and content as of the last committed page."""
 
     acl: str
     born_page: int
@@ -171,7 +171,7 @@ def _current(row: tuple[Any, ...]) -> Current | None:
 def _stream(
     connection: Connection, query: str, parameters: Mapping[str, object], *, by_index: bool
 ) -> Iterator[tuple[Any, ...]]:
-    """`by_index` rules out the plans that read a whole table, which stale statistics would invite."""
+    """Yield a query's rows. `by_index` forbids the table scans that stale statistics would invite."""
     with connection.transaction(), connection.cursor("members") as cursor:
         # A reader may pause for as long as it likes, say to embed what it has.
         settings = [

@@ -1,9 +1,9 @@
 """Many small members in one file: a line of JSON that lists them, then their bytes, end to end."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import accumulate
 from pathlib import Path
-from typing import Self
 
 from rara_assets import raw
 from rara_assets.contracts.errors import ContractError
@@ -25,7 +25,7 @@ class DamagedPackError(ContractError):
 
 
 def pieces(header: bytes, members: Sequence[bytes]) -> Iterator[bytes]:
-    """Members are joined in runs, since hashing and writing each alone costs more than copying it."""
+    """Yield a pack's bytes. Members are joined in groups, which are quicker to hash and write."""
     yield header + b"\n"
     for start in range(0, len(members), _MEMBERS_JOINED):
         yield b"".join(members[start : start + _MEMBERS_JOINED])
@@ -36,8 +36,8 @@ def offsets(header: bytes, sizes: Sequence[int]) -> list[int]:
     return list(accumulate(sizes, initial=len(header) + 1))[:-1]
 
 
-class PackReader:
-    """Hands out a member only after its checksum has matched. It keeps the last pack open."""
+class PackReader(AbstractContextManager["PackReader"]):
+    """Reads members of packs, and verifies their checksums. It keeps the last pack open."""
 
     def __init__(self, root: Path) -> None:
         self._disk = Disk(root)
@@ -56,9 +56,6 @@ class PackReader:
     def close(self) -> None:
         if self._pack:
             self._pack.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

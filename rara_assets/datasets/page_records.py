@@ -47,7 +47,7 @@ class Header(Struct, frozen=True):
     permissions: str = ""  # the settings that the held ACLs obey after this page
 
     def encode(self) -> bytes:
-        """A header that could not be read back is refused, since no later sync could get past its pack."""
+        """Return the header as JSON. Refuse one that cannot be read back, since it would block every sync."""
         try:
             line = msgspec.json.encode(self)
             msgspec.json.decode(line, type=Header)
@@ -82,7 +82,7 @@ def _has_nul(member: Member) -> bool:
 def fold(
     documents: dict[str, Document], header: Header, ids: Sequence[str], offsets: Sequence[int]
 ) -> list[Change]:
-    """Bring `documents` past the page's records, and return those that can matter to a version."""
+    """Apply the page's records to `documents`, and return the changes that can affect a version."""
     changes, page = [], header.page
     for position, (member, identity, offset) in enumerate(zip(header.records, ids, offsets, strict=True)):
         record = member.record
@@ -90,7 +90,22 @@ def fold(
         document = known or Document(identity, record.key)
         after = held_after(as_held(known) if known else None, record)
         if isinstance(record, SourceChange):
-            changes.append(change := _change(identity, page, position, record, member, offset))
+            change = Change(
+                identity,
+                page,
+                position,
+                record.key,
+                str(record.operation),
+                record.revision,
+                record.observed_at,
+                permissions.encode(record.acl),
+                record.media_type,
+                msgspec.json.encode(record.metadata).decode(),
+                member.sha256,
+                offset,
+                member.size,
+            )
+            changes.append(change)
             if after is not None:
                 _point_at(document, change)
         elif record.problem != document.problem:
@@ -103,26 +118,6 @@ def fold(
         document.skipped = after.skipped
         documents[identity] = document
     return changes
-
-
-def _change(
-    identity: str, page: int, position: int, record: SourceChange, member: Member, offset: int
-) -> Change:
-    return Change(
-        identity,
-        page,
-        position,
-        record.key,
-        str(record.operation),
-        record.revision,
-        record.observed_at,
-        permissions.encode(record.acl),
-        record.media_type,
-        msgspec.json.encode(record.metadata).decode(),
-        member.sha256,
-        offset,
-        member.size,
-    )
 
 
 def _point_at(document: Document, change: Change) -> None:

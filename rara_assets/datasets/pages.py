@@ -24,7 +24,7 @@ OBJECT_TYPE = "document_page"
 
 
 class PageLog:
-    """A source's pages, each of which names the checksum of the one before."""
+    """Commits a source's pages in order. Each page names the checksum of the one before."""
 
     def __init__(self, lease: Lease, connector: str) -> None:
         self._lease = lease
@@ -133,15 +133,8 @@ class PageLog:
         return [document for document in documents.values() if document.page == header.page]
 
     def _move_cursor(self, connector: str, cursor: SourceCursor, page: int) -> None:
-        document_sources.move_cursor(
-            self._lease.connection,
-            self._lease.source,
-            connector,
-            cursor.revision,
-            cursor.state,
-            page,
-            self.permissions,
-        )
+        connection, source = self._lease.connection, self._lease.source
+        document_sources.move_cursor(connection, source, connector, cursor, page, self.permissions)
 
 
 def make_private(run: Run) -> None:

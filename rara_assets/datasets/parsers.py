@@ -6,12 +6,12 @@ import signal
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from pathlib import Path
-from typing import Self
 
 import msgspec
 
+from rara_assets.connectors.listing import batched_by_size
 from rara_assets.contracts.errors import UnavailableError
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import REMEDIES, Failed, Job, Outcome
@@ -29,41 +29,36 @@ Done = list[tuple[Job, Outcome]]
 
 
 class _DiedError(Exception):
-    def __init__(self, index: int, code: int) -> None:
-        self.index = index
-        self.code = code
+    """A parser process died. The arguments are the index of its job and its exit code."""
 
 
 class _Process:
     def __init__(self, arguments: list[str]) -> None:
         with ExitStack() as opened:
             self._place = opened.enter_context(tempfile.TemporaryFile()).fileno()
-            self._child = opened.enter_context(closing(Child(Job.__module__, arguments, [self._place])))
+            self.child = opened.enter_context(closing(Child(Job.__module__, arguments, [self._place])))
             self._opened = opened.pop_all()
 
     def parse(self, jobs: list[Job]) -> list[Outcome]:
         os.pwrite(self._place, bytes(4), 0)
         try:
-            self._child.channel.send_bytes(msgspec.msgpack.encode(jobs))
-            return _OUTCOMES.decode(self._child.channel.recv_bytes())
+            self.child.channel.send_bytes(msgspec.msgpack.encode(jobs))
+            return _OUTCOMES.decode(self.child.channel.recv_bytes())
         except (EOFError, OSError):
-            code = self._child.process.wait()
+            code = self.child.process.wait()
         if number := int.from_bytes(os.pread(self._place, 4, 0)):
             raise _DiedError(number - 1, code)
         raise UnavailableError(
-            f"A parser process ended before it could work ({self._child.last_words()}). "
+            f"A parser process ended before it could work ({self.child.last_words()}). "
             "Sync again, and reinstall RARA if it repeats."
         )
-
-    def kill(self) -> None:
-        self._child.process.kill()
 
     def close(self) -> None:
         self._opened.close()
 
 
-class Parsers:
-    """A context manager. Jobs run in the background from when they are submitted, and end in any order."""
+class Parsers(AbstractContextManager["Parsers"]):
+    """Runs parse jobs in the background from when they are submitted. They end in any order."""
 
     def __init__(self, root: Path, recipe: Recipe, settings: LaneSettings) -> None:
         limits = (settings.parse_seconds, settings.parse_memory_mb)
@@ -77,17 +72,14 @@ class Parsers:
         self._closed = False
 
     def submit(self, jobs: Iterable[Job]) -> None:
-        batch: list[Job] = []
-        size = 0
         # One parser at a time stays in the processor's caches, which saves a seventh of the work.
-        for job in sorted(jobs, key=lambda job: job.media_type or ""):
-            if len(batch) == _BATCH_JOBS or size > _BATCH_BYTES:
-                self._submit(batch)
-                batch, size = [], 0
-            batch.append(job)
-            size += job.raw_bytes
-        if batch:
-            self._submit(batch)
+        ordered = sorted(jobs, key=lambda job: job.media_type or "")
+        for batch in batched_by_size(ordered, lambda job: job.raw_bytes, _BATCH_BYTES, _BATCH_JOBS):
+            self._batches.put(batch)
+            self._unfinished += 1
+            if len(self._threads) < min(self._unfinished, _cores(), _MOST_PROCESSES):
+                self._threads.append(threading.Thread(target=self._serve, daemon=True))
+                self._threads[-1].start()
 
     def finished(self, *, wait: bool) -> Iterator[Done]:
         while self._unfinished and (wait or not self._done.empty()):
@@ -98,9 +90,6 @@ class Parsers:
                 raise done
             yield done
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self._closed = True
         for _thread in self._threads:
@@ -108,17 +97,10 @@ class Parsers:
         for thread in self._threads:
             while thread.is_alive():
                 for process in list(self._processes.values()):
-                    process.kill()
+                    process.child.process.kill()
                 with suppress(queue.Empty):
                     self._done.get_nowait()
                 thread.join(0.01)
-
-    def _submit(self, batch: list[Job]) -> None:
-        self._batches.put(batch)
-        self._unfinished += 1
-        if len(self._threads) < min(self._unfinished, _cores(), _MOST_PROCESSES):
-            self._threads.append(threading.Thread(target=self._serve, daemon=True))
-            self._threads[-1].start()
 
     def _serve(self) -> None:
         try:
@@ -140,10 +122,11 @@ class Parsers:
                 done += zip(part, self._process().parse(part), strict=True)
             except _DiedError as death:
                 self._end_process()
-                job = part[death.index]
-                parts += [part[: death.index], part[death.index + 1 :]]
-                if death.code == -signal.SIGALRM or job in has_crashed:
-                    done.append((job, Failed(self._reason(death.code))))
+                index, code = death.args
+                job = part[index]
+                parts += [part[:index], part[index + 1 :]]
+                if code == -signal.SIGALRM or job in has_crashed:
+                    done.append((job, Failed(self._reason(code))))
                 else:  # something else may have killed the process, so it gets a second chance
                     has_crashed.add(job)
                     parts.append([job])

@@ -135,11 +135,8 @@ class Publication:
             old is None
             or old.input_key != key
             or document.document_id in self._retried
-            or self._was_created_again(document)
+            or document.born_page > self._source.published_page  # deleted and created again
         )
-
-    def _was_created_again(self, document: Document) -> bool:
-        return document.born_page > self._source.published_page
 
     def _tombstone(self, old: VersionEntry) -> VersionEntry:
         place = self._changed[old.document_id]
@@ -196,7 +193,7 @@ class Unreadable:
     def review(
         self, identity: str, document: Document | None, entry: VersionEntry | None, *, was_parsed: bool
     ) -> None:
-        """Leave open just the entries that say why this document is not current."""
+        """Quarantine a document that cannot be read, and note which of its entries no longer apply."""
         was_open, still_open = self._was_open.get(identity, {}), set()
         if document and document.problem:
             origin = f"document:{self._name}:{document.key}"

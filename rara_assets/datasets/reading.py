@@ -98,7 +98,7 @@ class Dataset:
         return sorted(permissions.acl_id(self.name, acl) for acl in known if access.allows(acl))
 
     def qualify(self, principals: Iterable[str]) -> list[str]:
-        """Principals as a row's `acl` spells them: `group:staff` becomes `handbook/group:staff`."""
+        """Return principals as a row's `acl` spells them: `group:staff` is `handbook/group:staff`."""
         return permissions.reader(self.name, principals)
 
     @overload
@@ -408,7 +408,7 @@ def find_version(home: Home, connection: Connection, name: str, version: int | N
 
 
 def _is_relabelled(old: Member, new: Member) -> bool:
-    """Whether the title or metadata differ. An edit's own time is lineage, or it would resend every chunk."""
+    """Tell whether the title or metadata differ, apart from an edit's time, which changes no chunk."""
     ignored = {} if old.raw_sha256 == new.raw_sha256 else _OF_LAST_WRITE
     before, after = (msgspec.json.decode(each.metadata) | ignored for each in (old, new))
     return old.title != new.title or before != after

@@ -1,6 +1,6 @@
 """Everything, beside a document's bytes and format, that decides its text and chunks."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, Literal
@@ -12,6 +12,8 @@ from rara_assets.datasets.normalize import NORMALIZER_VERSION, library_versions
 
 if TYPE_CHECKING:  # a parser process starts faster without the database driver
     from rara_assets.home.settings import DocumentSource
+
+_LATER_OPTIONS = ("hidden_content", "review_comments")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,8 +36,8 @@ class Recipe:
     @property
     def description(self) -> str:
         # Options that are off are left out, so that a recipe stored before they existed keeps its digest.
-        names = (name for name in _FIELDS if name not in _LATER_OPTIONS or getattr(self, name))
-        return msgspec.json.encode({name: getattr(self, name) for name in names}, order="sorted").decode()
+        fields = {name: value for name, value in asdict(self).items() if value or name not in _LATER_OPTIONS}
+        return msgspec.json.encode(fields, order="sorted").decode()
 
     @cached_property
     def digest(self) -> str:
@@ -44,10 +46,6 @@ class Recipe:
     def artifact_key(self, raw_sha256: str, format_name: str | None) -> str:
         """Return the key of a document's artifact. Documents with the same key share one."""
         return sha256(f"{self.digest} {format_name} {raw_sha256}".encode()).hexdigest()[:32]
-
-
-_FIELDS = tuple(Recipe.__dataclass_fields__)
-_LATER_OPTIONS = ("hidden_content", "review_comments")
 
 
 def recipe_of(source: "DocumentSource") -> Recipe:

@@ -27,7 +27,7 @@ _NESTED = ("heading_path", "acl", "metadata")
 
 
 class Rows:
-    """Reads nothing until it is used, and reads afresh each time.
+    """A lazy stream of a dataset's rows, which is read afresh at each use.
 
     Iterating gives dicts and `batches` gives Arrow record batches, both in bounded memory.
     """
@@ -48,7 +48,7 @@ class Rows:
 
     @property
     def schema(self) -> "pa.Schema":
-        """Its metadata names the dataset, the version and its digests, even if there is no row."""
+        """Return the Arrow schema, whose metadata names the dataset, the version and its digests."""
         import pyarrow as pa
 
         types = {
@@ -65,7 +65,7 @@ class Rows:
         return pa.schema([(name, types.get(name, pa.string())) for name in self.columns], self._labels)
 
     def batches(self, rows: int = 20_000) -> "Iterator[pa.RecordBatch]":
-        """Each has about `rows` rows at most. A document's rows stay together."""
+        """Yield Arrow batches of about `rows` rows. A document's rows stay together."""
         schema = self.schema
         for groups in self._runs(rows):
             yield _batch(schema, groups)
@@ -76,7 +76,7 @@ class Rows:
         return pa.Table.from_batches(self.batches(), self.schema)
 
     def to_pandas(self) -> "pd.DataFrame":
-        """`acl` and `heading_path` hold tuples, and `metadata` dicts. `attrs` has the version's digests."""
+        """Return a DataFrame, with lists as tuples, `metadata` as dicts and the digests in `attrs`."""
         import pandas as pd
         import pyarrow as pa
 
@@ -109,7 +109,7 @@ class Rows:
 
 
 def _batch(schema: "pa.Schema", groups: list[Group]) -> "pa.RecordBatch":
-    """What a document's rows share is converted once, and repeated by Arrow."""
+    """Build a record batch. What a document's rows share is converted once, and repeated by Arrow."""
     import numpy as np
     import pyarrow as pa
 
@@ -141,7 +141,7 @@ def write_jsonl(rows: Rows, file: IO[bytes]) -> None:
 
 
 def write_csv(rows: Rows, file: IO[bytes]) -> None:
-    """Lists are JSON. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    """Write CSV, with lists as JSON and an apostrophe before text that looks like a formula."""
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
     try:
         writer = csv.writer(text)

@@ -144,7 +144,7 @@ def _is_urgent(lease: Lease, recipe: str) -> bool:
 def _fetch(
     lease: Lease, source: DocumentSource, options: SyncOptions, log: PageLog, artifacts: Artifacts | None
 ) -> Exception | None:
-    """Commit every page that the source gives. Returns the source's failure, and raises RARA's own."""
+    """Commit every page that the source gives. Return the source's failure, and raise RARA's own."""
     state, poll = document_sources.get(lease.connection, source.name), options.poll
     if poll is None or not (
         poll.state.state != SourceState.SYNCING

@@ -69,7 +69,7 @@ class Tally:
         return True
 
     def figures(self) -> dict[str, dict[str, Any]]:
-        """For each kind, the fields of its version that follow from the entries."""
+        """Return, for each kind, the fields of its version that follow from the entries."""
         access_sum, found = (self._access_sum % _MODULUS).to_bytes(_SUM_BYTES), {}
         for name, kind in zip(KINDS, self._kinds, strict=True):
             content_sum = (kind.content_sum % _MODULUS).to_bytes(_SUM_BYTES)
@@ -92,7 +92,7 @@ class Tally:
 
 
 def _contents(entry: VersionEntry | None) -> tuple[tuple[str, int], ...]:
-    """For each kind, its hash and size. The hash is empty where the document is not a member."""
+    """Return the entry's hash and size for each kind. The hash is empty where it is not a member."""
     if entry is None:
         return (("", 0),) * len(KINDS)
     return (

@@ -101,7 +101,7 @@ def _outcome(reader: PackReader, job: Job, recipe: Recipe, chunker: Chunker) -> 
 def main(
     channel_descriptor: str, place_descriptor: str, root: str, seconds: str, megabytes: str, description: str
 ) -> None:
-    """Answers batches of jobs. It notes which job it is at, so that its parent can tell what killed it."""
+    """Answer batches of jobs. It notes which job it is at, so that its parent can tell what killed it."""
     channel, place, limit = channel_to_parent(channel_descriptor), int(place_descriptor), float(seconds)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)  # the default ends the process, even inside native code
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
