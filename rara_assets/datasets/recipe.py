@@ -13,7 +13,7 @@ from rara_assets.datasets.normalize import NORMALIZER_VERSION, library_versions
 if TYPE_CHECKING:  # a parser process starts faster without the database driver
     from rara_assets.home.settings import DocumentSource
 
-_LATER_OPTIONS = ("hidden_content", "review_comments")
+_LATER_OPTIONS = ("hidden_content", "review_comments", "ocr")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +22,7 @@ class Recipe:
     filing: bool
     hidden_content: bool = False
     review_comments: bool = False
+    ocr: str | None = None
     chunk_size: int
     chunk_overlap: int
     chunk_unit: Literal["characters", "tokens"]
@@ -54,8 +55,9 @@ def recipe_of(source: "DocumentSource") -> Recipe:
         filing=source.connector == "edgar",
         hidden_content=source.lane.hidden_content,
         review_comments=source.lane.review_comments,
+        ocr=source.lane.ocr,
         chunk_size=source.lane.chunk_size,
         chunk_overlap=source.lane.chunk_overlap,
         chunk_unit=source.lane.chunk_unit,
-        libraries=library_versions(),
+        libraries=library_versions(source.lane.ocr),
     )

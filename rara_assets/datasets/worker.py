@@ -64,6 +64,7 @@ def parse(content: bytes, job: Job, recipe: Recipe, chunker: Chunker) -> Parsed:
         filing=recipe.filing,
         hidden_content=recipe.hidden_content,
         review_comments=recipe.review_comments,
+        ocr=recipe.ocr,
     )
     listed, chunk_bytes = list_chunks(document.text, chunker.split(document.text))
     text, chunk_list = document.text.encode(), msgspec.json.encode(listed)

@@ -46,6 +46,7 @@ class LaneSettings(Struct, frozen=True, kw_only=True):
     charset: str | None = None
     hidden_content: bool = False
     review_comments: bool = False
+    ocr: str | None = None
     parse_seconds: Annotated[float, Meta(ge=0.001, le=86_400)] = 120
     parse_memory_mb: Annotated[int, Meta(ge=200, le=1 << 24)] = 4000
     poll_seconds: Annotated[int, Meta(ge=1, le=31 * 86_400)] = 30
@@ -54,6 +55,8 @@ class LaneSettings(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.chunk_overlap >= self.chunk_size:
             raise ValueError("chunk_overlap must be less than chunk_size")
+        if self.ocr is not None and not re.fullmatch(r"\w[\w/]*(\+\w[\w/]*)*", self.ocr):
+            raise ValueError("ocr names tesseract's languages. Write them like 'eng' or 'eng+kor'")
         try:
             "".encode(self.charset or "utf-8")
         except LookupError:

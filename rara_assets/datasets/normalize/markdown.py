@@ -1,5 +1,6 @@
 """The canonical form, and the escapes that keep outside text from becoming Markdown."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -12,10 +13,15 @@ _LINE_BREAKS = re.compile("\r\n|[\r\v\f]")
 _UNWANTED = re.compile("\x1b\\[[0-9;]*+m|[\0-\x08\x0e-\x1f\x7f]")
 _SYMBOL_RUN = re.compile(r"[^\w\s\0-\u02ff]{2,}+")
 _SURROGATES = re.compile("[\ud800-\udfff]")
+# A page mark is private-use characters: a prefix, then the page's number. The prefix is random, so that no
+# document can hold a mark. It never leaves the process.
+_PAGE_MARK = "".join(chr(0x10FF00 + byte % 128) for byte in os.urandom(8))
+_PAGE_ZERO = 0x100000
 _BLOCK_MARK = r"#{1,6}(?=[ \t\n]|\Z)|```|~~~|\|"
 _STRUCTURE = re.compile(rf"\n[ \t]*+(?:{_BLOCK_MARK})")
 _LINE_MARKUP = re.compile(
-    rf"(\n[ \t]*+(?:(?:[-*+]|\d+[.)]) ++(?=```|~~~))?)({_BLOCK_MARK}|>|[-=]++[ \t]*+(?=\n|\Z))"
+    rf"(\n[ \t\U00100000-\U0010ff7f]*+(?:(?:[-*+]|\d+[.)]) ++(?=```|~~~))?)"
+    rf"({_BLOCK_MARK}|>|[-=]++[ \t]*+(?=\n|\Z))"
 )
 _TAG = re.compile(r"<(?=/?[A-Za-z][A-Za-z0-9-]*+[\s/>]|[!?])")
 _BACKSLASHES = re.compile(r"\\(?=[\\|<(])")
@@ -49,6 +55,33 @@ def without_controls(text: str) -> str:
     if len(encoded.translate(None, _CONTROL_BYTES)) == len(encoded):
         return text
     return _UNWANTED.sub("", _LINE_BREAKS.sub("\n", text))
+
+
+def page_mark(number: int) -> str:
+    """Return the mark that a reader puts where a page or slide begins, counting from 1.
+
+    It may stand in a sentence, before a heading's `#` or a row's `|`, or as a block of its own.
+    """
+    check_limit(number, 60_000, "pages")
+    return _PAGE_MARK + chr(_PAGE_ZERO + number)
+
+
+def take_page_marks(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """Return canonical text without its page marks, and the offset and number of each."""
+    if _PAGE_MARK not in text:
+        return text, []
+    first, *marked = text.split(_PAGE_MARK)
+    pieces, pages = [first], []
+    offset, tail = len(first), ("\n\n" + first)[-2:]
+    for each in marked:
+        pages.append((offset, ord(each[0]) - _PAGE_ZERO))
+        piece = each[1:]
+        if tail.endswith("\n"):  # a mark on a line of its own takes that line with it
+            piece = piece.lstrip("\n") if tail == "\n\n" else piece.removeprefix("\n")
+        pieces.append(piece)
+        offset, tail = offset + len(piece), (tail + piece[-2:])[-2:]
+    text = "".join(pieces).rstrip()
+    return text and text + "\n", pages
 
 
 def one_line(text: str) -> str:

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import stringzilla
 
-from rara_assets.datasets.normalize.reader import format_of
+from rara_assets.datasets.normalize.formats import format_of
 
 SECRET = "secret"
 NO_DOCUMENT = "not a document"

@@ -1,0 +1,77 @@
+"""The formats that RARA reads: how each is recognized, its reader, and the libraries behind them."""
+
+import pkgutil
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from rara_assets.datasets.normalize.reader import Draft, Options
+
+
+class Format(NamedTuple):
+    reader: str  # "module:function" in this package, which is imported when it is first needed
+    extensions: str
+    media_types: str = ""
+
+
+_OFFICE = "application/vnd.openxmlformats-officedocument."
+_TEXT_EXTENSIONS = """txt text log rst adoc asciidoc org tex bib srt vtt diff patch
+        json jsonl ndjson json5 yaml yml toml ini cfg conf properties xml xsd xsl lock in
+        py pyi pyx js mjs cjs jsx ts mts tsx vue svelte css scss sass less java kt kts scala groovy gradle
+        c h cc cpp cxx hpp hh cu cs fs vb go rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj
+        lisp el zig nim asm f90 sol sh bash zsh fish ps1 bat cmd sql graphql proto thrift tf hcl nix
+        cmake mk bzl dockerfile j2 jinja tmpl po pem crt cer csr pub asc"""
+
+FORMATS = {
+    "text": Format("plain_text:read_text", _TEXT_EXTENSIONS),
+    "markdown": Format(
+        "plain_text:read_markdown", "md markdown mdown mkd mdx rmd qmd", "text/markdown text/x-markdown"
+    ),
+    "csv": Format("plain_text:read_csv", "csv tsv", "text/csv text/tab-separated-values"),
+    "pdf": Format("pdf:read_pdf", "pdf", "application/pdf"),
+    "image": Format("ocr:read_image", "png jpg jpeg tif tiff", "image/png image/jpeg image/tiff"),
+    "html": Format("html:read_html", "html htm xhtml shtml", "text/html application/xhtml+xml"),
+    "docx": Format("office:read_docx", "docx docm dotx", _OFFICE + "wordprocessingml.document"),
+    "pptx": Format("office:read_pptx", "pptx pptm ppsx potx", _OFFICE + "presentationml.presentation"),
+    "xlsx": Format("excel:read_xlsx", "xlsx xlsm xltx", _OFFICE + "spreadsheetml.sheet"),
+    "eml": Format("mail:read_eml", "eml", "message/rfc822"),
+}
+_LIBRARIES = ("chardet", "office-oxide", "pypdfium2", "selectolax", "semantic-text-splitter")
+
+_BY_EXTENSION = {extension: name for name, each in FORMATS.items() for extension in each.extensions.split()}
+_BY_MEDIA_TYPE = {kind: name for name, each in FORMATS.items() for kind in each.media_types.split()}
+_TEXT_MEDIA_TYPES = ("application/json", "application/xml", "application/yaml", "application/javascript")
+# Uploaders put these on anything, so the name knows better.
+_VAGUE_MEDIA_TYPES = ("", "application/octet-stream", "binary/octet-stream")
+_TEXT_STEMS = ("license", "licence", "copying", "readme", "dockerfile", "makefile")
+
+
+def format_of(media_type: str | None, name: str, *, ocr: bool = False) -> str | None:
+    """Return the name of a document's format, or None if it is not supported. Images need `ocr`."""
+    media_type = media_type.partition(";")[0].strip().lower() if media_type else ""
+    stem, _, extension = name.rpartition("/")[2].lower().rpartition(".")
+    if found := _BY_MEDIA_TYPE.get(media_type) or (stem and _BY_EXTENSION.get(extension)):
+        return found if ocr or found != "image" else None
+    if extension == "rtf" or media_type == "text/rtf":
+        return None
+    if media_type.startswith("text/") or media_type in _TEXT_MEDIA_TYPES:
+        return "text"
+    if media_type in _VAGUE_MEDIA_TYPES and (not stem or stem.startswith(_TEXT_STEMS)):
+        return "text"
+    return None
+
+
+@cache
+def reader_of(format_name: str) -> Callable[[bytes, Options], Draft]:
+    reader: Callable[[bytes, Options], Draft] = pkgutil.resolve_name(
+        f"{__package__}.{FORMATS[format_name].reader}"
+    )
+    return reader
+
+
+def library_versions(ocr: str | None = None) -> dict[str, str]:
+    """Return what the normalized text and its chunks depend on besides our own code."""
+    from importlib.metadata import version
+
+    return {name: version(name) for name in _LIBRARIES} | {"unicode": unicodedata.unidata_version}
