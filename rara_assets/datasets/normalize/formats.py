@@ -37,7 +37,7 @@ FORMATS = {
     "xlsx": Format("excel:read_xlsx", "xlsx xlsm xltx", _OFFICE + "spreadsheetml.sheet"),
     "eml": Format("mail:read_eml", "eml", "message/rfc822"),
 }
-_LIBRARIES = ("chardet", "office-oxide", "pypdfium2", "selectolax", "semantic-text-splitter")
+_LIBRARIES = ("chardet", "liteparse", "office-oxide", "pypdfium2", "selectolax", "semantic-text-splitter")
 
 _BY_EXTENSION = {extension: name for name, each in FORMATS.items() for extension in each.extensions.split()}
 _BY_MEDIA_TYPE = {kind: name for name, each in FORMATS.items() for kind in each.media_types.split()}
@@ -74,4 +74,7 @@ def library_versions(ocr: str | None = None) -> dict[str, str]:
     """Return what the normalized text and its chunks depend on besides our own code."""
     from importlib.metadata import version
 
-    return {name: version(name) for name in _LIBRARIES} | {"unicode": unicodedata.unidata_version}
+    from rara_assets.datasets.normalize.ocr import tesseract_version
+
+    versions = {name: version(name) for name in _LIBRARIES} | {"unicode": unicodedata.unidata_version}
+    return versions | ({"tesseract": tesseract_version(ocr)} if ocr else {})
