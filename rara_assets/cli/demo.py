@@ -9,9 +9,10 @@ from pathlib import Path
 import click
 
 from rara_assets.contracts.errors import TerminalError, UsageError
+from rara_assets.contracts.paths import DEMO_MARK
 from rara_assets.database.cluster import PrivateCluster
 from rara_assets.home import Home
-from rara_assets.testing.demo import MARK, Tour, tour
+from rara_assets.testing.demo import Tour, tour
 
 
 @click.command()
@@ -56,7 +57,7 @@ def demo(context: click.Context, folder: str | None) -> None:
 
 
 def _start_afresh(home: Home) -> None:
-    if (home.root / MARK).exists():
+    if (home.root / DEMO_MARK).exists():
         PrivateCluster(home.state_folder).destroy()
         for made in (home.root / "data", home.state_folder):
             shutil.rmtree(made, ignore_errors=True)

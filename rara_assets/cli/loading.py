@@ -11,34 +11,18 @@ from rara_assets.cli.output import TerminalReporter, as_dates, command_for, prin
 from rara_assets.contracts.states import RunStatus
 from rara_assets.home import Home
 from rara_assets.orchestration import commands
+from rara_assets.runs.counts import describe_counts
 from rara_assets.runs.run import Result
 from rara_assets.runs.source import Work
 from rara_assets.runs.watchdog import as_command
 from rara_assets.tables.source import TableSource, empty_tables
 
-_COUNTS = {
-    "raw_saved": "raw objects saved",
-    "rows_written": "rows written",
-    "rows_superseded": "moved to history",
-    "additions": "added",
-    "updates": "updated",
-    "deletions": "deleted",
-    "acl_changes": "with a new ACL",
-    "skipped": "skipped",
-    "secrets_skipped": "left out as secrets",
-    "packs_regenerated": "packs made again",
-    "quarantined": "quarantined",
-}
-
 
 def describe(result: Result) -> str:
     if result.run_id is None:
         return f"{result.source}: {result.message}"
-    counts = [f"{result.counts[name]:,} {words}" for name, words in _COUNTS.items() if name in result.counts]
-    if "version" in result.counts:
-        counts.insert(0, f"published {result.source}@{result.counts['version']}")
     scope = f"{result.source} {as_dates(result.first_date, result.last_date)}".strip()
-    return f"{scope}: {result.status}; {', '.join(counts) or 'nothing changed'} (run {result.run_id})"
+    return f"{scope}: {result.status}; {describe_counts(result.source, result.counts)} (run {result.run_id})"
 
 
 def report(home: Home, results: Sequence[Result], as_json: bool) -> None:

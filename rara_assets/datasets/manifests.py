@@ -1,13 +1,13 @@
 """What each asset of a document source holds for some days, and the check of its lineage."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.contracts.errors import ContractError
-from rara_assets.database.connections import Connection
+from rara_assets.database.connections import Connection, Row, rows
 from rara_assets.datasets.packs import DamagedPackError
 from rara_assets.raw import raw_files
 from rara_assets.runs import job_runs
@@ -32,6 +32,19 @@ _QUERIES = {
         FROM dataset_versions made WHERE source = %s AND logical_date = ANY(%s) AND kind = 'retrieval'
         ORDER BY version""",
 }
+# The last version of each day.
+_VERSIONS = """
+    SELECT DISTINCT ON (logical_date) logical_date, version, version_digest, documents, chunks, additions,
+        updates, deletions, acl_changes,
+        version = (SELECT max(version) FROM dataset_versions WHERE source = %(source)s) AS is_newest
+    FROM dataset_versions WHERE source = %(source)s AND logical_date = ANY(%(dates)s) AND kind = %(kind)s
+    ORDER BY logical_date, version DESC"""
+_CHANGES = {
+    "added": "additions",
+    "updated": "updates",
+    "deleted": "deletions",
+    "with a new ACL": "acl_changes",
+}
 
 
 @dataclass(frozen=True)
@@ -50,6 +63,7 @@ class Item:
 class DocumentManifest(StageManifest):
     stage: DocumentStage
     items: Sequence[Item]
+    versions: Mapping[date, Row] = field(default_factory=dict)  # the last of each day that has one
 
     def output(self, days: Sequence[date]) -> Output:
         """Keep the items of these days, and describe each day."""
@@ -57,30 +71,46 @@ class DocumentManifest(StageManifest):
         kept = [item for item in self.items if item.logical_date in by_day]
         for item in kept:
             by_day[item.logical_date].append(item)
-        return Output(replace(self, items=kept), {day: self._describe(each) for day, each in by_day.items()})
+        described = {day: self._files(each) | self._counts(day) for day, each in by_day.items()}
+        return Output(replace(self, items=kept), described)
 
-    def _describe(self, items: list[Item]) -> Metadata:
-        metadata: Metadata
+    def _files(self, items: list[Item]) -> Metadata:
         if self.stage is DocumentStage.DATASET_VERSION:
-            metadata = {"versions": len(items)}
-            for newest in items[-1:]:
-                metadata |= {"newest": newest.name, "version_digest": newest.sha256, "documents": newest.rows}
-            return metadata
-        metadata = {
-            "files": len(items),
-            "bytes": sum(item.bytes for item in items),
-            "dagster/partition_row_count": sum(item.rows for item in items),
-        }
+            return {"versions": len(items)}
+        metadata: Metadata = {"files": len(items), "bytes": sum(item.bytes for item in items)}
         if items:
-            metadata["path"] = "\n".join(item.name for item in items[-_NAMES_SHOWN:])
+            earlier = [f"and {len(items) - _NAMES_SHOWN:,} earlier"] if len(items) > _NAMES_SHOWN else []
+            metadata["path"] = "\n".join([*(item.name for item in items[-_NAMES_SHOWN:]), *earlier])
         return metadata
+
+    def _counts(self, day: date) -> Metadata:
+        """Describe the day's last version. Packs would also count what has since been replaced or deleted."""
+        if (version := self.versions.get(day)) is None:
+            return {}
+        has_chunks = _kind(self.stage) == "retrieval"
+        count = version["chunks" if has_chunks else "documents"]
+        return {
+            "version": f"{self.source}@{version['version']}",
+            "version_digest": version["version_digest"],
+            "documents": version["documents"],
+            **({"chunks": count} if has_chunks else {}),
+            **{f"documents {words}": version[column] for words, column in _CHANGES.items()},
+            "dagster/partition_row_count": count,
+            **({"dagster/row_count": count} if version["is_newest"] else {}),
+        }
+
+
+def _kind(stage: DocumentStage) -> str:
+    """Return the kind of version that has a stage's counts."""
+    return "retrieval" if stage is DocumentStage.DATASET_VERSION else stage.value
 
 
 def read_manifest(
     connection: Connection, source: str, stage: DocumentStage, dates: Sequence[date]
 ) -> DocumentManifest:
-    found = connection.execute(_QUERIES[stage], [source, list(dates)])
-    return DocumentManifest(source, stage, [Item(*row) for row in found])
+    items = [Item(*row) for row in connection.execute(_QUERIES[stage], [source, list(dates)])]
+    versions = rows(connection, _VERSIONS, {"source": source, "dates": list(dates), "kind": _kind(stage)})
+    return DocumentManifest(source, stage, items, {each["logical_date"]: each for each in versions})
 
 
 def unpublished_manifests(connection: Connection, source: str, run_id: str) -> Iterator[DocumentManifest]:

@@ -73,9 +73,12 @@ def source_checks(source: Source) -> dg.AssetChecksDefinition:
 
 
 def checks_sensor(home: Home, names: Sequence[str]) -> dg.SensorDefinition:
-    @dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
+    @dg.sensor(
+        description="Evaluates each source's asset checks after its runs, and as time passes.",
+        minimum_interval_seconds=30,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
     def rara_checks(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-        """Evaluates each source's asset checks after its runs, and as time passes."""
         checked = msgspec.json.decode(context.cursor or "{}", type=dict[str, _Checked])
         events = _check(Home(home.root), names, checked)
         return dg.SensorResult(

@@ -9,6 +9,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from rara_assets.contracts.errors import (
     RaraError,
     RefusedError,
@@ -16,6 +18,8 @@ from rara_assets.contracts.errors import (
     TerminalError,
     UnavailableError,
 )
+from rara_assets.contracts.paths import DEMO_MARK
+from rara_assets.contracts.settings import ProviderSettings
 from rara_assets.contracts.sidecar import Link
 from rara_assets.contracts.states import Mode
 from rara_assets.database.connections import Connection
@@ -34,6 +38,16 @@ _REQUESTS_AT_ONCE = 8
 _TASKS_AHEAD = 64  # of the one whose result is saved next
 
 
+def _client_settings(provider: Provider[Any]) -> ProviderSettings:
+    """Return a provider's settings. In a demo's home, they lead to a stand-in in this process."""
+    settings: ProviderSettings = provider.settings
+    if not (provider.home / DEMO_MARK).exists():
+        return settings
+    from rara_assets.testing.demo_servers import base_url
+
+    return msgspec.structs.replace(settings, base_url=base_url(provider))
+
+
 class ProviderProbe(CatalogHoldings):
     def __init__(self, disk: Disk, connection: Connection, provider: Provider[Any], scratch: Scratch) -> None:
         """Start a probe. Its threads share `connection`, so nobody else may open a transaction on it."""
@@ -41,7 +55,7 @@ class ProviderProbe(CatalogHoldings):
         endpoint = provider.endpoint()
         rate = provider.settings.requests_per_second or endpoint.requests_per_second
         self._pacer = Pacer(connection, provider.spec.name, rate)
-        self._client = HttpClient(endpoint, provider.settings, self._pacer, scratch)
+        self._client = HttpClient(endpoint, _client_settings(provider), self._pacer, scratch)
         self.get = self._client.get
         self.scratch = scratch
 

@@ -1,24 +1,18 @@
 """Runs the steps of `rara demo`, one source after another."""
 
-import os
 import shutil
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from datetime import date, timedelta
 from pathlib import Path
 from typing import Protocol
 
 from rara_assets.contracts import clock
+from rara_assets.contracts.paths import DEMO_MARK
 from rara_assets.datasets.reading import Dataset
 from rara_assets.home import Home
-from rara_assets.testing.alpaca import AlpacaStandIn
-from rara_assets.testing.finra import FinraStandIn
-from rara_assets.testing.fred import FredStandIn
-from rara_assets.testing.sec import SecStandIn
-from rara_assets.testing.server import RateLimit
-from rara_assets.testing.synthetic.alpaca import SyntheticMarket, sessions
-from rara_assets.testing.synthetic.finra import corrected, daily_file, symbol
-from rara_assets.testing.synthetic.sec import FiledDocument, full_submission
+from rara_assets.testing import demo_servers
+from rara_assets.testing.synthetic.finra import symbol
 
 Suggestion = tuple[list[str], str]
 """A command's arguments, and what it is for."""
@@ -37,25 +31,27 @@ class Tour:
     rara: Command
 
     def turn_on(self, table: str) -> None:
-        if not table.startswith("[documents."):
-            table += "\nunattended = false  # its stand-in is gone once the demo ends"
         with (self.home / "rara.toml").open("a", encoding="utf-8") as settings:
             settings.write(f"\n{table}\n")
 
+    def provider(self, name: str, settings: str) -> AbstractContextManager[Callable[[], None]]:
+        """Turn a provider on and serve it. The block is given the function that changes its data."""
+        self.turn_on(f'[{name}]\n{settings}\nbase_url = "{demo_servers.BASE_URL}"\nrequests_per_second = 200')
+        return demo_servers.from_the_beginning(Home(self.home).provider(name))
+
 
 def _finra_chapter(demo: Tour) -> list[Suggestion]:
-    days = clock.days_between(clock.today() - timedelta(days=14), clock.today())
-    with FinraStandIn() as finra:
-        for day in days:
-            finra.publish(day, daily_file(day, rows=2000))
-        demo.turn_on(f'[finra]\nstart = {days[0]}\nbase_url = "{finra.url}"\nrequests_per_second = 200')
+    day, older = (demo_servers.trading_days(demo.home, weeks)[0] for weeks in (2, 4))
+    with demo.provider("finra", f"start = {day}") as correct_a_row:
         demo.say("FINRA: two weeks of short volume go raw -> staging -> PostgreSQL and Parquet.")
         demo.rara("sync", "finra")
 
-        day = min(finra.requested_days)
-        finra.publish(day, corrected(finra.file(day), symbol(0)))
+        correct_a_row()
         demo.say("The provider corrects one row. Only that row changes, and its old value is kept.")
         demo.rara("sync", "finra", "--from", str(day), "--to", str(day), "--refetch")
+
+        demo.say("One older day is backfilled. The days after it are left for you to backfill in the UI.")
+        demo.rara("sync", "finra", "--from", str(older), "--to", str(older))
 
     demo.say("Every row leads to the bytes it came from.")
     demo.rara("lineage", "short_sale_volume_daily", f"trade_date={day}", f"symbol={symbol(0)}")
@@ -66,19 +62,11 @@ def _finra_chapter(demo: Tour) -> list[Suggestion]:
 
 
 def _fred_chapter(demo: Tour) -> list[Suggestion]:
-    with FredStandIn.synthetic() as fred:
-        with (demo.home / ".env").open("a", encoding="utf-8") as secrets:
-            secrets.write(f"FRED_API_KEY={fred.api_key}\n")
-        fred.api_key = os.environ.get("FRED_API_KEY", "").strip() or fred.api_key  # which wins over .env
-        demo.turn_on(
-            f'[fred]\nseries = ["SYNOUTPUT", "SYNRATE"]\nbase_url = "{fred.url}"\nrequests_per_second = 200'
-        )
-        fred.today -= timedelta(days=1)
+    with demo.provider("fred", 'series = ["SYNOUTPUT", "SYNRATE"]') as revise_a_quarter:
         demo.say("FRED: two series with every vintage, one of them past FRED's limit of 2,000 a request.")
         demo.rara("sync", "fred")
 
-        fred.today += timedelta(days=1)
-        fred.publish("SYNOUTPUT", {"2020-04-01": "1111.1"})
+        revise_a_quarter()
         demo.say("An old quarter is revised. The new value is picked up, and the earlier ones stay.")
         demo.rara("sync", "fred")
 
@@ -91,18 +79,11 @@ def _fred_chapter(demo: Tour) -> list[Suggestion]:
 
 
 def _alpaca_chapter(demo: Tour) -> list[Suggestion]:
-    days = [day for day in sessions() if clock.today() - timedelta(days=14) <= day < clock.today()]
-    market = SyntheticMarket(3, split_date=days[-3], dividend_date=days[2])
+    days, market = demo_servers.trading_days(demo.home), demo_servers.market(demo.home)
     symbol = market.symbols[0]
-    with AlpacaStandIn(market) as alpaca:
-        with (demo.home / ".env").open("a", encoding="utf-8") as env:
-            env.write(f"APCA_API_KEY_ID={alpaca.key_id}\nAPCA_API_SECRET_KEY={alpaca.secret_key}\n")
-        secrets = Home(demo.home).secrets  # keys in the environment win over .env
-        alpaca.key_id, alpaca.secret_key = secrets["APCA_API_KEY_ID"], secrets["APCA_API_SECRET_KEY"]
-        demo.turn_on(
-            f'[alpaca]\nsymbols = {market.symbols}\ntimeframes = ["1D", "1Min"]\nstart = {days[0]}\n'
-            f'base_url = "{alpaca.url}"\nrequests_per_second = 200'
-        )
+    with demo.provider(
+        "alpaca", f'symbols = {market.symbols}\ntimeframes = ["1D", "1Min"]\nstart = {days[0]}'
+    ):
         demo.say("Alpaca: daily and minute bars go to Parquet, and splits and dividends to PostgreSQL.")
         demo.rara("sync", "alpaca")
 
@@ -114,29 +95,17 @@ def _alpaca_chapter(demo: Tour) -> list[Suggestion]:
     ]
 
 
-_CIK, _NAME = 9_900_001, "Synthetic Company 1"
-_LETTER = "0000000000-25-000001"
-
-
 def _sec_chapter(demo: Tour) -> list[Suggestion]:
-    with SecStandIn.synthetic(companies=2) as edgar:
-        edgar.rate_limit = RateLimit(1000, 1.0)
-        demo.turn_on(
-            '[sec]\nuser_agent = "RARA demo demo@example.com"\ncompanies = ["SYN1", "SYN2"]\n'
-            f'start = 2024-01-01\nbase_url = "{edgar.url}"\nrequests_per_second = 200'
-        )
+    settings = 'user_agent = "RARA demo demo@example.com"\ncompanies = ["SYN1", "SYN2"]\nstart = 2024-01-01'
+    with demo.provider("sec", settings) as release_a_letter:
         demo.say("SEC EDGAR: two companies' filings are split into exhibits, and their XBRL facts load.")
         demo.rara("sync", "sec")
 
-        letter = FiledDocument("LETTER", "letter.txt", b"This letter is made up.\n")
-        parties = [("FILED FOR", _CIK, _NAME)]
-        edgar.add_filing(
-            full_submission(_LETTER, "UPLOAD", date(2025, 3, 3), parties, [letter], released=date(2025, 4, 7))
-        )
+        release_a_letter()
         demo.say("A staff letter goes public under an old date. The next poll still finds it.")
         demo.rara("sync", "sec")
 
-    exhibit = f"sec_artifact:{_CIK:010}-26-000001:ex99_1"
+    exhibit = f"sec_artifact:{demo_servers.CIK:010}-26-000001:ex99_1"
     demo.say("An exhibit leads to the filing that it was cut from.")
     demo.rara("lineage", exhibit)
     return [(["cat", exhibit], "a press release, byte for byte")]
@@ -184,7 +153,10 @@ def _documents_chapter(demo: Tour) -> list[Suggestion]:
     ]
 
 
-MARK = "SYNTHETIC.txt"
+_KEYS = f"""APCA_API_KEY_ID=SYNTHETICKEYID
+APCA_API_SECRET_KEY=synthetic-secret-key
+FRED_API_KEY={"synthetic":0<32}
+"""
 _CHAPTERS = [
     _finra_chapter,
     _alpaca_chapter,
@@ -195,9 +167,19 @@ _CHAPTERS = [
 
 
 def tour(demo: Tour) -> list[Suggestion]:
-    (demo.home / MARK).write_text("`rara demo` made this home. All its data is synthetic.\n")
-    (demo.home / "rara.toml").write_text("# The demo's stand-in servers only run while the demo does.\n")
+    made = f"`rara demo` made this home on {clock.today()}. All its data is synthetic.\n"
+    (demo.home / DEMO_MARK).write_text(made)
+    (demo.home / ".env").write_text(_KEYS)
+    (demo.home / "rara.toml").write_text(
+        "# Each provider here is a stand-in that RARA starts when it asks.\n"
+    )
     suggestions = [suggestion for chapter in _CHAPTERS for suggestion in chapter(demo)]
     demo.say("Where things stand:")
     demo.rara("status")
-    return [(["up"], "the asset graph, runs and partitions in Dagster's UI"), *suggestions]
+    return [
+        (
+            ["up"],
+            "Dagster's UI: browse the graph, backfill finra's missing days, or edit a file in handbook/",
+        ),
+        *suggestions,
+    ]

@@ -188,6 +188,11 @@ def test_the_demo_runs_on_a_private_cluster_and_says_what_to_try(tmp_path):
         )
         assert rara("--home", "rara-demo", "db", "url").stdout.startswith("postgresql://")
         check_examples(tmp_path / "rara-demo")
+
+        settings = (tmp_path / "rara-demo/rara.toml").read_text()
+        assert "127.0.0.1" not in settings and "unattended" not in settings
+        again = rara("--home", "rara-demo", "sync")
+        assert again.returncode == 0 and "moved to history" not in again.stdout, again.stdout + again.stderr
     finally:
         stopped = rara("db", "stop", "--home", "rara-demo")
     assert "has stopped" in stopped.stdout

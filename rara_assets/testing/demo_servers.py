@@ -1,0 +1,139 @@
+"""The stand-ins of a demo's home.
+
+Each process that asks a provider starts its own stand-in on a free port, so no port is ever written down and
+none can pass to another program. A stand-in's data follows from the day on which the home was made.
+"""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from rara_assets.contracts import clock
+from rara_assets.contracts.paths import DEMO_MARK
+from rara_assets.providers.port import Provider
+from rara_assets.testing.alpaca import AlpacaStandIn
+from rara_assets.testing.finra import ABSENT, FinraStandIn
+from rara_assets.testing.fred import FredStandIn
+from rara_assets.testing.sec import SecStandIn
+from rara_assets.testing.server import RateLimit, Reply, Request, StandIn
+from rara_assets.testing.synthetic.alpaca import SyntheticMarket, sessions
+from rara_assets.testing.synthetic.finra import corrected, daily_file, symbol
+from rara_assets.testing.synthetic.sec import FiledDocument, full_submission
+
+BASE_URL = "http://stand-in.invalid"  # this name can never lead to a host
+CIK = 9_900_001
+_ROWS = 2000
+
+Story = tuple[StandIn, Callable[[], None]]
+"""A stand-in as the demo first meets it, and the change that the demo then makes to it."""
+
+_running: dict[tuple[Path, str, date], StandIn] = {}  # each day has its own, since FRED's knows its day
+_starting = threading.Lock()
+
+
+def made_on(home: Path) -> date:
+    """Return the day of the demo. The mark of an earlier release names none."""
+    mark = home / DEMO_MARK
+    named = re.search(r"\d{4}-\d\d-\d\d", mark.read_text(encoding="utf-8"))
+    return (
+        date.fromisoformat(named[0])
+        if named
+        else datetime.fromtimestamp(mark.stat().st_mtime, clock.NEW_YORK).date()
+    )
+
+
+def trading_days(home: Path, weeks: int = 2) -> list[date]:
+    """List the trading days of the weeks before the demo."""
+    today = made_on(home)
+    return [day for day in sessions() if today - timedelta(weeks=weeks) <= day < today]
+
+
+def market(home: Path) -> SyntheticMarket:
+    days = trading_days(home)
+    return SyntheticMarket(3, split_date=days[-3], dividend_date=days[2])
+
+
+class _EndlessFinra(FinraStandIn):
+    """Makes up the file of any day that has come."""
+
+    def answer(self, request: Request) -> Reply:
+        reply, named = super().answer(request), re.search(r"CNMSshvol(\d{8})", request.path)
+        if reply is ABSENT and named and (day := date.fromisoformat(named[1])) <= clock.today():
+            return Reply(daily_file(day, _ROWS), content_type="text/plain")
+        return reply
+
+
+def _finra(provider: Provider[Any]) -> Story:
+    finra, day = _EndlessFinra(), trading_days(provider.home)[0]
+    return finra, lambda: finra.publish(day, corrected(daily_file(day, _ROWS), symbol(0)))
+
+
+def _alpaca(provider: Provider[Any]) -> Story:
+    alpaca, secrets = AlpacaStandIn(market(provider.home)), provider.secrets
+    alpaca.key_id, alpaca.secret_key = secrets["APCA_API_KEY_ID"], secrets["APCA_API_SECRET_KEY"]
+    alpaca.rate_limit = RateLimit(1000, 1.0)
+    return alpaca, lambda: None
+
+
+def _sec(provider: Provider[Any]) -> Story:
+    edgar = SecStandIn.synthetic(companies=2)
+    edgar.rate_limit = RateLimit(1000, 1.0)
+
+    def release_a_letter() -> None:
+        letter = FiledDocument("LETTER", "letter.txt", b"This letter is made up.\n")
+        parties, dated = [("FILED FOR", CIK, "Synthetic Company 1")], date(2025, 3, 3)
+        edgar.add_filing(
+            full_submission(
+                "0000000000-25-000001", "UPLOAD", dated, parties, [letter], released=date(2025, 4, 7)
+            )
+        )
+
+    return edgar, release_a_letter
+
+
+def _fred(provider: Provider[Any]) -> Story:
+    fred = FredStandIn.synthetic()
+    fred.api_key, fred.rate_limit = provider.secrets["FRED_API_KEY"], RateLimit(1000, 1.0)
+    today, revised_on = fred.today, made_on(provider.home) - timedelta(days=1)
+    fred.today = revised_on - timedelta(days=1)
+
+    def revise_a_quarter() -> None:
+        fred.today = today
+        fred.publish("SYNOUTPUT", {"2020-04-01": "1111.1"}, on=revised_on)
+
+    return fred, revise_a_quarter
+
+
+_STORIES = {"finra": _finra, "alpaca": _alpaca, "sec": _sec, "fred": _fred}
+
+
+@contextmanager
+def from_the_beginning(provider: Provider[Any]) -> Iterator[Callable[[], None]]:
+    """Serve a provider as the demo first meets it. The block is given the function that changes it."""
+    server, change = _STORIES[provider.spec.name](provider)
+    key = (provider.home, provider.spec.name, clock.today())
+    with server:
+        _running[key] = server
+        try:
+            yield change
+        finally:
+            del _running[key]
+
+
+def base_url(provider: Provider[Any]) -> str | None:
+    """Return where a provider of a demo's home is asked, after starting its stand-in if it has one."""
+    name = provider.spec.name
+    configured: str | None = provider.settings.base_url
+    # Earlier releases wrote down the port of a stand-in that ended with the demo.
+    if name not in _STORIES or not (configured or "").startswith((BASE_URL, "http://127.0.0.1:")):
+        return configured
+    with _starting:
+        if (key := (provider.home, name, clock.today())) not in _running:
+            server, change = _STORIES[name](provider)
+            change()
+            _running[key] = server.__enter__()  # it ends with the process
+        return _running[key].url
