@@ -66,7 +66,7 @@ class Table:
     # For rows whose key changes when they are corrected: a removal is measured against all that an object
     # gives for these columns, new keys included. Otherwise it is measured against what its scope keeps.
     judged_by: tuple[str, ...] = ()
-    object_types: tuple[str, ...] = ()  # the raw objects that feed it; empty if any may
+    object_types: tuple[str, ...] = ()  # the `object_type`s of the raw objects that feed it; empty if any may
     parser_version: int = 0  # set or raise it, and the next run parses those objects again
 
     @cached_property

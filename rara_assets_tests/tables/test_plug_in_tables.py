@@ -1,16 +1,22 @@
 """A plug-in's tables are read, versioned and derived like the built-in ones."""
 
+import pkgutil
+import re
 import sys
+import tomllib
 from decimal import Decimal
 
 import pytest
 import time_machine
 
 import rara_assets
+from rara_assets.providers.registry import provider_spec
 from rara_assets.providers.sec.provider import Sec
 from rara_assets.testing.synthetic.sec import synthetic_company
+from rara_assets_tests.docs.pages import ROOT, prose
 from rara_assets_tests.providers.sec.scenario import filing
 from rara_assets_tests.providers.test_plug_ins import (  # noqa: F401
+    FILES,
     PROVIDER,
     RATE_COLUMN,
     SPEC,
@@ -21,27 +27,7 @@ from rara_assets_tests.providers.test_plug_ins import (  # noqa: F401
 
 # ruff: noqa: F811
 
-SIZES = """
-from rara_assets.contracts.tables import Column, DerivedTable, Kind
-from rara_assets.providers.port import Records
-
-SIZES = DerivedTable(
-    name="filing_sizes",
-    description="The lines of each filing.",
-    fields=(Column("filing", Kind.TEXT, "Its object key."), Column("lines", Kind.INTEGER, "How many.")),
-    key=("filing",),
-    partition_by=("filing",),
-    object_types=("sec_filing",),
-    parser="rara_lines:parse",
-    parser_version=1,
-)
-
-
-def parse(raw):
-    lines = raw.read().count(b"\\n")
-    row = {"filing": raw.sidecar.object_key, "lines": lines, "available_at": raw.sidecar.fetched_at}
-    return [Records(SIZES, [row], staged_as=("sizes", raw.sidecar.sha256))]
-"""
+SIZES = "rara_sizes/__init__.py"
 
 
 @pytest.mark.parametrize("in_postgres", [True, False])
@@ -88,24 +74,27 @@ def test_a_table_from_an_earlier_release_gains_its_sql_functions(home, rates):
 
 @pytest.fixture
 def install(package):
-    """Install `rara_lines` with some edits to its code, or uninstall it."""
+    """Install the guide's `rara_sizes` with some edits to its code, or uninstall it."""
 
     def write(*edits, is_wanted=True):
-        code = SIZES
+        code = FILES[SIZES]
         for old, new in edits:
             assert old in code
             code = code.replace(old, new)
-        metadata = package.folder / "rara_lines-1.0.dist-info"
+        metadata = package.folder / "rara_sizes-1.0.dist-info"
         metadata.mkdir(exist_ok=True)
-        (metadata / "METADATA").write_text("Name: rara-lines\nVersion: 1.0\n")
-        point = "[rara_assets.tables]\nsec.filing_sizes = rara_lines:SIZES\n"
+        (metadata / "METADATA").write_text("Name: rara-sizes\nVersion: 1.0\n")
+        ((group, points),) = tomllib.loads(FILES["rara-sizes/pyproject.toml"])["project"][
+            "entry-points"
+        ].items()
+        point = f"[{group}]\n" + "".join(f"{name} = {target}\n" for name, target in points.items())
         (metadata / "entry_points.txt").write_text(point * is_wanted)
-        (package.folder / "rara_lines.py").write_text(code)
-        sys.modules.pop("rara_lines", None)
+        (package.folder / SIZES).write_text(code)
+        sys.modules.pop("rara_sizes", None)
         forget()
 
     yield write
-    sys.modules.pop("rara_lines", None)
+    sys.modules.pop("rara_sizes", None)
 
 
 def import_filing(home, number):
@@ -137,7 +126,7 @@ def test_a_table_is_derived_from_stored_filings_and_kept_up(home, install, monke
 
     install(is_wanted=False)
     assert import_filing(home, 3).status == "completed"
-    install(("lines = raw", "lines = 1 + raw"), ("parser_version=1", "parser_version=2"))
+    install(('"lines": raw', '"lines": 1 + raw'), ("parser=", "parser_version=2, parser="))
     import_filing(home, 3)
     assert lines(home) == [count + 1 for count in counts]
     assert set(parsed) == {"sec_filing"}
@@ -152,7 +141,7 @@ def test_a_table_is_derived_from_stored_filings_and_kept_up(home, install, monke
 def test_a_sync_fills_a_derived_table_without_a_download(home, rates, install, package):
     home.rara("sync")
     install(("sec_filing", "daily"))
-    points = package.folder / "rara_lines-1.0.dist-info/entry_points.txt"
+    points = package.folder / "rara_sizes-1.0.dist-info/entry_points.txt"
     points.write_text(points.read_text().replace("sec.", "rates."))
     rates.requests.clear()
     home.rara("sync")
@@ -160,9 +149,9 @@ def test_a_sync_fills_a_derived_table_without_a_download(home, rates, install, p
     assert home.json("sync")[0]["run_id"] is None
 
 
-@pytest.mark.parametrize("mistake", ['"lines": 1 // 0', '"lines": None', '"words": lines'])
+@pytest.mark.parametrize("mistake", ['"lines": 1 // 0', '"lines": None', '"words": 1'])
 def test_a_faulty_derived_table_does_not_keep_the_filing_out(home, install, mistake):
-    install(('"lines": lines', mistake))
+    install((r'"lines": raw.read().count(b"\n")', mistake))
     assert import_filing(home, 1).status == "completed"
     assert home.value("SELECT count(*) FROM documents") == home.value("SELECT count(*) FROM quarantine") == 1
     assert lines(home) == []
@@ -179,3 +168,11 @@ def test_remake_drops_only_the_derived_table(home, install):
     assert lines(home) == [filing(1).count(b"\n")]
     assert home.sql("SELECT xmin::text, * FROM documents") == documents
     home.rara("verify")
+
+
+def test_the_guide_lists_every_type_of_object_that_a_source_parses():
+    guide = prose(ROOT / "docs" / "writing-a-provider.md")
+    for name in ("sec", "alpaca", "fred", "finra"):
+        (row,) = re.findall(rf"^\| `{name}` \|(.*)", guide, re.MULTILINE)
+        parsed = pkgutil.resolve_name(provider_spec(name).implementation).parsed_types
+        assert set(re.findall(r"`(\w+)`", row)) == set(parsed)
