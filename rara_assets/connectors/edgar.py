@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
+from urllib.parse import quote
 
 import psycopg
 
@@ -20,10 +21,12 @@ _METADATA = (
     *("cik", "company_name", "accession", "form_type", "filing_date", "acceptance_datetime"),
     *("artifact_type", "raw_path"),
 )
+_LISTING_VERSION = 2  # raise it when the metadata changes, so that held documents are listed again
 _LISTING = """
     SELECT artifact_id, content_sha256, content_bytes, mime_type,
         cik, company_name, accession, form_type, filing_date::text,
-        to_char(acceptance_datetime, 'YYYY-MM-DD"T"HH24:MI:SS"Z"'), artifact_type, artifact.raw_path
+        to_char(acceptance_datetime, 'YYYY-MM-DD"T"HH24:MI:SS"Z"'), artifact_type, artifact.raw_path,
+        filed_name, CASE WHEN role = 'exhibit' THEN filed_type END
     FROM document_artifacts artifact JOIN documents filing USING (document_id)
     WHERE role = ANY(%(roles)s) AND (mime_type LIKE 'text/%%' OR mime_type ~ '/(pdf|xml|json|xhtml.xml)$')
         AND mime_type <> 'text/x-uuencode'  -- a damaged binary, which has no file
@@ -63,8 +66,14 @@ class EdgarConnector(ListingConnector[EdgarSettings]):
         return Listing(entries, cursor)
 
     def read(self, entry: Entry) -> Content:
-        _, content_sha256, _, media_type, *values = entry.locator
+        _, content_sha256, _, media_type, *values, filed_name, exhibit = entry.locator
         metadata = {name: each for name, each in zip(_METADATA, values, strict=True) if each is not None}
+        named = [metadata.get(name) for name in ("company_name", "form_type", "filing_date")]
+        metadata["title"] = ", ".join(filter(None, [*named, exhibit]))
+        # Before mid-2000 a filing's documents had no names, and EDGAR serves only the whole of it.
+        accession = metadata["accession"]
+        file = f"{accession.replace('-', '')}/{quote(filed_name, '')}" if filed_name else f"{accession}.txt"
+        metadata["url"] = f"https://www.sec.gov/Archives/edgar/data/{int(metadata['cik'])}/{file}"
         try:
             data = raw.open(Disk(self.context.home), raw.Ref(metadata["raw_path"], content_sha256)).read()
         except ContractError as error:
@@ -77,7 +86,7 @@ class EdgarConnector(ListingConnector[EdgarSettings]):
 
     def _cursor(self, connection: Connection) -> SourceCursor:
         # The SEC's tables only change in a transaction that also marks one of its raw objects.
-        return SourceCursor(state=raw_objects.load_stamp(connection, "sec"))
+        return SourceCursor(state=f"{_LISTING_VERSION} {raw_objects.load_stamp(connection, 'sec')}")
 
     @contextmanager
     def _database(self) -> Iterator[Connection]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, ClassVar, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from msgspec import Meta
 from msgspec.structs import asdict
@@ -35,6 +35,9 @@ _BATCH_BYTES = 32 << 20
 
 _WITH_USER = re.compile(r"(?P<scheme>[^/:]+://)(?P<user>[^/:]*)(?::(?P<password>[^/]*))?@(?P<rest>[^@]*)")
 _REMOTE = re.compile(r"[^/]+:")  # git's own rule: a colon before any slash
+_HOSTED = re.compile(r"(?:\w+://)?(?:[^@/]+@)?([\w.-]+)(?::(\d+)(?=/))?[:/]+(.+?)(?:\.git)?/*")
+# Where each host shows a file at a commit, by the first label of its name.
+_FILE_PAGES = {"github": "blob", "gitlab": "-/blob", "bitbucket": "src", "codeberg": "src/commit"}
 _PROGRESS = re.compile(r"(?m)^(remote: )?(\w+ (objects|deltas):|Total \d).*")
 _REFUSALS = ("Authentication failed", "could not read Username", "Permission denied (", "error: 403")
 # Git runs this text in a shell. It is constant, and the values reach it through the environment.
@@ -77,6 +80,15 @@ def is_remote(url: str) -> bool:
     return _REMOTE.match(url) is not None
 
 
+def web_address(url: str) -> str:
+    """Return the address that, with a commit and a path, shows a file. It is empty for an unknown host."""
+    match = _HOSTED.fullmatch(url) if is_remote(url) else None
+    if not match or not (page := _FILE_PAGES.get(match[1].lower().removeprefix("www.").partition(".")[0])):
+        return ""
+    port = f":{match[2]}" if match[2] and url.startswith("https:") else ""
+    return f"https://{match[1]}{port}/{match[3]}/{page}"
+
+
 class GitRepository:
     """A repository on this machine, read in place."""
 
@@ -113,7 +125,7 @@ class GitRepository:
     def read_blobs(self, entries: Iterable[Entry]) -> Iterator[bytes | None]:
         """Yield each entry's blob, or None where the repository lacks it."""
         for batch in batched_by_size(entries, lambda entry: entry.size, _BATCH_BYTES):
-            object_ids = "\n".join(entry.fingerprint for entry in batch)
+            object_ids = "\n".join(entry.fingerprint.partition(" ")[0] for entry in batch)
             output = io.BytesIO(self._run("cat-file", "--batch", "--buffer", given=object_ids))
             for _ in batch:
                 header = output.readline().split()
@@ -279,7 +291,7 @@ class GitConnector(ListingConnector[GitSettings]):
     settings_type = GitSettings
 
     def is_current(self, cursor: SourceCursor) -> bool:
-        return cursor.revision == self._repository.tip()
+        return cursor.state.endswith(self._web) and cursor.revision == self._repository.tip()
 
     def list_documents(self, held: Mapping[str, Held]) -> Listing:
         commit = self._repository.fetch_tip()
@@ -287,11 +299,11 @@ class GitConnector(ListingConnector[GitSettings]):
         files = list(self._repository.files(commit))
         own = own_paths([key_of(blob.path) for blob in files])
         entries = [
-            Entry(key_of(blob.path), blob.object_id, size=blob.size, locator=commit)
+            Entry(key_of(blob.path), f"{blob.object_id} {self._web}".rstrip(), size=blob.size, locator=commit)
             for blob in files
             if selection.takes(blob.path)
         ]
-        return Listing(without_own(entries, own, held), SourceCursor(commit))
+        return Listing(without_own(entries, own, held), SourceCursor(commit, self._web))
 
     def read(self, entry: Entry) -> Content:
         (result,) = self.read_many([entry])
@@ -309,7 +321,14 @@ class GitConnector(ListingConnector[GitSettings]):
                     "Exclude it, or read a checkout with the folder connector."
                 )
             else:
-                yield Content(data, {"blob": entry.fingerprint}, revision=entry.locator)
+                metadata = {"blob": entry.fingerprint.partition(" ")[0]}
+                if self._web:
+                    metadata["url"] = f"{self._web}/{entry.locator}/{quote(entry.key)}"
+                yield Content(data, metadata, revision=entry.locator)
+
+    @cached_property
+    def _web(self) -> str:
+        return web_address(split_login(self.settings.url or "")[0])
 
     @cached_property
     def _repository(self) -> GitRepository:

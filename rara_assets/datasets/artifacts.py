@@ -12,7 +12,6 @@ from rara_assets.datasets import dataset_artifacts, document_pages, packs
 from rara_assets.datasets.dataset_artifacts import Artifact, Pack
 from rara_assets.datasets.document_pages import Change, Document
 from rara_assets.datasets.lease import Lease
-from rara_assets.datasets.normalize import format_of
 from rara_assets.datasets.parsers import Done, Parsers
 from rara_assets.datasets.recipe import Recipe
 from rara_assets.datasets.worker import Failed, Job, Parsed
@@ -43,7 +42,7 @@ class Artifacts:
         self._advance = lease.run.reporter.progress(f"{lease.source}: parsing", 0)
 
     def key_of(self, revision: Revision) -> str:
-        return self.recipe.artifact_key(revision.raw_sha256, format_of(revision.media_type, revision.key))
+        return self.recipe.artifact_key(revision.raw_sha256, revision.media_type, revision.key)
 
     def set_aside_orphans(self) -> None:
         """Set aside the packs that reached the disk and not the catalog."""
@@ -137,6 +136,7 @@ class Artifacts:
                         parsed.format,
                         parsed.charset,
                         parsed.title,
+                        parsed.warnings,
                     )
                     for (job, parsed), offset in zip(made, offsets, strict=True)
                 ),

@@ -304,7 +304,9 @@ def _of_pack(
             parsers.submit(jobs)
             for job, made in (each for done in parsers.finished(wait=True) for each in done):
                 if isinstance(made, Parsed) and (own := right[job.artifact_key]):
-                    described = {"format": made.format, "charset": made.charset, "title": made.title}
+                    described = {
+                        name: getattr(made, name) for name in ("format", "charset", "title", "warnings")
+                    }
                     right[job.artifact_key] = replace(own, **described)
     yield from (("dataset_artifacts", key) for key in _differing(stored, right))
 

@@ -25,6 +25,7 @@ class Artifact(Struct, frozen=True, gc=False):
     format: str
     charset: str | None
     title: str | None
+    warnings: str | None  # one a line; None if it was made before they were recorded
 
 
 class Pack(Struct, frozen=True):

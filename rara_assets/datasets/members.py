@@ -47,6 +47,7 @@ class Member(Struct, frozen=True, gc=False):
     title: str | None
     format: str | None
     charset: str | None
+    warnings: str | None
     revision: str
     media_type: str | None
     metadata: str
@@ -75,7 +76,7 @@ class Touched(Struct, frozen=True, gc=False):
 
 _COLUMNS = """
     entry.document_id, entry.version, entry.key, entry.acl::text, entry.stale, entry.born_page,
-    entry.artifact_key, entry.chunks, artifact.title, artifact.format, artifact.charset,
+    entry.artifact_key, entry.chunks, artifact.title, artifact.format, artifact.charset, artifact.warnings,
     change.revision, change.media_type, coalesce(change.metadata::text, '{}'),
     page.raw_path || '#' || change.position, coalesce(nullif(change.raw_sha256, ''), page.sha256),
     page.run_id, page.ingested_at, granted.revision,

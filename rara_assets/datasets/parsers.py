@@ -61,6 +61,7 @@ class Parsers(AbstractContextManager["Parsers"]):
     """Runs parse jobs in the background from when they are submitted. They end in any order."""
 
     def __init__(self, root: Path, recipe: Recipe, settings: LaneSettings) -> None:
+        recipe.chunker(root)  # a bad tokenizer is refused before any document is
         limits = (settings.parse_seconds, settings.parse_memory_mb)
         self._arguments = [str(root), *map(str, limits), recipe.description]
         self._seconds = settings.parse_seconds

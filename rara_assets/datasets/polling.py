@@ -25,7 +25,6 @@ from rara_assets.database.connections import Connection
 from rara_assets.datasets import document_sources, histories, permissions
 from rara_assets.datasets.document_sources import Source
 from rara_assets.datasets.held import held_for, holds_problems, load_held, stored_among
-from rara_assets.datasets.normalize import skip_reason_unread
 from rara_assets.datasets.recipe import recipe_of
 from rara_assets.home import Home
 from rara_assets.home.settings import DocumentSource
@@ -153,6 +152,8 @@ def _open(home: Home, source: DocumentSource) -> Connector[Any]:
         cache=caches / source.name,
         secrets=home.secrets,
         database_url=home.database.url(),
-        skip_reason=partial(skip_reason_unread, max_bytes=source.settings.max_document_bytes),
+        skip_reason=partial(
+            recipe_of(source).skip_reason_unread, max_bytes=source.settings.max_document_bytes
+        ),
     )
     return open_connector(source.connector, source.settings, context)

@@ -22,6 +22,7 @@ from rara_assets.raw import quarantine
 from rara_assets.raw.quarantine import NOT_GIVEN, cause_of
 
 _BATCH = 5000
+_NAMED_WARNINGS = 20
 
 
 class Publication:
@@ -99,6 +100,9 @@ class Publication:
             if self._needs_parsing(held[identity], key, published.get(identity))
         }
         made = self._artifacts.obtain({key: held[identity] for identity, key in to_parse.items()})
+        for identity, key in to_parse.items():
+            if key in made and (warnings := made[key].warnings):
+                self._report(held[identity].key, warnings)
         entries, rewritten = [], []
         for identity in ids:
             old, was_parsed = published.get(identity), identity in to_parse
@@ -113,6 +117,14 @@ class Publication:
                 rewritten.append((old, new))
             self._unreadable.review(identity, held.get(identity), new, was_parsed=was_parsed)
         return entries + self._with_new_metadata(rewritten)
+
+    def _report(self, key: str, warnings: str) -> None:
+        run = self._lease.run
+        run.count(with_warnings=1)
+        if run.counts["with_warnings"] <= _NAMED_WARNINGS:
+            run.warn(f"{key!r}: {' '.join(warnings.splitlines()[:3])}")
+        elif run.counts["with_warnings"] == _NAMED_WARNINGS + 1:
+            run.warn("More documents were not read in full. The column `warnings` says what each one lacks.")
 
     def _with_new_metadata(self, pairs: Sequence[tuple[VersionEntry, VersionEntry]]) -> list[VersionEntry]:
         """Find the new entries whose metadata differs from the old one's. No digest covers metadata."""

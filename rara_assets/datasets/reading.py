@@ -19,7 +19,7 @@ from rara_assets.datasets.chunk_list import ListedChunk
 from rara_assets.datasets.members import Current, Member, Stored, Touched
 from rara_assets.datasets.packs import PackReader
 from rara_assets.datasets.permissions import limits
-from rara_assets.datasets.rows import Group, Rows
+from rara_assets.datasets.rows import PLACE_COLUMNS, Group, Rows
 from rara_assets.home import Home
 from rara_assets.home.settings import read_settings
 
@@ -31,8 +31,14 @@ _SHARED = (
     *("title", "metadata", "acl", "acl_id", "stale", "revision", "acl_revision", "artifact_id", "recipe"),
     *("source", "run_id", "raw_path", "raw_sha256", "ingested_at", "version", "version_digest"),
 )
-DOCUMENT_COLUMNS = ("key", "text", "text_sha256", "format", "charset", "media_type", "chunks", *_SHARED)
-CHUNK_COLUMNS = ("chunk_id", "key", "text", "text_sha256", "start", "end", "heading_path", *_SHARED)
+DOCUMENT_COLUMNS = (
+    *("key", "text", "text_sha256", "format", "charset", "media_type", "chunks", *_SHARED),
+    *("url", "warnings"),
+)
+CHUNK_COLUMNS = (
+    *("chunk_id", "key", "text", "text_sha256", "start", "end", "heading_path", *_SHARED),
+    *("url", "warnings", "context", *PLACE_COLUMNS),
+)
 CHANGE_COLUMNS = ("change", *CHUNK_COLUMNS)
 
 Principals = Iterable[str] | None
@@ -43,7 +49,9 @@ _POSITION = re.compile(
 )
 _CHUNK_ID = re.compile(r"chunk:[^:]+:([0-9a-f]{24}):[0-9a-f]{20}")
 _OF_LAST_WRITE = dict.fromkeys(("modified_at", "etag", "version_id"))
-_REMOVED = {"change": "removed", "heading_path": ()} | dict.fromkeys(("text", "text_sha256", "start", "end"))
+_REMOVED = {"change": "removed", "heading_path": ()} | dict.fromkeys(
+    ("text", "text_sha256", "start", "end", "context", *PLACE_COLUMNS)
+)
 
 
 class Dataset:
@@ -311,6 +319,7 @@ class Dataset:
 
     def _chunk_rows(self, member: Member, chunks: list[ListedChunk], text: str) -> list[Row]:
         prefix = chunk_prefix(self.name, member.document_id)
+        title = None if member.warnings is None else _title(member) or member.key.rpartition("/")[2]
         return [
             {
                 "chunk_id": prefix + chunk.digest,
@@ -319,16 +328,24 @@ class Dataset:
                 "start": chunk.start,
                 "end": chunk.end,
                 "heading_path": chunk.heading_path,
+                "context": title and _context(title, chunk, text),
+                "page_start": chunk.page_start,
+                "page_end": chunk.page_end,
+                "line_start": chunk.line_start,
+                "line_end": chunk.line_end,
             }
             for chunk in chunks
         ]
 
     def _shared(self, member: Member, kind: str, acl: str) -> Row:
         version = self._versions[kind]
+        metadata = msgspec.json.decode(member.metadata)
         return {
             "key": member.key,
-            "title": member.title,
-            "metadata": msgspec.json.decode(member.metadata),
+            "title": _title(member),
+            "metadata": metadata,
+            "url": metadata.get("url"),
+            "warnings": None if member.warnings is None else tuple(member.warnings.splitlines()),
             "acl": permissions.qualified(self.name, acl),
             "acl_id": permissions.acl_id(self.name, acl),
             "stale": member.stale,
@@ -407,11 +424,25 @@ def find_version(home: Home, connection: Connection, name: str, version: int | N
     return newest if version is None else int(version)
 
 
+def _title(member: Member) -> str | None:
+    """Return the title that the source gives, or else the document's own. Old versions keep the latter."""
+    if member.warnings is not None and '"title"' in member.metadata:
+        return " ".join(msgspec.json.decode(member.metadata).get("title", "").split()) or member.title
+    return member.title
+
+
+def _context(title: str, chunk: ListedChunk, text: str) -> str:
+    """Return what a chunk needs to be read alone: the title and headings, then its table's header."""
+    path = chunk.heading_path
+    context = " > ".join(path if path and path[0] == title else (title, *path))
+    return f"{context}\n\n{text[slice(*chunk.table_header)]}" if chunk.table_header else context
+
+
 def _is_relabelled(old: Member, new: Member) -> bool:
-    """Tell whether the title or metadata differ, apart from an edit's time, which changes no chunk."""
+    """Tell whether the title, warnings or metadata differ, apart from an edit's own time."""
     ignored = {} if old.raw_sha256 == new.raw_sha256 else _OF_LAST_WRITE
     before, after = (msgspec.json.decode(each.metadata) | ignored for each in (old, new))
-    return old.title != new.title or before != after
+    return (old.title, old.warnings or "") != (new.title, new.warnings or "") or before != after
 
 
 def _set_of(names: Names) -> set[str]:

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
 # What the rows of one document share, and each row's own fields.
 Group = tuple[Row, list[Row]]
 
+PLACE_COLUMNS = ("page_start", "page_end", "line_start", "line_end")
 _BATCH_CHARACTERS = 32 << 20
-_NESTED = ("heading_path", "acl", "metadata")
+_NESTED = ("heading_path", "acl", "metadata", "warnings")
 
 
 class Rows:
@@ -52,10 +53,8 @@ class Rows:
         import pyarrow as pa
 
         types = {
-            "start": pa.int64(),
-            "end": pa.int64(),
-            "version": pa.int64(),
-            "chunks": pa.int64(),
+            **dict.fromkeys(("start", "end", "version", "chunks", *PLACE_COLUMNS), pa.int64()),
+            "warnings": pa.list_(pa.string()),
             "stale": pa.bool_(),
             "heading_path": pa.list_(pa.string()),
             "acl": pa.list_(pa.list_(pa.string())),
@@ -88,6 +87,7 @@ class Rows:
             for name, values in nested.items():
                 values += [(row if name in row else shared)[name] for shared, rows in groups for row in rows]
         frame: pd.DataFrame = pa.Table.from_batches(batches, schema).to_pandas()
+        frame = frame.astype({name: "Int64" for name in PLACE_COLUMNS if name in self.columns})
         for name, values in nested.items():
             frame.insert(self.columns.index(name), name, pd.Series(values, dtype=object))
         frame.attrs.update(self._labels.items())

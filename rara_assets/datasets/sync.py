@@ -28,7 +28,6 @@ from rara_assets.datasets import dataset_artifacts, document_pages, document_sou
 from rara_assets.datasets.artifacts import Artifacts, regenerate
 from rara_assets.datasets.held import held_among, load_held
 from rara_assets.datasets.lease import LEASE_SECONDS, Lease
-from rara_assets.datasets.normalize import skip_reason
 from rara_assets.datasets.normalize.screen import NO_DOCUMENT, suffix_of
 from rara_assets.datasets.packs import DamagedPackError, PackReader
 from rara_assets.datasets.page_records import UnstorablePageError
@@ -36,7 +35,7 @@ from rara_assets.datasets.pages import PageLog, make_private
 from rara_assets.datasets.parsers import Parsers
 from rara_assets.datasets.polling import Poll
 from rara_assets.datasets.publish import Publication
-from rara_assets.datasets.recipe import recipe_of
+from rara_assets.datasets.recipe import Recipe, recipe_of
 from rara_assets.home.settings import DocumentSource, LaneSettings
 from rara_assets.runs.run import Run
 
@@ -73,10 +72,10 @@ def sync(run: Run, options: SyncOptions | None = None) -> None:
         log, artifacts = PageLog(lease, source.connector), Artifacts(lease, recipe, parsers)
         log.recover()
         artifacts.set_aside_orphans()
-        has_new_permissions = _apply_settings(lease, source, log, recipe.digest)
+        has_new_permissions = _apply_settings(lease, source, log, recipe)
         failure, last_page = None, log.last_page
         if DocumentStage.RAW in options.stages:
-            failure = _fetch(lease, source, options, log, artifacts if derives else None)
+            failure = _fetch(lease, source, recipe, options, log, artifacts if derives else None)
         if failure and not isinstance(failure, MassDeletionError | ShutOutError):  # their changes are whole
             gave_pages = log.last_page > last_page
             if (gave_pages and not has_new_permissions) or not _is_urgent(lease, recipe.digest):
@@ -108,27 +107,35 @@ def mend(run: Run, first: date = date.min, last: date = date.max) -> None:
                     run.fail(error, (pack.logical_date, pack.logical_date))
 
 
-def _apply_settings(lease: Lease, source: DocumentSource, log: PageLog, recipe: str) -> bool:
+def _apply_settings(lease: Lease, source: DocumentSource, log: PageLog, recipe: Recipe) -> bool:
     """Apply the settings to what is held, offline. Return whether its permissions changed.
 
     Access only narrows here. New readers wait for a listing, which may show that a document is gone.
     """
     state = document_sources.get(lease.connection, source.name)
     if limit := permissions.limits(source, state, lease.run.home.root):
-        _commit(lease, source, log, permissions.revocations(load_held(lease.connection, source.name), limit))
+        _commit(
+            lease,
+            source,
+            recipe,
+            log,
+            permissions.revocations(load_held(lease.connection, source.name), limit),
+        )
     if log.permissions != (wanted := permissions.encoded(source)):
         log.permissions = wanted
         log.commit(Page((), SourceCursor()))
-    if state.last_page and state.recipe != recipe:
-        _commit(lease, source, log, list(second_look(lease)))
+    if state.last_page and state.recipe != recipe.digest:
+        _commit(lease, source, recipe, log, list(second_look(lease, recipe)))
     return limit is not None and state.last_page > 0
 
 
-def _commit(lease: Lease, source: DocumentSource, log: PageLog, records: Sequence[Record]) -> None:
+def _commit(
+    lease: Lease, source: DocumentSource, recipe: Recipe, log: PageLog, records: Sequence[Record]
+) -> None:
     """Commit the lane's own records. They empty the cursor, so that the source is listed in full."""
     size = source.lane.page_size
     for start in range(0, len(records), size):
-        log.commit(Page(screen(lease, records[start : start + size]), SourceCursor()))
+        log.commit(Page(screen(lease, recipe, records[start : start + size]), SourceCursor()))
 
 
 def _is_urgent(lease: Lease, recipe: str) -> bool:
@@ -142,7 +149,12 @@ def _is_urgent(lease: Lease, recipe: str) -> bool:
 
 
 def _fetch(
-    lease: Lease, source: DocumentSource, options: SyncOptions, log: PageLog, artifacts: Artifacts | None
+    lease: Lease,
+    source: DocumentSource,
+    recipe: Recipe,
+    options: SyncOptions,
+    log: PageLog,
+    artifacts: Artifacts | None,
 ) -> Exception | None:
     """Commit every page that the source gives. Return the source's failure, and raise RARA's own."""
     state, poll = document_sources.get(lease.connection, source.name), options.poll
@@ -164,12 +176,12 @@ def _fetch(
             if page is None:
                 return None
             try:
-                page = Page(screen(lease, page.records), page.cursor)
+                page = Page(screen(lease, recipe, page.records), page.cursor)
                 documents = log.commit(page)
             except UnstorablePageError as error:
                 # A listing's revocations come first, and must not wait for the connector to be repaired.
                 with suppress(UnstorablePageError):
-                    _commit(lease, source, log, list(takewhile(_is_no_upsert, page.records)))
+                    _commit(lease, source, recipe, log, list(takewhile(_is_no_upsert, page.records)))
                 return error
             advance(len(page.records))
             skipped.update(suffix_of(note.key) for note in page.notes if note.skipped == NO_DOCUMENT)
@@ -187,12 +199,12 @@ def _warn_of_unused_rules(lease: Lease, source: DocumentSource) -> None:
             lease.run.warn(f"The rule {pattern!r} of acl_rules matches no document. Check its spelling.")
 
 
-def screen(lease: Lease, records: Sequence[Record]) -> tuple[Record, ...]:
+def screen(lease: Lease, recipe: Recipe, records: Sequence[Record]) -> tuple[Record, ...]:
     """Put a note in place of each upsert that is skipped, after a tombstone if the key has content.
 
     A connector that does not know of skipping, or of `acl_rules`, repeats itself. Such records are left out.
     """
-    screened = [_screened(record) for record in records]
+    screened = [_screened(recipe, record) for record in records]
     doubtful = {each.key for each in screened if _may_repeat(each)}
     if not doubtful:
         return tuple(screened)
@@ -211,7 +223,7 @@ def screen(lease: Lease, records: Sequence[Record]) -> tuple[Record, ...]:
     return tuple(kept)
 
 
-def second_look(lease: Lease) -> Iterator[Record]:
+def second_look(lease: Lease, recipe: Recipe) -> Iterator[Record]:
     """Under a new recipe, skip what is held and now refused, and have what was skipped read again."""
     connection, source = lease.connection, lease.source
     ids = document_pages.document_ids(connection, source)
@@ -227,7 +239,7 @@ def second_look(lease: Lease) -> Iterator[Record]:
                         content = reader.read(
                             paths[each.page], each.raw_offset, each.raw_bytes, each.raw_sha256
                         )
-                        if reason := skip_reason(each.key, content, each.media_type):
+                        if reason := recipe.skip_reason(each.key, content, each.media_type):
                             yield Note(each.key, "" if each.problem else each.fingerprint, skipped=reason)
 
 
@@ -245,9 +257,9 @@ def counting_skipped(run: Run) -> Iterator[Counter[str]]:
         run.note(message)
 
 
-def _screened(record: Record) -> Record:
+def _screened(recipe: Recipe, record: Record) -> Record:
     if isinstance(record, SourceChange) and record.operation is Operation.UPSERT:
-        reason = skip_reason(record.key, record.content or b"", record.media_type)
+        reason = recipe.skip_reason(record.key, record.content or b"", record.media_type)
         return Note(record.key, record.fingerprint, skipped=reason) if reason else record
     return record
 

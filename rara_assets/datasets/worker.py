@@ -1,9 +1,11 @@
 """A process that turns raw bytes into text and chunks, so that a parser's crash or hang stays in it."""
 
 import os
+import pkgutil
 import resource
 import signal
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -14,13 +16,15 @@ from msgspec import Struct
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.chunk_list import list_chunks
 from rara_assets.datasets.chunker import Chunker
-from rara_assets.datasets.normalize import normalize
+from rara_assets.datasets.normalize import Draft, normalize, normalize_with
+from rara_assets.datasets.normalize.screen import suffix_of
 from rara_assets.datasets.packs import DamagedPackError, PackReader
-from rara_assets.datasets.recipe import Recipe
+from rara_assets.datasets.recipe import PlugIn, Recipe
 from rara_assets.runs.child import channel_to_parent
 
 REMEDIES = "Save it again, raise parse_memory_mb, or exclude it."
 _LONGEST_TITLE = 1000
+_MOST_WARNINGS = 50
 
 
 class Job(Struct, frozen=True, array_like=True, gc=False):
@@ -45,6 +49,7 @@ class Parsed(Struct, frozen=True, array_like=True, gc=False, tag=True):
     format: str
     charset: str | None
     title: str | None
+    warnings: str
 
 
 class Failed(Struct, frozen=True, array_like=True, gc=False, tag=True):
@@ -56,17 +61,20 @@ Outcome = Parsed | Failed
 
 
 def parse(content: bytes, job: Job, recipe: Recipe, chunker: Chunker) -> Parsed:
-    document = normalize(
-        content,
-        media_type=job.media_type,
-        name=job.key,
-        charset=recipe.charset,
-        filing=recipe.filing,
-        hidden_content=recipe.hidden_content,
-        review_comments=recipe.review_comments,
-        ocr=recipe.ocr,
-    )
-    listed, chunk_bytes = list_chunks(document.text, chunker.split(document.text))
+    if recipe.parsers and (plug_in := recipe.plug_in_for(job.key)):
+        document = normalize_with(lambda: _call(plug_in, content, job.key), len(content), plug_in.name)
+    else:
+        document = normalize(
+            content,
+            media_type=job.media_type,
+            name=job.key,
+            charset=recipe.charset,
+            filing=recipe.filing,
+            hidden_content=recipe.hidden_content,
+            review_comments=recipe.review_comments,
+            ocr=recipe.ocr,
+        )
+    listed, chunk_bytes = list_chunks(document, chunker.split(document.text, document.outline))
     text, chunk_list = document.text.encode(), msgspec.json.encode(listed)
     return Parsed(
         text,
@@ -78,7 +86,31 @@ def parse(content: bytes, job: Job, recipe: Recipe, chunker: Chunker) -> Parsed:
         document.format,
         document.charset,
         document.title and document.title[:_LONGEST_TITLE],
+        _joined(document.warnings) if document.warnings else "",
     )
+
+
+def _joined(warnings: Sequence[str]) -> str:
+    if len(warnings) > _MOST_WARNINGS:
+        warnings = [
+            *warnings[:_MOST_WARNINGS],
+            f"There are {len(warnings) - _MOST_WARNINGS:,} more warnings.",
+        ]
+    return "\n".join([each[:_LONGEST_TITLE] for each in warnings])
+
+
+def _call(plug_in: PlugIn, content: bytes, key: str) -> Draft:
+    try:
+        function = pkgutil.resolve_name(plug_in.function)
+    except Exception as error:
+        raise ImportError(f"the parser {plug_in.name!r} does not load: {error}") from None
+    made = function(content, suffix_of(key))
+    if isinstance(made, str):
+        return Draft(made)
+    if not isinstance(made, Draft):
+        raise BadObjectError(f"the parser {plug_in.name!r} must return text or a Draft. Correct the plug-in.")
+    warnings = [made.warnings] if isinstance(made.warnings, str) else made.warnings
+    return Draft(made.text, title=made.title, warnings=warnings)
 
 
 def _outcome(reader: PackReader, job: Job, recipe: Recipe, chunker: Chunker) -> Outcome:
@@ -109,7 +141,7 @@ def main(
     with suppress(ValueError):  # the system's own limit is lower, or it cannot keep one
         resource.setrlimit(resource.RLIMIT_DATA, (int(megabytes) * 10**6,) * 2)
     recipe, reader = Recipe.decode(description), PackReader(Path(root))
-    chunker = Chunker(recipe.chunk_size, recipe.chunk_overlap, recipe.chunk_unit)
+    chunker = recipe.chunker(Path(root))
     with suppress(EOFError, ConnectionError):
         while True:
             outcomes = []

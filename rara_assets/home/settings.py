@@ -15,6 +15,7 @@ from dotenv import dotenv_values
 from msgspec import Meta, Struct
 
 from rara_assets.connectors import ConnectorSettings, connector_names, connector_type, parse_settings
+from rara_assets.connectors.selection import check_patterns
 from rara_assets.contracts.documents import dagster_name
 from rara_assets.contracts.errors import BadObjectError, UsageError, suggest
 from rara_assets.contracts.secrets import Secrets
@@ -43,10 +44,12 @@ class LaneSettings(Struct, frozen=True, kw_only=True):
     chunk_size: Annotated[int, Meta(ge=1, le=1 << 30)] = 2000
     chunk_overlap: Annotated[int, Meta(ge=0)] = 0
     chunk_unit: Literal["characters", "tokens"] = "characters"
+    tokenizer: Annotated[str, Meta(min_length=1)] | None = None
     charset: str | None = None
     hidden_content: bool = False
     review_comments: bool = False
     ocr: str | None = None
+    parsers: dict[str, str] = {}
     parse_seconds: Annotated[float, Meta(ge=0.001, le=86_400)] = 120
     parse_memory_mb: Annotated[int, Meta(ge=200, le=1 << 24)] = 4000
     poll_seconds: Annotated[int, Meta(ge=1, le=31 * 86_400)] = 30
@@ -55,6 +58,9 @@ class LaneSettings(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.chunk_overlap >= self.chunk_size:
             raise ValueError("chunk_overlap must be less than chunk_size")
+        if self.tokenizer and self.chunk_unit != "tokens":
+            raise ValueError('a tokenizer needs chunk_unit = "tokens", and a chunk_size in tokens')
+        check_patterns("parsers", tuple(self.parsers))
         if self.ocr is not None and not re.fullmatch(r"\w[\w/]*(\+\w[\w/]*)*", self.ocr):
             raise ValueError("ocr names tesseract's languages. Write them like 'eng' or 'eng+kor'")
         try:
@@ -74,6 +80,7 @@ class DocumentSource:
     connector: str
     lane: LaneSettings
     settings: ConnectorSettings
+    home: Path
 
 
 @dataclass(frozen=True)
@@ -94,11 +101,11 @@ def read_settings(root: Path) -> Settings:
             name: convert_settings(table, provider_spec(name).settings_type, name)
             for name, table in tables.items()
         },
-        _read_document_sources(document_tables, provider_names() if document_tables else ()),
+        _read_document_sources(root, document_tables, provider_names() if document_tables else ()),
     )
 
 
-def _read_document_sources(tables: object, taken: Collection[str]) -> dict[str, DocumentSource]:
+def _read_document_sources(root: Path, tables: object, taken: Collection[str]) -> dict[str, DocumentSource]:
     if not isinstance(tables, Mapping) or not all(isinstance(table, Mapping) for table in tables.values()):
         raise UsageError("rara.toml: a document source needs a name. Head its table [documents.NAME].")
     # Names are folders on disks that may ignore case, and parts of Dagster's names.
@@ -111,10 +118,10 @@ def _read_document_sources(tables: object, taken: Collection[str]) -> dict[str, 
         if other := used.get(plain := dagster_name(name).lower()):
             raise UsageError(f"rara.toml: [documents.{name}] is too like the source {other}. Rename it.")
         used[plain] = name
-    return {name: _read_document_source(name, table) for name, table in tables.items()}
+    return {name: _read_document_source(root, name, table) for name, table in tables.items()}
 
 
-def _read_document_source(name: str, table: Mapping[str, object]) -> DocumentSource:
+def _read_document_source(root: Path, name: str, table: Mapping[str, object]) -> DocumentSource:
     heading, own = f"{_DOCUMENTS}.{name}", LaneSettings.__struct_fields__
     if "connector" not in table:
         raise UsageError(f"rara.toml: [{heading}] needs a connector. {suggest('', connector_names())}")
@@ -128,7 +135,7 @@ def _read_document_source(name: str, table: Mapping[str, object]) -> DocumentSou
         settings = parse_settings(connector, {key: table[key] for key in table if key not in own})
     except UsageError as error:
         raise UsageError(f"rara.toml: [{heading}]: {error}") from None
-    return DocumentSource(name, connector, lane, settings)
+    return DocumentSource(name, connector, lane, settings, root)
 
 
 def read_secrets(root: Path) -> Secrets:

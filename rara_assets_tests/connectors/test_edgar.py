@@ -102,5 +102,13 @@ def test_settings_choose_the_documents_and_each_has_its_filings_metadata(harness
         "0000000042",
         "2026-01-02T21:04:00Z",
     )
+    assert (main.metadata["title"], release.metadata["title"]) == (
+        "Example, 8-K/A, 2026-01-02",
+        "Example, 8-K/A, 2026-01-02, EX-99",
+    )
+    assert main.metadata["url"] == "https://www.sec.gov/Archives/edgar/data/42/1.txt"
+    harness.connection.execute("UPDATE documents SET accession = '0000000042-26-000007'")
+    harness.connection.execute("UPDATE document_artifacts SET filed_name = 'ex 99.htm'")
+    assert taken()[1].metadata["url"].endswith("/edgar/data/42/000000004226000007/ex%2099.htm")
     assert [change.key for change in taken(exhibits=False)] == ["main"]
     assert taken(forms=["10-K"]) == taken(ciks=["43"]) == []

@@ -1,6 +1,8 @@
 """What every format reader shares: options, limits and decoding."""
 
+import re
 from collections.abc import Sequence
+from contextvars import ContextVar
 from typing import NamedTuple
 
 from rara_assets.contracts import text as decoding
@@ -22,6 +24,8 @@ class Draft(NamedTuple):
     charset: str | None = None
     title: str | None = None
     warnings: Sequence[str] = ()  # a sentence for each thing that could not be read
+    lines: Sequence[int] = ()  # for a text file, the line of it that each line of `text` comes from
+    last_lines: Sequence[int] = ()  # and the line on which it ends, if that can be another
 
 
 MAX_BYTES = 256 * 2**20
@@ -51,7 +55,11 @@ def check_limit(found: int, limit: int, what: str) -> None:
 
 _NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"{\\rtf")
 _SURE, _UNSURE = 0.9, 0.03  # chardet's confidence
+_ACCENT_IN_WORD = re.compile("[A-Za-z][\xdf-\xff][a-z]")
 _SET_CHARSET = "Set the source's charset, or save the file as UTF-8."
+
+# The charsets that `decode` has guessed for the present document, in whichever reader.
+guessed_charsets: ContextVar[set[str]] = ContextVar("guessed_charsets")
 
 
 def decode(content: bytes, charset: str | None) -> tuple[str, str]:
@@ -64,12 +72,16 @@ def decode(content: bytes, charset: str | None) -> tuple[str, str]:
         decoded = decoding.decode(content, charset)
     except ValueError as error:
         raise BadObjectError(f"{error}. {_SET_CHARSET} If it is not text, exclude it.") from None
-    if decoded.confidence < _SURE:
-        stray = (as_utf8 := content.decode(errors="replace")).count("\ufffd")
-        if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) >= 2 * stray > 0:
-            raise BadObjectError(f"it is UTF-8 with {stray:,} bytes of another charset. {_SET_CHARSET}")
-    if decoded.confidence < _UNSURE and content.decode(decoded.charset) != content.decode(
-        "cp1252", "replace"
-    ):
-        raise BadObjectError(f"it is not UTF-8, and too short to tell its charset. {_SET_CHARSET}")
+    if decoded.confidence >= _SURE:
+        return decoded.text, decoded.charset
+    stray = (as_utf8 := content.decode(errors="replace")).count("\ufffd")
+    if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) >= 2 * stray > 0:
+        raise BadObjectError(f"it is UTF-8 with {stray:,} bytes of another charset. {_SET_CHARSET}")
+    if decoded.confidence < _UNSURE:
+        western = content.decode("cp1252", "replace")
+        if western != content.decode(decoded.charset):
+            if "\ufffd" in western or not _ACCENT_IN_WORD.search(western):
+                raise BadObjectError(f"it is not UTF-8, and too short to tell its charset. {_SET_CHARSET}")
+            decoded = decoding.decode(content, "cp1252")
+    guessed_charsets.get(set()).add(decoded.charset)
     return decoded.text, decoded.charset

@@ -12,6 +12,7 @@ from rara_assets.connectors import Operation, Page, SourceChange, SourceCursor, 
 from rara_assets.contracts.documents import DocumentStage
 from rara_assets.datasets.lease import Lease
 from rara_assets.datasets.pages import PageLog
+from rara_assets.datasets.permissions import encoded
 from rara_assets_tests.datasets.lane.lanes import Lane
 
 
@@ -28,7 +29,9 @@ def test_filtering_by_acl_id_equals_allows(fake):
         for key, acl in gates.items()
     ]
     with fake.run() as run, run.home.database.connect() as connection, Lease(run, connection) as lease:
-        PageLog(lease, "fake").commit(Page(tuple(changes), SourceCursor()))
+        log = PageLog(lease, "fake")
+        log.permissions = encoded(run.home.document_source("notes"))
+        log.commit(Page(tuple(changes), SourceCursor()))
     fake.sync(stages=set(DocumentStage) - {DocumentStage.RAW})
     dataset = fake.dataset()
     rows, sizes = dataset.chunks(), set()

@@ -70,7 +70,7 @@ def test_a_new_recipe_drops_what_an_earlier_one_took_and_takes_what_it_skipped(f
     folder.write("later.md", "text")
     with monkeypatch.context() as earlier:
         earlier.setattr(
-            "rara_assets.datasets.sync.skip_reason",
+            "rara_assets.datasets.recipe.skip_reason",
             lambda key, *_: "not a document" if key == "later.md" else None,
         )
         assert folder.sync().status == "quarantined"
