@@ -13,6 +13,7 @@ _COUNTS = {
     "skipped": "skipped",
     "secrets_skipped": "left out as secrets",
     "packs_regenerated": "packs made again",
+    "with_warnings": "with warnings",
     "quarantined": "quarantined",
 }
 
