@@ -258,6 +258,19 @@ def first_date(connection: Connection, source: str) -> date | None:
     return found
 
 
+def last_date(connection: Connection, source: str) -> date | None:
+    """Return the latest day that any run of the source was asked for."""
+    found: date | None = value(connection, "SELECT max(last_date) FROM job_runs WHERE source = %s", [source])
+    return found
+
+
+def completed_ranges(connection: Connection, run_ids: list[str]) -> dict[str, tuple[date, date]]:
+    """Return the first and last day of those of these runs that had dates and completed."""
+    query = """SELECT run_id, first_date, last_date FROM job_runs
+               WHERE run_id = ANY(%s) AND status = 'completed' AND first_date NOTNULL"""
+    return {run_id: (first, last) for run_id, first, last in connection.execute(query, [run_ids])}
+
+
 def last_polled_date(connection: Connection, source: str) -> date | None:
     query = "SELECT max(last_date) FROM job_runs WHERE (source, mode, status) = (%s, 'poll', 'completed')"
     found: date | None = value(connection, query, [source])
