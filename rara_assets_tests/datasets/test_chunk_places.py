@@ -173,6 +173,11 @@ def test_tokens_are_counted_by_the_given_tokenizer():
         Chunker(unit="tokens", tokenizer="{}")
 
 
+def test_a_placeholder_is_no_title():
+    titles = [read(f"<title>{title}</title><p>a", "a.html").title for title in ("Untitled", "Untitled Poem")]
+    assert titles == [None, "Untitled Poem"]
+
+
 def test_an_inline_image_is_no_text():
     image = "data:image/png;base64," + "iVBORw0KGgo+/" * 6000 + "=="
     assert (

@@ -40,6 +40,8 @@ __all__ = [
 # Stored artifacts are reused by it.
 NORMALIZER_VERSION = "3"
 
+# Programs write these where the author gave no title.
+_NO_TITLES = {"untitled", "untitled document", "(anonymous)", "document", "powerpoint presentation"}
 _GUESSED = (
     "Its charset was guessed to be {}, so letters outside ASCII may be wrong. Set `charset` to be sure."
 )
@@ -105,6 +107,7 @@ def normalize_with(
         raise BadObjectError("it holds a private key. Take the key out and replace it, or exclude the file.")
     sections = find_sections(text, syntax) if syntax else []
     title = sections[0][3] if sections and syntax == "rst" else draft.title
+    title = _plain_line(title) if title else ""
     warnings: tuple[str, ...] = ()
     if draft.warnings or guessed:
         given = [*draft.warnings, *map(_GUESSED.format, sorted(guessed))]
@@ -117,7 +120,7 @@ def normalize_with(
         text,
         format_name,
         draft.charset,
-        (title and _plain_line(title)) or None,
+        title if title and title.lower() not in _NO_TITLES else None,
         warnings,
         pages,
         lines,
