@@ -60,7 +60,7 @@ def test_warnings_are_in_the_rows_and_the_summary(folder):
     folder.write("old.txt", "The concert opens with music by Dvořák.".encode("cp1250"))
     folder.write("new.txt", "Dvořák")
     done = folder.home.rara("sync", "notes")
-    assert "'old.txt': Its charset was guessed" in done.stderr
+    assert "1 with warnings" in done.stdout and "'old.txt': Its charset was guessed" in done.stderr
     exported = map(json.loads, folder.home.rara("dataset", "export", "notes").stdout.splitlines())
     assert [(row["key"], len(row["warnings"])) for row in exported] == [("new.txt", 0), ("old.txt", 1)]
     folder.home.rara("verify", "--every-row")
