@@ -33,6 +33,7 @@ CASES = {
     "publish": "publishing:publish",
     "feed": "publishing:feed",
     "sec-html": "sec_html:convert",
+    "office": "office_files:convert",
     "pdf": "pdf_quality:score",
     "dagster": "dagster_overhead:backfill",
     "growth": "growth:every_command",

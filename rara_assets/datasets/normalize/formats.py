@@ -16,6 +16,7 @@ class Format(NamedTuple):
 
 
 _OFFICE = "application/vnd.openxmlformats-officedocument."
+_OPEN = "application/vnd.oasis.opendocument."
 _TEXT_EXTENSIONS = """txt text log rst adoc asciidoc org tex bib srt vtt diff patch
         json jsonl ndjson json5 yaml yml toml ini cfg conf properties xml xsd xsl lock in
         py pyi pyx js mjs cjs jsx ts mts tsx vue svelte css scss sass less java kt kts scala groovy gradle
@@ -32,12 +33,29 @@ FORMATS = {
     "pdf": Format("pdf:read_pdf", "pdf", "application/pdf"),
     "image": Format("ocr:read_image", "png jpg jpeg tif tiff", "image/png image/jpeg image/tiff"),
     "html": Format("html:read_html", "html htm xhtml shtml", "text/html application/xhtml+xml"),
-    "docx": Format("office:read_docx", "docx docm dotx", _OFFICE + "wordprocessingml.document"),
-    "pptx": Format("office:read_pptx", "pptx pptm ppsx potx", _OFFICE + "presentationml.presentation"),
+    "docx": Format("word:read_docx", "docx docm dotx", _OFFICE + "wordprocessingml.document"),
+    "pptx": Format("powerpoint:read_pptx", "pptx pptm ppsx potx", _OFFICE + "presentationml.presentation"),
     "xlsx": Format("excel:read_xlsx", "xlsx xlsm xltx", _OFFICE + "spreadsheetml.sheet"),
+    "doc": Format("office_binary:read_doc", "doc", "application/msword"),
+    "ppt": Format("office_binary:read_ppt", "ppt pps", "application/vnd.ms-powerpoint"),
+    "xls": Format("excel:read_xls", "xls xlt", "application/vnd.ms-excel"),
+    "rtf": Format("rtf:read_rtf", "rtf", "application/rtf text/rtf"),
+    "odt": Format("opendocument:read_odt", "odt ott", _OPEN + "text"),
+    "odp": Format("opendocument:read_odp", "odp otp", _OPEN + "presentation"),
+    "ods": Format("opendocument:read_ods", "ods ots", _OPEN + "spreadsheet"),
+    "hwp": Format(
+        "hwp:read_hwp", "hwp", "application/x-hwp application/haansofthwp application/vnd.hancom.hwp"
+    ),
+    "hwpx": Format("hwp:read_hwp", "hwpx", "application/hwp+zip application/vnd.hancom.hwpx"),
+    "epub": Format("epub:read_epub", "epub", "application/epub+zip"),
+    "ipynb": Format("notebook:read_ipynb", "ipynb", "application/x-ipynb+json"),
     "eml": Format("mail:read_eml", "eml", "message/rfc822"),
+    "msg": Format("mail:read_msg", "msg", "application/vnd.ms-outlook"),
 }
-_LIBRARIES = ("chardet", "liteparse", "office-oxide", "pypdfium2", "selectolax", "semantic-text-splitter")
+_LIBRARIES = (
+    *("chardet", "dochan", "firecrawl-anydoc", "liteparse", "office-oxide", "olefile", "pypdfium2"),
+    *("selectolax", "semantic-text-splitter", "xlrd"),
+)
 
 _BY_EXTENSION = {extension: name for name, each in FORMATS.items() for extension in each.extensions.split()}
 _BY_MEDIA_TYPE = {kind: name for name, each in FORMATS.items() for kind in each.media_types.split()}
@@ -51,10 +69,10 @@ def format_of(media_type: str | None, name: str, *, ocr: bool = False) -> str | 
     """Return the name of a document's format, or None if it is not supported. Images need `ocr`."""
     media_type = media_type.partition(";")[0].strip().lower() if media_type else ""
     stem, _, extension = name.rpartition("/")[2].lower().rpartition(".")
-    if found := _BY_MEDIA_TYPE.get(media_type) or (stem and _BY_EXTENSION.get(extension)):
+    declared, named = _BY_MEDIA_TYPE.get(media_type), _BY_EXTENSION.get(extension) if stem else None
+    # Windows gives a file the media type of the program that opens it: a CSV file gets Excel's.
+    if found := (named or declared) if declared in ("doc", "xls", "ppt") else (declared or named):
         return found if ocr or found != "image" else None
-    if extension == "rtf" or media_type == "text/rtf":
-        return None
     if media_type.startswith("text/") or media_type in _TEXT_MEDIA_TYPES:
         return "text"
     if media_type in _VAGUE_MEDIA_TYPES and (not stem or stem.startswith(_TEXT_STEMS)):

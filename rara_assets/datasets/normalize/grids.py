@@ -11,6 +11,7 @@ from rara_assets.datasets.normalize.reader import (
     MAX_SPAN_CHARACTERS,
     MAX_SPAN_COPIES,
     MAX_TABLE_CELLS,
+    MAX_TEXT_CHARACTERS,
     check_limit,
 )
 
@@ -24,7 +25,7 @@ _FIGURE = re.compile(r"(?!(?:19|20)\d\d(?![\d,.]))[-+\u2212(\s$€£¥₩]*+\.?\
 _MEASURE = re.compile(r"[$€£¥₩]\s?\d|\d++(?:[.,]\d|%)")
 _LOOSE_SIGN = re.compile(r"(?<=[$€£¥₩(]) (?=[\d(.\u2014])|(?<=[\d)]) (?=[)%])")
 _NOTED_CLOSER = re.compile(r"[)%]{1,2} ?(?:\(\w{1,2}\)|\*+)$")
-_MAX_HEADER_ROWS = 8
+MAX_HEADER_ROWS = 8
 
 
 @dataclass(slots=True)
@@ -34,6 +35,11 @@ class Budget:
     cells: int = 0
     copies: int = 0
     copied_characters: int = 0
+    characters: int = 0
+
+    def add_characters(self, count: int) -> None:
+        self.characters += count
+        check_limit(self.characters, MAX_TEXT_CHARACTERS, "characters of text")
 
     def add_cells(self, count: int) -> None:
         self.cells += count
@@ -44,6 +50,11 @@ class Budget:
         self.copied_characters += count * len(text)
         check_limit(self.copies, MAX_SPAN_COPIES, "table cells made by spans")
         check_limit(self.copied_characters, MAX_SPAN_CHARACTERS, "characters repeated by table spans")
+
+
+def is_figure(text: str) -> bool:
+    """Tell whether a cell holds a number other than a year."""
+    return bool(_FIGURE.match(text))
 
 
 def sheet_to_markdown(rows: Iterable[list[str]]) -> str:
@@ -104,7 +115,7 @@ def spans_to_markdown(rows: list[list[Cell]], marked_headers: int, financial: bo
     budget.add_cells(len(rows) * len(points))
     headers = marked_headers - titles
     if not 0 < headers < len(rows):
-        headers = _count_headers(rows, points)
+        headers = _count_headers(rows, points, financial)
 
     labels: list[list[str]] = [[] for _ in points]
     for row in rows[:headers]:
@@ -136,14 +147,14 @@ def _column_points(rows: list[list[Cell]]) -> list[int]:
     return points
 
 
-def _count_headers(rows: list[list[Cell]], points: list[int]) -> int:
+def _count_headers(rows: list[list[Cell]], points: list[int], financial: bool) -> int:
     def labelled(row: list[Cell]) -> bool:
         return row[0][0] <= points[0]
 
     def has_wide_cell(row: list[Cell]) -> bool:
         return any(bisect_left(points, end) - bisect_left(points, start) > 1 for start, end, _ in row)
 
-    for index, row in enumerate(rows[: _MAX_HEADER_ROWS + 1]):
+    for index, row in enumerate(rows[: MAX_HEADER_ROWS + 1]):
         if any(_FIGURE.match(text) for _, _, text in row):
             return 1 if index == 0 and not labelled(row) and len(rows) > 1 else index
         if index and labelled(row):
@@ -153,7 +164,8 @@ def _count_headers(rows: list[list[Cell]], points: list[int]) -> int:
                 return index
             if any(len(text) > 80 or _MEASURE.match(text) for _, _, text in row[1:]):
                 return index
-            if not (_has_figures(rows[index + 1 :]) or (has_wide_cell(above) and not labelled(above))):
+            is_grouped = has_wide_cell(above) and not labelled(above) and (financial or index == 1)
+            if not (is_grouped or _has_figures(rows[index + 1 :])):
                 return index
     return 1
 

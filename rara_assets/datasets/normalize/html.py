@@ -25,7 +25,7 @@ from rara_assets.datasets.normalize.html_blocks import (
     ITEM,
     LIST_END,
     MARKER,
-    ORDERED_LIST,
+    ORDERED_LISTS,
     PREFORMATTED,
     RULE,
     TABLE,
@@ -34,6 +34,7 @@ from rara_assets.datasets.normalize.html_blocks import (
     blocks_of,
     command,
 )
+from rara_assets.datasets.normalize.html_marks import latex, mark_struck, remove_menus
 from rara_assets.datasets.normalize.html_source import (
     BLOCK,
     COMMAND,
@@ -58,6 +59,7 @@ _BLOCK_TAGS = frozenset(
 _UNSEEN_TAGS = frozenset(
     "script style template noscript iframe noembed noframes svg title datalist rp".split()  # noqa: SIM905
 )
+_STRUCK_TAGS = ("del", "s", "strike")
 _LAYOUT_CELL_LENGTH = 1500
 
 
@@ -81,8 +83,10 @@ def html_to_markdown(source: str, *, filing: bool = False) -> Draft:
         return Draft("", None, title)
     spans = apply_layout(body)
     filing = filing or "xmlns:ix=" in source[:5000] or ("20549" in source and _has_cover_page(body))
+    if not filing:
+        remove_menus(body, source)
     page = _Page(filing, spans)
-    blocks = page.convert(body)
+    blocks = page.convert(body, source)
     text = "\n\n".join(with_headings(blocks) if filing else blocks)
     return Draft(text.replace(LINK_START, "[").replace(LINK_TARGET, "]("), None, title.strip() or page.title)
 
@@ -99,8 +103,9 @@ class _Page:
         self.budget = Budget()
         self.finished: list[Finished] = []
 
-    def convert(self, body: LexborNode) -> list[str]:
+    def convert(self, body: LexborNode, source: str) -> list[str]:
         marked = [node for node in body.traverse() if node.tag_id in _HANDLER_OF_ID]
+        mark_struck(body, source, [node for node in marked if node.tag_id in _STRUCK_IDS])
         # Backwards, so that an element's content is done before the element.
         for node in reversed(marked):
             if handler := _HANDLER_OF_ID[node.tag_id]:
@@ -126,13 +131,17 @@ class _Page:
     def list_(self, node: LexborNode) -> None:
         start = node.attrs.get("start") or ""
         first = start if start.isdecimal() and len(start) < 9 else 1
-        node.insert_before(command(ORDERED_LIST, first) if node.tag == "ol" else command(UNORDERED_LIST))
+        letter = ORDERED_LISTS.get(node.attrs.get("type") or "", ORDERED_LISTS["1"])
+        node.insert_before(command(letter, first) if node.tag == "ol" else command(UNORDERED_LIST))
         node.insert_after(command(LIST_END))
 
     def superscript(self, node: LexborNode) -> None:
         # Otherwise 100 with footnote 1 would read as 1001.
         if node.text().lstrip("-\u2212")[:1].isdigit():
             node.insert_before("^")
+
+    def equation(self, node: LexborNode) -> None:
+        node.replace_with(f"${text}$" if (text := latex(node)) else "")
 
     def image(self, node: LexborNode) -> None:
         if not self.filing and (description := node.attrs.get("alt")):
@@ -241,6 +250,8 @@ _HANDLERS: dict[str, Callable[[_Page, LexborNode], None]] = {
     "ol": _Page.list_,
     "sup": _Page.superscript,
     "img": _Page.image,
+    "math": _Page.equation,
+    **dict.fromkeys(_STRUCK_TAGS, lambda page, node: None),
     "a": _Page.link,
     "pre": _Page.preformatted,
     "table": _Page.table,
@@ -251,3 +262,4 @@ _HANDLERS: dict[str, Callable[[_Page, LexborNode], None]] = {
 _HANDLER_OF_ID = {
     LexborHTMLParser("").create_node(tag).tag_id: _HANDLERS.get(tag) for tag in _BLOCK_TAGS | _HANDLERS.keys()
 }
+_STRUCK_IDS = {LexborHTMLParser("").create_node(tag).tag_id for tag in _STRUCK_TAGS}

@@ -2,14 +2,19 @@
 
 import re
 from collections import Counter
-from itertools import count
+from collections.abc import Iterator
+from itertools import count, repeat
 
 from rara_assets.datasets.normalize.html_source import BLOCK, COMMAND, LINE
 from rara_assets.datasets.normalize.markdown import escape, one_line, without_controls
+from rara_assets.datasets.normalize.numerals import numeral
 from rara_assets.datasets.normalize.reader import MAX_NESTING
 
 # A command is a block of its own: COMMAND, one of these letters, and for some a number.
-ITEM, ORDERED_LIST, UNORDERED_LIST, LIST_END, RULE = "i", "o", "u", "e", "r"
+ITEM, UNORDERED_LIST, LIST_END, RULE = "i", "u", "e", "r"
+# The letter for each `type` of ordered list. With "none", the items have their numbers in their text.
+ORDERED_LISTS = {"1": "o", "a": "a", "A": "b", "i": "c", "I": "d", "none": "n"}
+_LIST_TYPES = {letter: kind for kind, letter in ORDERED_LISTS.items()}
 HEADING, PREFORMATTED, TABLE = FINISHED = ("h", "p", "t")
 
 # A heading, code or table that is already converted: its blocks, and its text for use inside a table cell.
@@ -45,9 +50,9 @@ class _Writer:
         self.blocks: list[str] = []
         self.rules: list[int] = []  # the block that follows each horizontal rule
         self._finished = finished
-        self._lists: list[count[int] | None] = []  # the open ones, with the numbers of those that are ordered
+        self._lists: list[Iterator[str]] = []  # the open ones, as what stands before each item
         self._items: list[str] = []
-        self._bullet = ""
+        self._bullet: str | None = None
         self._marker = ""
 
     def add_text(self, text: str) -> None:
@@ -60,28 +65,31 @@ class _Writer:
             return
         if self._lists:
             indent = "  " * min(len(self._lists), MAX_NESTING)
-            opening = indent[2:] + self._bullet if self._bullet else indent
+            opening = indent if self._bullet is None else indent[2:] + self._bullet
             self._items.append(opening + paragraph.replace("\n", "\n" + indent))
         else:
-            self.blocks.append(self._bullet + paragraph)
-        self._bullet = ""
+            self.blocks.append((self._bullet or "") + paragraph)
+        self._bullet = None
 
     def obey(self, letter: str, number: str) -> None:
         self._marker = ""
         if letter == ITEM:
-            numbers = self._lists[-1] if self._lists else None
-            self._bullet = f"{next(numbers)}. " if numbers else "- "
-        elif letter in (ORDERED_LIST, UNORDERED_LIST):
-            self._lists.append(count(int(number)) if letter == ORDERED_LIST else None)
+            self._bullet = next(self._lists[-1]) if self._lists else "- "
+        elif letter == UNORDERED_LIST:
+            self._lists.append(repeat("- "))
+        elif kind := _LIST_TYPES.get(letter):
+            self._lists.append(
+                "" if kind == "none" else f"{numeral(kind, n) or n}. " for n in count(int(number))
+            )
         elif letter == RULE:
             self.rules.append(len(self.blocks))
         elif letter == LIST_END:
-            self._bullet = ""
+            self._bullet = None
             del self._lists[-1:]
             if not self._lists:
                 self.close_items()
         else:
-            self._bullet = ""
+            self._bullet = None
             self.close_items()
             self.blocks += self._finished[int(number)][0]
 

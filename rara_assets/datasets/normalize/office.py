@@ -1,69 +1,165 @@
-"""Word and PowerPoint files, by way of HTML so that all tables follow one set of rules."""
+"""Opens the two containers of office files, ZIP packages and compound files, within the limits."""
 
 import io
+import posixpath
+import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Literal
+from functools import lru_cache
+from typing import Any
+from urllib.parse import unquote
 
-from office_oxide import Document, OfficeOxideError
+from lxml import etree  # type: ignore[import-untyped]
 
 from rara_assets.contracts.errors import BadObjectError
-from rara_assets.datasets.normalize.html import html_to_markdown
-from rara_assets.datasets.normalize.office_hidden import as_shown
-from rara_assets.datasets.normalize.reader import (
-    MAX_ARCHIVE_MEMBERS,
-    MAX_UNPACKED_BYTES,
-    Draft,
-    Options,
-    check_limit,
+from rara_assets.datasets.normalize.reader import MAX_ARCHIVE_MEMBERS, MAX_UNPACKED_BYTES, Draft, check_limit
+
+Element = Any  # lxml and olefile have no type annotations
+CompoundFile = Any
+
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+TRUE = ("1", "true", "on")
+ENCRYPTED = "it is encrypted. Save it without a password, or exclude it."
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, struct.error, etree.XMLSyntaxError),
+    *(EOFError, OSError, RuntimeError, ValueError, LookupError, ArithmeticError),
 )
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-# The library leaves these in its output, and raises nothing, when it stops early.
-_CUT_SHORT = ("\u2014 document truncated]", "[output truncated: the document's text exceeds")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OfficeOxideError)
 
+class Package:
+    """The parts of a ZIP package, with the edits made to them so far."""
 
-def _read(kind: Literal["docx", "pptx"], content: bytes, options: Options) -> Draft:
-    with office_package(content, kind) as archive:
-        shown = as_shown(archive, kind, options)
-        with Document.from_bytes(shown or content, kind) as document:
-            page = document.to_html()
-    return checked(html_to_markdown(page), may_be_empty=shown is not None)
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.read, self.open = lru_cache(maxsize=8)(archive.read), archive.open
+        self.names = {name.lower(): name for name in archive.namelist()}
+        self._edited: dict[str, Element] = {}
 
+    def named(self, piece: str) -> list[str]:
+        """Return the XML parts whose name holds `piece`."""
+        return [name for lower, name in self.names.items() if piece in lower and lower.endswith(".xml")]
 
-read_docx, read_pptx = partial(_read, "docx"), partial(_read, "pptx")
+    def parse(self, name: str) -> Element:
+        return etree.fromstring(self.read(name), etree.XMLParser(resolve_entities=False, huge_tree=True))
+
+    def edit(self, name: str) -> Element:
+        if name not in self._edited:
+            self._edited[name] = self.parse(name)
+        return self._edited[name]
+
+    def find(self, origin: str, target: str) -> str | None:
+        """Return the part that a relative reference in the part `origin` leads to."""
+        path = posixpath.normpath(posixpath.join("/", posixpath.dirname(origin), unquote(target)))
+        return self.names.get(path.lstrip("/").lower())
+
+    def links(self, name: str, *kinds: str) -> dict[str, str]:
+        """Return the parts that this one refers to, by the reference's id. The package's own name is ""."""
+        listed = self.find(name, f"_rels/{posixpath.basename(name)}.rels")
+        return {
+            link.get("Id"): target
+            for link in (self.parse(listed).iter("{*}Relationship") if listed else ())
+            if not kinds or link.get("Type", "").rpartition("/")[2] in kinds
+            if (target := self.find(name, link.get("Target", "")))
+        }
+
+    def unread_objects(self, names: Iterable[str]) -> list[str]:
+        """Return a warning if other files, such as workbooks or old equations, are set into these parts."""
+        found = {
+            part for name in names for part in self.links(name, "oleObject", "package", "aFChunk").values()
+        }
+        return [f"{len(found):,} embedded files, such as workbooks, were not read."] if found else []
+
+    def main(self) -> str:
+        """Return the part that holds the document, workbook or list of slides."""
+        for name in self.links("", "officeDocument").values():
+            return name
+        raise ValueError("it has no main part")
+
+    def saved(self) -> bytes | None:
+        """Return the edited package without its pictures, or None if nothing was edited."""
+        if not self._edited:
+            return None
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as target:
+            for lower, name in self.names.items():
+                if name in self._edited:
+                    target.writestr(name, etree.tostring(self._edited[name], encoding="utf-8"))
+                else:
+                    target.writestr(name, b"-" if "/media/" in lower else self.read(name))
+        return buffer.getvalue()
 
 
 @contextmanager
-def office_package(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
-    """Return the file as an archive within the limits. Damage met inside the block is a `BadObjectError`."""
-    if content.startswith(_COMPOUND_FILE):
+def office_package(content: bytes, kind: str) -> Iterator[Package]:
+    """Open a ZIP package within the limits. Damage met inside the block is a `BadObjectError`."""
+    if content.startswith(COMPOUND_FILE):
         raise BadObjectError(
-            f"it is encrypted, or in the binary format of Office 2003. Save it as .{kind} without a password."
+            f"it is encrypted, or in an older binary format. Save it as .{kind} without a password."
         )
     check_limit(content.count(b"PK\x01\x02"), MAX_ARCHIVE_MEMBERS, "archive members")
+    with reporting_damage(kind), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        check_limit(unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
+        # The parsers pass over a damaged part, and the sizes above are only what the file claims.
+        if damaged := archive.testzip():
+            raise zipfile.BadZipFile(f"{damaged} fails its checksum")
+        yield Package(archive)
+
+
+@contextmanager
+def compound_file(content: bytes | io.BytesIO, kind: str) -> Iterator[CompoundFile]:
+    """Open a compound file. Damage met inside the block is a `BadObjectError`."""
+    import olefile  # type: ignore[import-untyped]
+
+    buffer = io.BytesIO(content) if isinstance(content, bytes) else content
+    with reporting_damage(kind), olefile.OleFileIO(buffer) as file:
+        streams = file.listdir()
+        check_limit(len(streams), MAX_ARCHIVE_MEMBERS, "archive members")
+        check_limit(sum(map(file.get_size, streams)), MAX_UNPACKED_BYTES, "bytes once unpacked")
+        yield file
+
+
+@contextmanager
+def reporting_damage(kind: str, *errors: type[Exception]) -> Iterator[None]:
+    """Turn what parsers raise on a broken file, and `errors`, into a `BadObjectError`."""
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-            check_limit(unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
-            # The parser passes over a damaged part, and the sizes above are only what the file claims.
-            if damaged := archive.testzip():
-                raise zipfile.BadZipFile(f"{damaged} fails its checksum")
-            yield archive
-    except _DAMAGE as error:
+        yield
+    except BadObjectError:
+        raise
+    except _DAMAGE + errors as error:
         raise BadObjectError(
             f"it is damaged or not in the {kind.upper()} format ({error}). Open it and save it again."
         ) from None
 
 
-def checked(draft: Draft, *, may_be_empty: bool) -> Draft:
-    """Refuse a text that is cut short, or that is empty though nothing was left out of it."""
+def checked(draft: Draft, warnings: Iterable[str] = (), *, may_be_empty: bool = False) -> Draft:
+    """Add the warnings to a draft. Refuse one that is empty though nothing hidden was left out of it."""
     if not (draft.text or may_be_empty):
         raise BadObjectError("it has no text. If it holds scanned images, run OCR on it; or exclude it.")
-    if any(notice in draft.text for notice in _CUT_SHORT):
-        raise BadObjectError("it is too long or too deeply nested to read whole. Split it, or exclude it.")
-    return draft
+    return draft._replace(warnings=tuple(dict.fromkeys([*draft.warnings, *warnings])))
+
+
+def attribute(element: Element, name: str) -> str:
+    """Return an attribute in any namespace, since strict and transitional files use different ones."""
+    return next((value for key, value in element.items() if key.endswith("}" + name)), "")
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def sibling_tag(element: Element, name: str) -> str:
+    """Return the tag `name` in the namespace of `element`."""
+    return f"{element.tag.rpartition('}')[0]}}}{name}"
+
+
+def remove(elements: Iterable[Element]) -> None:
+    """Take elements out of their tree, and keep the text that follows each."""
+    for element in list(elements):
+        if (parent := element.getparent()) is None:
+            continue
+        if element.tail and (before := element.getprevious()) is not None:
+            before.tail = (before.tail or "") + element.tail
+        elif element.tail:
+            parent.text = (parent.text or "") + element.tail
+        parent.remove(element)

@@ -28,7 +28,7 @@ def test_every_sample_gives_clean_text_or_a_refusal_that_names_its_cause(samples
         except BadObjectError as error:
             refused[name] = str(error)
     assert "no text layer" in refused["pdf/image-only.pdf"]
-    assert {name: why for name, why in refused.items() if not re.search("no text|encrypted", why)} == {}
+    assert {name: why for name, why in refused.items() if not re.search("no text|encrypted|HWP 3", why)} == {}
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ ENGLISH = "The committee met on Monday and agreed to publish the report next wee
         (None, "main.py", "text"),
         ("image/png", "logo", None),
         (None, "logo.png", None),
-        (None, "old.doc", None),
+        (None, "old.wpd", None),
     ],
 )
 def test_format_of(media_type, name, expected):

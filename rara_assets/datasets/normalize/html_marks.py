@@ -1,0 +1,79 @@
+"""What a page's bare text would get wrong: menus, struck text and equations."""
+
+import re
+from collections.abc import Iterable
+
+from selectolax.lexbor import LexborNode
+
+from rara_assets.datasets.normalize.reader import MAX_NESTING, check_limit
+
+_MENU_SIGNS = ("<nav", "<NAV", "<button", "<BUTTON", "role=")
+_MENUS = "nav,[role=navigation],[role=menubar],[role=menu],[role=search],:is(header,footer,dialog) button"
+_BANNERS = (
+    ':is(div,section,aside,dialog):is([id*="cookie" i],[class*="cookie" i],[id*="consent" i]):has(button)'
+)
+_LONGEST_BANNER = 1000
+_STRUCK_STYLE = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through", re.I)
+_LAYOUTS = {
+    "mfrac": "\\frac{{{0}}}{{{1}}}",
+    "mroot": "\\sqrt[{1}]{{{0}}}",
+    **dict.fromkeys(("msup", "mover"), "{{{0}}}^{{{1}}}"),
+    **dict.fromkeys(("msub", "munder"), "{{{0}}}_{{{1}}}"),
+    **dict.fromkeys(("msubsup", "munderover"), "{{{0}}}_{{{1}}}^{{{2}}}"),
+}
+_SEPARATORS = {"mtr": " & ", "mtable": " \\\\ ", "mfenced": ", ", "mmultiscripts": " "}
+
+
+def remove_menus(body: LexborNode, source: str) -> None:
+    """Remove navigation and cookie banners, unless they are all that the page has."""
+    if not any(sign in source for sign in _MENU_SIGNS):
+        return
+    banners = body.css(_BANNERS) if "<button" in source else []
+    found = body.css(_MENUS) + [node for node in banners if len(node.text(strip=True)) < _LONGEST_BANNER]
+    whole = len(body.text(strip=True)) if found else 0
+    # A menu whose end tag is missing holds the page's content.
+    menus = {
+        node.mem_id: node
+        for node in found
+        if not node.css_first("main,article,h1") and len(node.text(strip=True)) < whole
+    }
+    for node in menus.values():
+        node.decompose(recursive=False)
+
+
+def mark_struck(body: LexborNode, source: str, tagged: Iterable[LexborNode]) -> None:
+    """Put `~~` around the text of the `tagged` elements, and of those struck by their own style."""
+    # Old filings have an <S>, never closed, before a table's first column.
+    struck = list(tagged)
+    if any(node.tag == "s" for node in struck) and "</s>" not in source and "</S>" not in source:
+        struck = [node for node in struck if node.tag != "s"]
+    if "line-through" in source or "LINE-THROUGH" in source:
+        styled = body.css('[style*="line-through" i]')
+        struck += (node for node in styled if _STRUCK_STYLE.search(node.attrs.get("style") or ""))
+    texts: dict[int, LexborNode] = {}
+    covered: set[int] = set()
+    for node in struck:
+        for each in () if node.mem_id in covered else node.traverse(include_text=True):
+            covered.add(each.mem_id)
+            if each.is_text_node:
+                texts[each.mem_id] = each
+    for node in texts.values():
+        if words := (text := node.text()).strip():
+            node.replace_with(text.replace(words, f"~~{words}~~", 1))
+
+
+def latex(node: LexborNode, depth: int = 0) -> str:
+    """Return a MathML element as LaTeX."""
+    check_limit(depth, 4 * MAX_NESTING, "parts of an equation inside one another")
+    if not depth and (given := node.css_first('annotation[encoding="application/x-tex"]')):
+        return given.text().strip()
+    tag = node.tag or ""
+    if tag in ("annotation", "annotation-xml", "mphantom"):
+        return ""
+    parts = [latex(child, depth + 1) for child in node.iter()]
+    if tag in _LAYOUTS:
+        return _LAYOUTS[tag].format(*parts, "", "", "")
+    text = _SEPARATORS.get(tag, "").join(parts) if parts else node.text().strip()
+    if tag == "mfenced":
+        return f"{node.attrs.get('open', '(') or ''}{text}{node.attrs.get('close', ')') or ''}"
+    return f"\\sqrt{{{text}}}" if tag == "msqrt" else text

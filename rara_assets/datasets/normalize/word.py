@@ -1,0 +1,197 @@
+"""Word's DOCX files. What the library would lose or wrongly show is put right in the XML first."""
+
+import re
+from html import escape
+
+from rara_assets.datasets.normalize.drawings import StandIns, charts_in, paragraphs_of
+from rara_assets.datasets.normalize.html import html_to_markdown
+from rara_assets.datasets.normalize.office import (
+    TRUE,
+    Element,
+    Package,
+    attribute,
+    checked,
+    local_name,
+    office_package,
+    remove,
+    sibling_tag,
+)
+from rara_assets.datasets.normalize.office_blocks import TooLargeError, document_html
+from rara_assets.datasets.normalize.reader import Draft, Options
+from rara_assets.datasets.normalize.word_numbering import inherited, prepare_numbering, with_numerals
+
+# A part that has none of these, and no hidden style, goes to the library as it is.
+_SIGNS: tuple[bytes, ...] = (
+    b"hidden",
+    b"vanish",
+    b":del ",
+    b"moveFrom",
+    b"superscript",
+    b"dropCap",
+    b":chart ",
+    b"commentRef",
+)
+_SIGNS += (b"noBreakHyphen", b":sym ", b":ruby")
+_HEADING_STYLE = re.compile(rb':pStyle w:val="(Title|Heading)\d?"')
+_PAGE_NUMBER = re.compile(r"(?i)\W*(page)?\W*\d*\W*((of|/)\W*\d+)?\W*")
+
+
+def read_docx(content: bytes, options: Options) -> Draft:
+    with office_package(content, "docx") as package:
+        document = _Document(package, options)
+        for name in (document.name, *package.links(document.name, "footnotes", "endnotes").values()):
+            document.prepare(name)
+        prepare_numbering(package, document.name)
+        warnings = package.unread_objects([document.name])
+        content = package.saved() or content
+        try:
+            page = document_html(content, "docx")
+        except TooLargeError:
+            from rara_assets.datasets.normalize.powerpoint import oxide_html
+
+            page = oxide_html(content, "docx")
+            warnings.append(
+                "It is so long that list numbers, note marks and equations were not kept as shown."
+            )
+        else:
+            if document.has_one_title():
+                page = _below_the_title(page)
+            page = document.margin("header") + page + document.margin("footer")
+    draft = html_to_markdown(document.stand_ins.put_back(with_numerals(page, warnings)))
+    return checked(draft, warnings, may_be_empty=document.hides)
+
+
+class _Document:
+    def __init__(self, package: Package, options: Options) -> None:
+        self.package, self.options = package, options
+        self.name = package.main()
+        self.stand_ins = StandIns()
+        self.hides = False
+        self._hidden_styles = set() if options.hidden_content else self._styles_that_hide()
+
+    def prepare(self, name: str) -> None:
+        source = self.package.read(name)
+        if not any(sign in source for sign in (*_SIGNS, *(f'"{s}"'.encode() for s in self._hidden_styles))):
+            return
+        root = self.package.edit(name)
+        self._remove_unseen(root)
+        _write_characters(root)
+        _mark_superscripts(root)
+        _join_drop_caps(root)
+        for reference, html in charts_in(self.package, name, root):
+            if (drawing := next(reference.iterancestors("{*}drawing"), None)) is not None:
+                _make_text(drawing, self.stand_ins.add(html))
+        if self.options.review_comments:
+            self._place_comments(root)
+
+    def has_one_title(self) -> bool:
+        """Tell whether the first of all titles and headings, and no other, has the style Title."""
+        styles = _HEADING_STYLE.findall(self.package.read(self.name))
+        return styles[:1] == [b"Title"] and styles.count(b"Title") == 1
+
+    def margin(self, kind: str) -> str:
+        """Return each different line of the headers or the footers, other than page numbers."""
+        lines = []
+        for name in sorted(self.package.links(self.name, kind).values()):
+            self._remove_unseen(root := self.package.parse(name))
+            remove(root.iter("{*}Fallback"))
+            lines += paragraphs_of(root)
+        return "".join(
+            f"<p>{escape(line)}</p>" for line in dict.fromkeys(lines) if not _PAGE_NUMBER.fullmatch(line)
+        )
+
+    def _styles_that_hide(self) -> set[str]:
+        hidden = set()
+        for name in self.package.links(self.name, "styles").values():
+            if b"vanish" in self.package.read(name):
+                styles = {
+                    attribute(each, "styleId"): each for each in self.package.parse(name).iter("{*}style")
+                }
+                switches = {key: inherited(styles, key, "{*}rPr/{*}vanish") for key in styles}
+                hidden |= {key for key, switch in switches.items() if switch is not None and _is_on(switch)}
+        return hidden
+
+    def _remove_unseen(self, root: Element) -> None:
+        gone = [mark.getparent().getparent() for mark in root.iterfind(".//{*}trPr/{*}del")]
+        gone += (each for each in root.iter("{*}del", "{*}moveFrom") if len(each))
+        if self.options.hidden_content:
+            remove(root.iter("{*}vanish"))
+        else:
+            marks = (mark for mark in root.iter("{*}vanish", "{*}hidden") if _is_on(mark))
+            owners = (mark.getparent().getparent() for mark in marks)
+            gone += (owner for owner in owners if owner is not None and local_name(owner) in ("r", "tr"))
+            gone += (mark.getparent() for mark in root.iter("{*}docPr") if mark.get("hidden") in TRUE)
+            for style in root.iter("{*}rStyle", "{*}pStyle") if self._hidden_styles else ():
+                if attribute(style, "val") in self._hidden_styles:
+                    runs = style.getparent().getparent().iter("{*}r")
+                    gone += (run for run in runs if run.find("{*}rPr/{*}vanish") is None)
+        self.hides = self.hides or bool(gone)
+        for element in gone:
+            # A field whose ends are gone would swallow the text after it.
+            if local_name(element) != "r" or element.find("{*}fldChar") is None:
+                remove([element])
+
+    def _place_comments(self, root: Element) -> None:
+        parts = map(self.package.parse, self.package.links(self.name, "comments").values())
+        comments = {attribute(each, "id"): each for part in parts for each in part.iter("{*}comment")}
+        for reference in list(root.iter("{*}commentReference")):
+            if (comment := comments.pop(attribute(reference, "id"), None)) is not None:
+                self._remove_unseen(comment)
+                html = comment_html(attribute(comment, "author"), paragraphs_of(comment))
+                _make_text(reference, self.stand_ins.add(html))
+
+
+def comment_html(author: str, paragraphs: list[str]) -> str:
+    return escape(f" [Comment{author and ' by '}{author}: {' '.join(paragraphs).strip()}] ")
+
+
+def _below_the_title(page: str) -> str:
+    title, end, rest = page.partition("</h1>")
+    return title + end + re.sub(r"(</?h)([1-5])>", lambda tag: f"{tag[1]}{int(tag[2]) + 1}>", rest)
+
+
+def _is_on(switch: Element) -> bool:
+    return attribute(switch, "val") in ("", *TRUE)
+
+
+def _write_characters(root: Element) -> None:
+    """Turn hyphens, symbols and the base text of ruby, which the library drops, into plain text."""
+    for element in list(root.iter("{*}noBreakHyphen", "{*}sym", "{*}ruby")):
+        if local_name(element) == "sym":
+            from dochan.office_binary.symbol_fonts import symbol_text  # type: ignore[import-untyped]
+
+            code, font = int(attribute(element, "char") or "FFFD", 16), attribute(element, "font")
+            # The library's table leaves out what Symbol has in common with Latin-1.
+            text = symbol_text(chr(max(code & (0xFF if font == "Symbol" else 0xFFFF), 32)), font)
+        elif local_name(element) == "ruby":
+            text = "".join(each.text or "" for each in element.iterfind("{*}rubyBase//{*}t"))
+        else:
+            text = "-"
+        _make_text(element, text)
+
+
+def _make_text(element: Element, text: str) -> None:
+    element.clear()
+    element.tag, element.text = sibling_tag(element, "t"), text
+
+
+def _mark_superscripts(root: Element) -> None:
+    """Put `^` before a raised number, since 10 with a raised 3 would read as 103."""
+    previous = None
+    for mark in root.iter("{*}vertAlign"):
+        run = mark.getparent().getparent()
+        if attribute(mark, "val") == "superscript" and (text := run.find("{*}t")) is not None:
+            continues = previous is not None and run.getprevious() is previous
+            if not continues and re.match(r"[-\u2212]?\d|[-\u2212]$", text.text or ""):
+                text.text = f"^{text.text}"
+            previous = run
+
+
+def _join_drop_caps(root: Element) -> None:
+    for frame in list(root.iter("{*}framePr")):
+        letter = frame.getparent().getparent()
+        rest = next(letter.itersiblings("{*}p"), None)
+        if attribute(frame, "dropCap") in ("drop", "margin") and rest is not None:
+            start = int(rest.find("{*}pPr") is not None)
+            rest[start:start] = letter.findall("{*}r")
+            remove([letter])
