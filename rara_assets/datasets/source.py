@@ -13,14 +13,14 @@ from zoneinfo import ZoneInfo
 
 from rara_assets.contracts import clock, paths
 from rara_assets.contracts.documents import DocumentStage, SourceState, dagster_name
-from rara_assets.contracts.errors import ContractError, TerminalError, UsageError
+from rara_assets.contracts.errors import BadObjectError, ContractError, TerminalError, UsageError
 from rara_assets.contracts.states import Mode, RunStatus
-from rara_assets.database.connections import Connection, Row
+from rara_assets.database.connections import Connection, Row, value
 from rara_assets.datasets import dataset_artifacts, dataset_versions, document_sources, histories, manifests
 from rara_assets.datasets.held import problems_digest
 from rara_assets.datasets.manifests import DocumentManifest
 from rara_assets.datasets.permissions import are_pending
-from rara_assets.raw import raw_objects
+from rara_assets.raw import quarantine, raw_objects, store
 from rara_assets.runs.job_runs import DIED
 from rara_assets.runs.run import Reporter, Result, Run
 from rara_assets.runs.source import (
@@ -35,6 +35,7 @@ from rara_assets.runs.source import (
     Source,
     SyncFlags,
     Work,
+    choose_table_message,
     disabled_message,
 )
 from rara_assets.runs.watchdog import INTERRUPTED, STALLED, Watchdog, stall_seconds
@@ -45,6 +46,9 @@ _DESCRIPTIONS = {
     DocumentStage.RETRIEVAL: "Each text as chunks, with stable ids, offsets and headings.",
     DocumentStage.DATASET_VERSION: "The published, immutable raw, normalized and retrieval versions.",
 }
+_TABLES = ("chunks", "documents")
+_NO_RAW = "Nothing has been read from the source yet. Materialize its raw asset first, or run `rara sync`."
+_UNPUBLISHED = "That day's changes are not published yet. Materialize today's partition, or run `rara sync`."
 
 
 class DatasetSource(Source):
@@ -211,24 +215,94 @@ class DatasetSource(Source):
         config = work.config
         days = clock.days_between(*work.dates) if work.dates else []
         past = [day for day in days if day < self.today()] if run.dates else []
+        derives = any(stage is not DocumentStage.RAW for stage in stages)
+        # What a person selects or re-executes is also repaired, and its unread documents are tried again.
+        repairs, unread = bool(days) and (work.is_repeated or not config["poll"]), []
         if config["rebuild"]:
             mend(run)
-        elif past:
-            mend(run, past[0], past[-1])
+        elif repairs:
+            unread = self._repair_raw(run, stages, days)
+            if derives:  # a version also reads the packs of earlier days
+                mend(run, date.min if DocumentStage.DATASET_VERSION in stages else days[0], days[-1])
         if run.mode is Mode.POLL:
             options = SyncOptions(
                 stages=[stage for stage in stages if not (config["rebuild"] and stage is DocumentStage.RAW)],
                 allow_deletes=config["allow_deletes"],
                 refetch=config["refetch"],
-                retry_keys=[*config["retry_keys"], *work.private.get("retry_keys", ())],
+                retry_keys=[
+                    *config["retry_keys"],
+                    *work.private.get("retry_keys", ()),
+                    *(each["document"] for each in unread),
+                ],
                 poll=work.private.get("poll"),
                 check=offer,
             )
             sync(run, options)
+        elif derives and any(each["created_at"].astimezone(self.zone).date() in past for each in unread):
+            run.fail(BadObjectError("Some documents of these days are unread. `rara quarantine` names them."))
         found = [self.manifest(stage, days) for stage in stages]
         failed = _failed_days(run, found, past, accept)
+        outputs = [each.output(self._finished_days(run, each, days, past, failed)) for each in found]
+        # One pack has both text and chunks, and a version needs them, so tell of those that were made.
+        for stage in (DocumentStage.NORMALIZED, DocumentStage.RETRIEVAL):
+            if derives and stage not in stages:
+                manifest = self.manifest(stage, days)
+                made = {each.logical_date for each in manifest.items if each.run_id == run.run_id}
+                outputs.append(manifest.output(sorted(made - failed)))
         run.advance(RunStatus.VALIDATED)
-        return [manifest.output([day for day in days if day not in failed]) for manifest in found]
+        return outputs
+
+    def _repair_raw(self, run: Run, stages: Sequence[DocumentStage], days: list[date]) -> list[Row]:
+        """Restore the sidecars of a selected raw stage. Return the quarantine's entries of documents."""
+        with self.home.database.connect() as connection:
+            if DocumentStage.RAW in stages:
+                where = "source = %s AND logical_date = ANY(%s)"
+                for raw in raw_objects.select(connection, where, [self.name, days]):
+                    store.repair(run, raw.sidecar, None)
+            elif not raw_objects.last_sequence(connection, self.name):
+                raise TerminalError(_NO_RAW)
+            entries = quarantine.entries(connection, include_resolved=False)
+        return [each for each in entries if each["source"] == self.name and each["document"] is not None]
+
+    def _finished_days(
+        self, run: Run, manifest: DocumentManifest, days: list[date], past: list[date], failed: set[date]
+    ) -> list[date]:
+        """Return the days whose data this stage holds, and fail those whose pages it has yet to take in."""
+        is_version, waiting = manifest.stage is DocumentStage.DATASET_VERSION, set[date]()
+        if past and manifest.stage is not DocumentStage.RAW:
+            with self.home.database.connect() as connection:
+                published = document_sources.get(connection, self.name).published_page
+                query = """SELECT DISTINCT logical_date FROM document_pages
+                           WHERE source = %s AND page > %s AND records > 0 AND logical_date = ANY(%s)"""
+                waiting = {day for (day,) in connection.execute(query, [self.name, published, past])}
+            waiting -= set() if is_version else {each.logical_date for each in manifest.items}
+        for day in waiting:
+            run.fail(TerminalError(_UNPUBLISHED), (day, day))
+        # A version cannot be read while a pack of an earlier day is damaged.
+        damaged_from = min((day for day in failed if is_version and day < days[0]), default=date.max)
+        return [day for day in days if day not in failed | waiting and day < damaged_from]
+
+    def rows(
+        self, manifest: DocumentManifest, days: Sequence[date], table: str | None, *, arrow: bool
+    ) -> Any:
+        """Read the documents or chunks of the version that was the newest at the end of the last day."""
+        from rara_assets.datasets.reading import Dataset
+
+        if manifest.stage is DocumentStage.RAW:
+            raise UsageError(f"{self.name}/raw has files and no rows. Take {self.name}/normalized instead.")
+        table = table or ("documents" if manifest.stage is DocumentStage.NORMALIZED else "chunks")
+        if table not in _TABLES:
+            raise UsageError(choose_table_message(self.name, _TABLES))
+        with self.home.database.connect() as connection:
+            query = "SELECT max(version) FROM dataset_versions WHERE source = %s AND logical_date <= %s"
+            if (number := value(connection, query, [self.name, days[-1]])) is None:
+                raise TerminalError(
+                    f"{self.name} had no version by {days[-1]}. Materialize today's partition of "
+                    f"{self.name}/dataset_version, or run `rara sync {self.name}`."
+                )
+        dataset = Dataset(self.home, self.name, number)
+        found = dataset.stream_documents() if table == "documents" else dataset.stream_chunks()
+        return found.to_arrow() if arrow else found.to_pandas()
 
     def manifest(self, stage: DocumentStage, days: Sequence[date]) -> DocumentManifest:
         with self.home.database.connect() as connection:
@@ -239,7 +313,7 @@ class DatasetSource(Source):
 
     def public_cause(self, status: str, cause: str | None) -> str:
         """Return a fixed sentence, since any error may quote the name of a private document."""
-        if cause in (DIED, INTERRUPTED, STALLED):
+        if cause in (DIED, INTERRUPTED, STALLED, _NO_RAW, _UNPUBLISHED):
             return str(cause)
         if status == RunStatus.QUARANTINED:
             return "Some documents cannot be read; the others are published. `rara quarantine` names them."

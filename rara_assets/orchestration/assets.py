@@ -4,6 +4,7 @@ The chain is one step, so that batches flow down it while fetching goes on, and 
 the only one to show as failed, in every asset.
 """
 
+import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -30,6 +31,7 @@ from rara_assets.runs.source import Acceptor, Asset, Metadata, Output, Source, S
 from rara_assets.runs.watchdog import note_progress
 
 _CONFIG_TYPES: dict[type, Any] = {bool: bool, list: [str], dict: {str: str}}
+RELOADS_VARIABLE = "RARA_RELOADS_DEFINITIONS"  # set by `rara up`, which reloads them as days are published
 _SATURDAY = 5
 _WAIT_SECONDS = 0.25
 _LONGEST_CELL = 80
@@ -85,14 +87,20 @@ def source_assets(
 
 
 def day_partitions(source: Source, connection: Connection, start: date) -> dg.TimeWindowPartitionsDefinition:
-    """Make one partition for each day from `start` up to today, or for each trading day."""
-    start = min(start, source.latest_day(connection))  # Dagster needs at least one
+    """Make one partition for each day from `start` up to today, or for each trading day.
+
+    Dagster offers a trading day from midnight, and during a holiday the next one too. Only a fixed end hides
+    those, so that is given where the definitions are reloaded.
+    """
+    published = source.published_day(connection) if RELOADS_VARIABLE in os.environ else None
+    start = min(start, source.latest_day(connection), published or start)  # Dagster needs at least one
     if not source.trading_days_only:
         return dg.DailyPartitionsDefinition(start_date=str(start), timezone=source.zone.key, end_offset=1)
     days = source.days(connection, start, date.max)
     weekdays = {day for day in clock.days_between(days[0], days[-1]) if day.weekday() < _SATURDAY}
     return dg.TimeWindowPartitionsDefinition(
         start=str(days[0]),
+        end=str(days[days.index(published) + 1]) if published else None,
         fmt="%Y-%m-%d",
         cron_schedule="0 0 * * 1-5",
         timezone=source.zone.key,
@@ -134,7 +142,8 @@ def _materialize(context: dg.AssetExecutionContext, name: str, accept: Acceptor)
             days = source.days(connection, first, last)
     keys = dict(zip(source.stages, asset_keys(source), strict=True))
     stages = [stage for stage, key in keys.items() if key in context.selected_asset_keys]
-    work = Work((days[0], days[-1]) if days else None, context.op_execution_context.op_config, rara.private)
+    config, is_repeated = context.op_execution_context.op_config, context.run.parent_run_id is not None
+    work = Work((days[0], days[-1]) if days else None, config, rara.private, is_repeated)
     reporter = _DagsterReporter(context.log, rara.reporter, source.is_private)
     run = source.new_run(work, context.run.run_id, reporter)
 
@@ -183,7 +192,8 @@ def _events(
 ) -> Iterator[Any]:
     """Yield the events of one asset. `described` has the finished days, and `asked` the run's."""
     # An output stands for the whole range, and lets the steps that depend on it run.
-    in_output = set(asked) if all(day in described for day in asked) else set()
+    is_whole = key in context.selected_asset_keys and all(day in described for day in asked)
+    in_output = set(asked) if is_whole else set()
     with batching_events(context):
         for day, metadata in described.items():
             if day not in in_output:

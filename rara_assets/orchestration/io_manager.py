@@ -1,7 +1,9 @@
 """The IO manager, which records and loads only what keeps the sidecar and lineage contracts."""
 
+import sys
 from datetime import date
 from enum import StrEnum
+from typing import Any
 
 import dagster as dg
 
@@ -29,13 +31,34 @@ class ManifestIOManager(dg.IOManager):
             sources.get(self._home, output.source).check_manifest(output, thorough=thorough)
             self._accepted = output
 
-    def load(self, source: str, days: list[date]) -> StageManifest:
-        manifest = sources.get(self._home, source).manifest(self._stage, days)
+    def load(self, source: str, days: list[date], table: str | None = None) -> StageManifest:
+        manifest = sources.get(self._home, source).input_manifest(self._stage, days, table)
         self.accept(manifest, thorough=True)
         return manifest
 
     def handle_output(self, context: dg.OutputContext, obj: object) -> None:
         self.accept(obj)
 
-    def load_input(self, context: dg.InputContext) -> StageManifest:
-        return self.load(context.asset_key.path[0], [*map(date.fromisoformat, context.asset_partition_keys)])
+    def load_input(self, context: dg.InputContext) -> Any:
+        """Give rows to an input that is annotated as a DataFrame or an Arrow table, and else the manifest."""
+        name, table = context.asset_key.path[0], (context.definition_metadata or {}).get("table")
+        source = sources.get(self._home, name)
+        if context.has_asset_partitions:
+            days = sorted(map(date.fromisoformat, context.asset_partition_keys))
+        else:
+            with self._home.database.connect() as connection:
+                days = source.days(connection, source.first_day(connection) or source.today(), source.today())
+        manifest = self.load(name, days, table)
+        arrow = _is_annotated(context, "pyarrow", "Table")
+        if arrow or _is_annotated(context, "pandas", "DataFrame"):
+            return source.rows(manifest, days, table, arrow=arrow)
+        return manifest
+
+
+def _is_annotated(context: dg.InputContext, module: str, name: str) -> bool:
+    """Tell whether the input has this type, without importing a library that the user has not."""
+    try:
+        annotation = context.dagster_type.typing_type
+    except dg.DagsterInvariantViolationError:  # a context that was built without a type
+        return False
+    return module in sys.modules and annotation is getattr(sys.modules[module], name)

@@ -21,3 +21,5 @@ class ProviderSpec:
     first_date: date  # the earliest logical date
     trading_days_only: bool
     publication: Publication = field(default_factory=Publication)
+    # Where one object covers several days up to its logical date: the key of its identifier with the first.
+    first_date_field: str | None = None

@@ -209,18 +209,6 @@ def quarantined(connection: Connection, source: str) -> list[RawObject]:
     return select(connection, where, [source])
 
 
-def current_files(
-    connection: Connection, source: str, dates: Collection[date]
-) -> list[tuple[date, str, str, int]]:
-    """Return the date, path, checksum and size of each key's newest version that is not quarantined."""
-    return connection.execute(
-        """SELECT DISTINCT ON (object_key) logical_date, raw_path, sha256, payload_bytes FROM raw_objects
-           WHERE source = %s AND logical_date = ANY(%s::date[]) AND state <> 'quarantined'
-           ORDER BY object_key, version DESC""",
-        [source, list(dates)],
-    ).fetchall()
-
-
 def has_unloaded(connection: Connection, source: str, fetched_by: datetime) -> bool:
     query = "SELECT true FROM raw_objects WHERE source = %s AND state = 'saved' AND fetched_at <= %s LIMIT 1"
     return bool(value(connection, query, [source, fetched_by]))

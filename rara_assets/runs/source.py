@@ -60,6 +60,10 @@ def disabled_message(source: str) -> str:
     return f"The source {source} is disabled. `rara source enable {source}` turns it on."
 
 
+def choose_table_message(source: str, tables: Iterable[str]) -> str:
+    return f'Choose a table of {source} with AssetIn(metadata={{"table": NAME}}): {", ".join(tables)}.'
+
+
 Metadata = dict[str, Any]
 Checked = Callable[[int], None]  # is called with the size of each file that was read
 
@@ -71,6 +75,7 @@ class Work:
     dates: Dates | None = None
     config: Mapping[str, Any] = field(default_factory=dict)  # Dagster's UI shows it, and anyone may set it
     private: Mapping[str, Any] = field(default_factory=dict)  # passed in memory, from a command to its run
+    is_repeated: bool = False  # a person has re-executed its run
 
 
 Launch = Callable[[Work], Result]
@@ -258,6 +263,10 @@ class Source(ABC):
     def latest_day(self, connection: Connection) -> date:
         return self.today()
 
+    def published_day(self, connection: Connection) -> date:
+        """Return its latest partition that can have data by now."""
+        return self.today()
+
     @abstractmethod
     def first_day(self, connection: Connection) -> date | None:
         """Return its first partition, or None if it has nothing to show."""
@@ -301,6 +310,14 @@ class Source(ABC):
 
     @abstractmethod
     def manifest(self, stage: Any, days: Sequence[date]) -> StageManifest: ...
+
+    def input_manifest(self, stage: Any, days: Sequence[date], table: str | None) -> StageManifest:
+        """Return the manifest for an asset that takes this stage, or one of its tables, as input."""
+        return self.manifest(stage, days)
+
+    @abstractmethod
+    def rows(self, manifest: Any, days: Sequence[date], table: str | None, *, arrow: bool) -> Any:
+        """Read the rows of an accepted input manifest and its sorted days, for Arrow or else for pandas."""
 
     @abstractmethod
     def check_manifest(self, manifest: Any, *, thorough: bool) -> None:

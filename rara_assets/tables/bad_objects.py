@@ -24,6 +24,7 @@ from rara_assets.runs.child import Child, channel_to_parent
 from rara_assets.runs.run import Run
 from rara_assets.tables.merge import Replays
 from rara_assets.tables.parsing import Parsed, parse, summary
+from rara_assets.tables.selection import span_of
 
 _LONGEST_PARSE_SECONDS = 300
 
@@ -59,7 +60,7 @@ class BadObjects:
             if raw.state is RawState.QUARANTINED and not self._is_replay:
                 self._known.add(sequence)
             if raw.state is RawState.LOADED and isinstance(parsed.rejected.get(sequence), DamagedRawError):
-                self._run.fail(parsed.rejected.pop(sequence), (raw.sidecar.logical_date,) * 2)
+                self._run.fail(parsed.rejected.pop(sequence), span_of(self._provider.spec, raw.sidecar))
             else:
                 kept.append(raw)
         return kept, parsed
@@ -114,7 +115,7 @@ class BadObjects:
         for sidecar, message in self._quarantined.values():
             if sidecar.raw_path in still_open:
                 self._run.count(quarantined=1)
-                self._run.fail(BadObjectError(message), (sidecar.logical_date,) * 2)
+                self._run.fail(BadObjectError(message), span_of(self._provider.spec, sidecar))
 
     def _quarantine(self, connection: Connection, sidecar: Sidecar, reason: str, cause: str) -> None:
         entry = quarantine.set_aside(

@@ -5,8 +5,10 @@ import time
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import date
 from typing import Any
 
+from rara_assets.contracts import frames
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import Mode, RawState, Stage
 from rara_assets.contracts.tables import ParserVersions, Partition, Table
@@ -22,6 +24,7 @@ from rara_assets.tables.manifests import Accept, Entry, Manifest, pending_entrie
 from rara_assets.tables.merge import Merge, Replays, inputs_by_partition, no_versions
 from rara_assets.tables.parquet_store import PendingFiles
 from rara_assets.tables.parsing import Batch, Parsed
+from rara_assets.tables.selection import is_daily
 from rara_assets.tables.staging import stage
 
 _BATCHES_AT_ONCE = 3  # one waits on PostgreSQL while the others use the processor
@@ -55,7 +58,10 @@ class Loader:
         stages: Collection[Stage],
         bad_objects: BadObjects,
         accept: Accept | None,
+        only: Collection[date] | None = None,
     ) -> None:
+        """Of an object that covers several days, the tables get `only` these, and it stays unfinished."""
+        self._only = {*map(str, only)} if only is not None and provider.spec.first_date_field else None
         self._run = run
         self._provider = provider
         self._stages = stages
@@ -138,6 +144,8 @@ class Loader:
         sidecars = {raw.sidecar.sequence: raw.sidecar for raw in objects}
         self._count_rows(sidecars, parsed)
         touched = _touched(batch, parsed, objects)
+        left_out = self._leave_out_other_days(touched)
+        in_part = {raw.sidecar.sequence: raw for raw in objects if raw.sidecar.sequence in left_out}
         self._offer(Stage.RAW, (raw_entry(each) for n, each in sidecars.items() if n not in parsed.rejected))
 
         # Any order gives the same rows, but the order of fetching spares a replay.
@@ -147,9 +155,11 @@ class Loader:
             lock(connection, staging_lock_group(run.source), staging_paths)
             turn.has_staging.set()
             # Batches often share a partition and seldom a staging file, so they are staged side by side.
-            if Stage.STAGING in self._stages:
-                staged = [file for each in parsed.tables.items() for file in stage(batch, *each)]
-                self._offer(Stage.STAGING, map(staging_entry, staged))
+            keep_sound = Stage.STAGING not in self._stages
+            staged = [
+                file for each in parsed.tables.items() for file in stage(batch, *each, keep_sound=keep_sound)
+            ]
+            self._offer(Stage.STAGING, map(staging_entry, staged))
             previous.has_tables.wait()
             for table in sorted(touched, key=lambda table: table.name):
                 lock(connection, table.name, (partition[0] for partition in touched[table]))
@@ -157,8 +167,16 @@ class Loader:
             self._bad_objects.quarantine_rejected(connection, sidecars, parsed.rejected)
             if Stage.STRUCTURED in self._stages:
                 revised = self._store(batch, parsed, touched, sidecars)
-                self._record(connection, parsed, sidecars, revised)
+                self._record(connection, parsed, sidecars, revised, in_part)
         run.count(staging_duplicates=parsed.repeated_rows)
+
+    def _leave_out_other_days(self, touched: _Touched) -> set[int]:
+        """Drop the partitions of days that were not selected. Return the objects that feed those."""
+        left_out: set[int] = set()
+        for table, incoming in touched.items():
+            if self._only is not None and is_daily(table):
+                left_out.update(*(incoming.pop(each) for each in [*incoming] if each[0] not in self._only))
+        return left_out
 
     def _store(
         self, batch: Batch, parsed: Parsed, touched: _Touched, sidecars: Mapping[int, Sidecar]
@@ -168,6 +186,8 @@ class Loader:
         for table, incoming in touched.items():
             merge = Merge(batch, table, sidecars, self._replays[table], pending)
             versions = parsed.tables[table].versions if table in parsed.tables else no_versions(table)
+            if self._only is not None and is_daily(table):
+                versions = versions.within(frames.partition_frame(table, incoming))
             merge.apply(versions, incoming)
             revised += merge.revised_rows
             partitions += merge.partitions
@@ -176,19 +196,26 @@ class Loader:
         return revised
 
     def _record(
-        self, connection: Connection, parsed: Parsed, sidecars: Mapping[int, Sidecar], revised: Counter[str]
+        self,
+        connection: Connection,
+        parsed: Parsed,
+        sidecars: Mapping[int, Sidecar],
+        revised: Counter[str],
+        in_part: Mapping[int, RawObject],
     ) -> None:
         """Record each object as loaded or quarantined, and advance the checkpoints of the loaded ones."""
         source, loaded = self._run.source, []
         outcomes: dict[tuple[RawState, int], dict[int, int]] = {}
         for sequence, sidecar in sidecars.items():
-            state = RawState.QUARANTINED
-            if sequence not in parsed.rejected and not self._bad_objects.quarantine_if_doubted(
+            is_bad = sequence in parsed.rejected or self._bad_objects.quarantine_if_doubted(
                 connection, sidecar, self._replays
-            ):
-                state = RawState.LOADED
-                loaded.append(sidecar)
-            outcome = state, self._versions.of(sidecar.object_type)
+            )
+            if raw := in_part.get(sequence):
+                outcome = raw.state, raw.parser_version
+            else:
+                state = RawState.QUARANTINED if is_bad else RawState.LOADED
+                outcome = state, self._versions.of(sidecar.object_type)
+                loaded += [] if is_bad else [sidecar]
             outcomes.setdefault(outcome, {})[sequence] = revised[sidecar.raw_path]
         for (state, version), revised_rows in outcomes.items():
             raw_objects.mark(connection, source, revised_rows, state, version)

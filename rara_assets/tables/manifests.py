@@ -1,7 +1,7 @@
 """Builds and checks the manifests that assets pass on, which list the files and rows of some dates."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -12,13 +12,16 @@ from rara_assets.contracts.frames import require_lineage
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.states import Stage
 from rara_assets.database.connections import Connection, lock, staging_lock_group
-from rara_assets.raw import raw_files, raw_objects
+from rara_assets.providers.registry import provider_spec
+from rara_assets.raw import raw_files
+from rara_assets.runs.run import Dates
 from rara_assets.runs.source import Metadata, Output, StageManifest
 from rara_assets.storage.disk import Disk
-from rara_assets.tables import derived, staging
+from rara_assets.tables import derived, selection, staging
 from rara_assets.tables.parquet_store import PendingFiles
 
 _PATHS_SHOWN = 5
+_REPAIR = "Run `rara rebuild`, or materialize its day in the UI."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +36,13 @@ class Entry:
     rows: int | None = None
     modified_ns: int | None = None
     xxh3: str | None = None
+    run_id: str | None = None  # that wrote a staging file
     pending_path: str | None = None  # where the file waits until its batch is accepted
+    first_date: date | None = None  # if it also covers days before its logical date
+
+    @property
+    def span(self) -> Dates:
+        return self.first_date or self.logical_date, self.logical_date
 
 
 @dataclass(frozen=True)
@@ -42,11 +51,12 @@ class Manifest(StageManifest):
     entries: tuple[Entry, ...]
     is_pending: bool = False  # its batch has not committed yet, and so holds the locks of its files
 
-    def output(self, days: Iterable[date]) -> Output:
-        """Describe each of these days, which must include those of the entries."""
+    def output(self, days: Sequence[date]) -> Output:
+        """Describe each of these sorted days by the entries that cover it."""
         by_day: dict[date, list[Entry]] = {day: [] for day in days}
         for entry in self.entries:
-            by_day[entry.logical_date].append(entry)
+            for day in selection.among(days, *entry.span):
+                by_day[day].append(entry)
         return Output(self, {day: _describe(entries) for day, entries in by_day.items()})
 
 
@@ -54,10 +64,11 @@ def _describe(entries: list[Entry]) -> Metadata:
     files = [entry for entry in entries if entry.path]
     shown = files[:_PATHS_SHOWN]
     metadata: Metadata = {"files": len(files), "bytes": sum(entry.bytes for entry in files)}
-    if all(entry.rows is not None for entry in entries):
+    if all(entry.rows is not None and entry.span[0] == entry.logical_date for entry in entries):
         metadata["dagster/partition_row_count"] = sum(entry.rows or 0 for entry in entries)
     if shown:
-        metadata["path"] = "\n".join(str(entry.path) for entry in shown)
+        more = [f"and {len(files) - len(shown):,} more"] if len(files) > len(shown) else []
+        metadata["path"] = "\n".join([*(str(entry.path) for entry in shown), *more])
     if checksums := [entry.sha256 for entry in shown if entry.sha256]:
         metadata["sha256"] = "\n".join(checksums)
     return metadata
@@ -76,8 +87,9 @@ def raw_entry(sidecar: Sidecar) -> Entry:
     )
 
 
-def staging_entry(file: derived.StagingWrite) -> Entry:
+def staging_entry(file: derived.StagingWrite, first_date: date | None = None) -> Entry:
     return Entry(
+        first_date=first_date,
         logical_date=file.logical_date,
         path=file.path,
         table_name=file.table_name,
@@ -85,6 +97,7 @@ def staging_entry(file: derived.StagingWrite) -> Entry:
         rows=file.rows,
         modified_ns=file.modified_ns,
         xxh3=file.xxh3,
+        run_id=file.run_id,
     )
 
 
@@ -107,23 +120,32 @@ def pending_entries(partitions: Iterable[derived.TablePartition], pending: Pendi
 
 
 def read_manifest(connection: Connection, source: str, stage: Stage, dates: Collection[date]) -> Manifest:
-    where, parameters = "source = %s AND logical_date = ANY(%s::date[])", [source, list(dates)]
+    """List what a stage holds that covers any of these dates."""
+    spec = provider_spec(source)
     if stage is Stage.RAW:
-        found = raw_objects.current_files(connection, source, dates)
         entries = [
-            Entry(logical_date=day, path=path, sha256=sha256, bytes=size) for day, path, sha256, size in found
+            Entry(
+                first_date=each.first_date,
+                logical_date=each.logical_date,
+                path=each.path,
+                sha256=each.sha256,
+                bytes=each.bytes,
+            )
+            for each in selection.current(selection.covering(connection, spec, dates))
         ]
     elif stage is Stage.STAGING:
-        entries = [*map(staging_entry, derived.staging_files(connection, where, parameters))]
+        entries = [
+            staging_entry(file, first) for first, file in selection.staging_files(connection, spec, dates)
+        ]
     else:
         partitions = connection.execute(
-            f"""SELECT logical_date, path, table_name, sha256, coalesce(bytes, 0), held.rows
+            """SELECT logical_date, path, table_name, sha256, coalesce(bytes, 0), held.rows
                 FROM table_partitions held LEFT JOIN LATERAL (
                     SELECT path, sha256, bytes FROM parquet_manifest file
                     WHERE (file.table_name, file.partition) = (held.table_name, held.partition)
                     ORDER BY length(path) LIMIT 1) file ON true
-                WHERE {where} ORDER BY table_name, partition""",
-            parameters,
+                WHERE source = %s AND logical_date = ANY(%s::date[]) ORDER BY table_name, partition""",
+            [source, list(dates)],
         )
         entries = [
             Entry(logical_date=day, path=path, table_name=table_name, sha256=sha256, bytes=size, rows=rows)
@@ -175,7 +197,7 @@ def _check_staging(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
     if found.st_size and (thorough or (found.st_size, found.st_mtime_ns) != (entry.bytes, entry.modified_ns)):
         staging.check_file(disk.root / path, path)
     if thorough and disk.xxh3(path) not in (None, entry.xxh3):
-        raise ContractError(f"{path} is torn, or was changed. Run `rara rebuild`.")
+        raise ContractError(f"{path} is torn, or was changed. {_REPAIR}")
 
 
 def _check_parquet(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
@@ -185,6 +207,6 @@ def _check_parquet(disk: Disk, entry: Entry, path: str, thorough: bool) -> None:
         content = disk.read(path)  # once, since a sync may replace the file
         require_lineage(pl.read_parquet(content), path)
     except (FileNotFoundError, pl.exceptions.PolarsError) as error:
-        raise ContractError(f"{path} cannot be read: {error}. Run `rara rebuild`.") from None
+        raise ContractError(f"{path} cannot be read: {error}. {_REPAIR}") from None
     if hashlib.sha256(content).hexdigest() != entry.sha256:
-        raise ContractError(f"{path} does not match the Parquet manifest. Run `rara rebuild`.")
+        raise ContractError(f"{path} does not match the Parquet manifest. {_REPAIR}")

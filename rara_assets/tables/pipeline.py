@@ -1,24 +1,26 @@
 """Runs a provider once, from its request through raw and staging to its tables."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from rara_assets.contracts.states import Mode, RunStatus, Stage
+from rara_assets.contracts import clock
+from rara_assets.contracts.states import Mode, RawState, RunStatus, Stage
+from rara_assets.database.connections import Connection
 from rara_assets.providers.port import Provider, Request
-from rara_assets.raw import raw_objects
-from rara_assets.raw.store import RawStore
-from rara_assets.runs.run import NO_DATES, Run
-from rara_assets.tables import derived
+from rara_assets.providers.spec import ProviderSpec
+from rara_assets.raw import raw_files, raw_objects
+from rara_assets.raw.store import RawStore, repair
+from rara_assets.runs.run import Dates, Run
+from rara_assets.tables import derived, selection, staging
 from rara_assets.tables.bad_objects import BadObjects, suspects
 from rara_assets.tables.fetching import fetch
 from rara_assets.tables.imports import ImportRequest, import_files
 from rara_assets.tables.loader import Loader
 from rara_assets.tables.manifests import Accept
 from rara_assets.tables.saving import RawSaver
-from rara_assets.tables.staging import discard_torn
 
 _DUPLICATES = {
     "raw_duplicates": "objects were already held, byte for byte",
@@ -31,6 +33,7 @@ _DUPLICATES = {
 class Outcome:
     dates_taken_in: set[date]
     open_dates: list[tuple[date, date]]  # not published yet
+    dates_without_raw: set[date]  # of a selection that leaves raw out
 
 
 def ingest(
@@ -40,28 +43,40 @@ def ingest(
     stages: Collection[Stage] = tuple(Stage),
     *,
     accept: Accept | None = None,
+    only: Sequence[date] | None = None,
 ) -> Outcome:
     """Fetch or import what is requested, save it in raw, and load it into the tables.
 
     With no request, it only finishes what earlier runs left. Without the raw stage, it replays stored raw.
+    With `only`, it loads no other days than these, and reads all their files to repair the damaged ones.
     """
     to_import = request if isinstance(request, ImportRequest) else None
     to_fetch = request if isinstance(request, Request) else None
     may_replace = bool((to_import and to_import.replace) or (to_fetch and to_fetch.allow_deletes))
-    asked = (to_fetch.first, to_fetch.last) if to_fetch else NO_DATES
-    is_replay, open_dates = Stage.RAW not in stages, []
+    spec, is_replay, open_dates = provider.spec, Stage.RAW not in stages, []
+    derives = any(stage is not Stage.RAW for stage in stages)
 
     with run.home.database.connect() as connection:
         # Find the objects that earlier runs saved and did not load.
         store = RawStore(run, connection, replace=may_replace)
         store.catch_up()
-        unfinished = derived.unparsed_objects(connection, provider.spec)
+        unfinished = derived.unparsed_objects(connection, spec)
         risky = suspects(run, connection, [sequence for sequence, _, _ in unfinished])
         bad_objects = BadObjects(run, provider, risky, is_replay=is_replay)
-        if to_fetch and is_replay:
-            unfinished = sorted({*unfinished, *raw_objects.in_dates(connection, run.source, *asked)})
+        held, lost_raw, dates = [], set[Dates](), set[date]()
+        if only is not None:
+            held = selection.covering(connection, spec, only)
+            lost_raw = set() if is_replay else _repair_raw(run, connection, held)
+            held += selection.waiting_snapshots(connection, spec, only[0], only[-1]) if only else []
+            own = {(each.sequence, each.object_type, each.bytes) for each in held}
+            unfinished = sorted(own if is_replay else own.intersection(unfinished))
+        elif to_fetch and is_replay:
+            stored = raw_objects.in_dates(connection, run.source, to_fetch.first, to_fetch.last)
+            unfinished = sorted({*unfinished, *stored})
+        elif unfinished and derives:
+            dates = _days_of(selection.stored(connection, spec, f"state = '{RawState.SAVED}'"))
 
-        with closing(Loader(run, provider, stages, bad_objects, accept)) as loader:
+        with closing(Loader(run, provider, stages, bad_objects, accept, only)) as loader:
             # Load them first, since the provider plans by their checkpoints.
             loader.add(unfinished)
             loader.drain()
@@ -71,13 +86,25 @@ def ingest(
             if to_import:
                 import_files(run, provider, connection, saver, to_import)
             elif to_fetch and not is_replay:
+                for first, last in sorted(lost_raw):
+                    fetch(run, provider, saver, replace(to_fetch, first=first, last=last, refetch=True))
                 open_dates = fetch(run, provider, saver, to_fetch)
             run.advance(RunStatus.RAW_SAVED)
             loader.drain()
 
+            if only is None or not spec.first_date_field:  # else the loader has left out the other days
+                dates |= saver.dates
+            if derives:
+                # A replay has just made the files of its days.
+                asked = (
+                    clock.days_between(to_fetch.first, to_fetch.last) if to_fetch and not is_replay else []
+                )
+                days = {*asked, *dates}
+                loader.add(_to_load_again(run, connection, spec, stages, days, thorough=bool(only)))
+                loader.drain()
+
         bad_objects.report(connection)
-        if Stage.STAGING in stages:
-            discard_torn(run, connection, asked, saver.dates)
+        if derives:
             run.advance(RunStatus.STAGED)
     if Stage.STRUCTURED in stages:
         run.advance(RunStatus.STRUCTURED_WRITTEN)
@@ -90,4 +117,43 @@ def ingest(
             (run.note if is_routine else run.warn)(f"{run.counts[name]:,} {meaning}.")
     if run.counts["rows_unchanged"] and to_import and not may_replace:
         run.warn("An import only fills gaps. To have its values replace stored ones, add --replace.")
-    return Outcome(saver.dates, open_dates)
+    return Outcome(dates, open_dates, set(only) - _days_of(held) if only and is_replay else set())
+
+
+def _days_of(objects: Sequence[selection.Stored]) -> set[date]:
+    spans = {(each.first_date, each.logical_date) for each in objects}
+    return {day for span in spans for day in clock.days_between(*span)}
+
+
+def _repair_raw(run: Run, connection: Connection, objects: Sequence[selection.Stored]) -> set[Dates]:
+    """Restore lost sidecars from the catalog. Return the days of each object that has to be fetched again."""
+    for raw in raw_objects.by_sequence(connection, run.source, [each.sequence for each in objects]):
+        repair(run, raw.sidecar, None)
+    return {
+        (each.first_date, each.logical_date)
+        for each in selection.current(objects)
+        if raw_files.open(run.home.disk, raw_files.Ref(each.path, each.sha256)).problem()
+    }
+
+
+def _to_load_again(
+    run: Run,
+    connection: Connection,
+    spec: ProviderSpec,
+    stages: Collection[Stage],
+    days: Collection[date],
+    *,
+    thorough: bool,
+) -> list[tuple[int, str, int]]:
+    """Return the objects that make the lost or damaged files of these days again."""
+    sequences = {
+        file.inputs[-1]
+        for _, file in selection.staging_files(connection, spec, days)
+        if file.run_id != run.run_id and staging.is_lost(run, connection, file)
+    }
+    if Stage.STRUCTURED in stages:
+        sequences.update(
+            selection.inputs_of_damaged_partitions(run, connection, spec, days, thorough=thorough)
+        )
+    found = raw_objects.by_sequence(connection, run.source, sequences) if sequences else []
+    return [(raw.sidecar.sequence, raw.sidecar.object_type, raw.sidecar.payload_bytes) for raw in found]

@@ -33,6 +33,7 @@ from rara_assets.runs.source import (
     Source,
     SyncFlags,
     Work,
+    choose_table_message,
     disabled_message,
 )
 from rara_assets.tables import calendar, checks, derived
@@ -161,6 +162,10 @@ class TableSource(Source):
     def latest_day(self, connection: Connection) -> date:
         return self.days(connection, self.today() - calendar.LONGEST_CLOSURE, self.today())[-1]
 
+    def published_day(self, connection: Connection) -> date:
+        days = self.days(connection, self.today() - calendar.LONGEST_CLOSURE, self.today())
+        return max(day for day in days if self.spec.publication.instant(day) <= clock.now())
+
     def first_day(self, connection: Connection) -> date | None:
         starts = [raw_objects.first_logical_date(connection, self.name)]
         if self.is_on:  # a backfill's dates count before it has data
@@ -196,7 +201,7 @@ class TableSource(Source):
             if not work:
                 is_closed = not self.days(connection, whole.first, whole.last)
                 return [Result(self.name, message="The market was closed." if is_closed else "Up to date.")]
-        return [*map(launch, work)]
+        return [launch(replace(each, private={"is_command": True})) for each in work]
 
     def import_files(self, launch: Launch, request: "ImportRequest") -> Result:
         from rara_assets.tables import import_process, imports, local_files, planning
@@ -288,6 +293,7 @@ class TableSource(Source):
         )
 
     def run(self, run: Run, work: Work, stages: Sequence[Stage], accept: Acceptor) -> list[Output]:
+        """Do the work. A command or a poll also finishes what earlier runs left; a selection does not."""
         from rara_assets.providers.port import Request
         from rara_assets.tables.pipeline import ingest
 
@@ -295,33 +301,118 @@ class TableSource(Source):
             with self.home.database.connect() as connection:
                 return self.days(connection, first, last)
 
-        days, request = [], work.private.get("import")
+        def sound(days: list[date]) -> list[date]:
+            return [day for day in days if not any(problem.touches(day) for problem in run.problems)]
+
+        days, only, request, today = [], None, work.private.get("import"), self.today()
         if work.dates:
             days = days_between(*work.dates)
-            last = min(days[-1], self.today())
+            last = min(days[-1], today)
             request = Request(run.mode, days[0], last, work.config["refetch"], work.config["allow_deletes"])
-        if stages[0] is not Stage.RAW:
-            accept(self.manifest(Stage.RAW, days), thorough=True)
+            if days[-1] > today:
+                run.warn(f"{days[-1]} is still ahead, so there is nothing to load for it yet.")
+            days = [day for day in days if day <= today]
+            if stages[0] is not Stage.RAW:
+                _fail_refused(run, self.manifest(Stage.RAW, days), accept, thorough=True)
+            if len(stages) < len(Stage) or not (run.mode is Mode.POLL or "is_command" in work.private):
+                only = sound(days)
         outcome = ingest(
-            run, self.provider, request, stages, accept=lambda batch: accept(replace(batch, is_pending=True))
+            run,
+            self.provider,
+            request,
+            stages,
+            accept=lambda batch: accept(replace(batch, is_pending=True)),
+            only=only,
         )
+        self._fail_unfetched(run, sorted(outcome.dates_without_raw))
 
         if others := outcome.dates_taken_in - set(days):  # an import's, or the old filings that a poll found
-            days = sorted({*days, *others.intersection(days_between(min(others), max(others)))})
-        today = self.today()
-        finished = [
-            day
-            for day in days
-            if day <= today
-            and not any(problem.touches(day) for problem in run.problems)
-            and not any(first <= day <= last for first, last in outcome.open_dates)
-        ]
-        found = [self.manifest(stage, finished) for stage in stages]
+            days = sorted({*days, *others.intersection(days_between(min(others), min(max(others), today)))})
+        days = [day for day in sound(days) if not any(a <= day <= b for a, b in outcome.open_dates)]
+        found = [self.manifest(stage, days) for stage in stages]
         for manifest in found:
-            accept(manifest)
+            _fail_refused(run, manifest, accept)
+        days = sound(days)
+        outputs = [manifest.output(days) for manifest in found]
         if Stage.STRUCTURED in stages:
+            if Stage.STAGING not in stages:  # the rows went through staging, so tell of what that wrote
+                staged = self.manifest(Stage.STAGING, days)
+                spans = {each.span for each in staged.entries if each.run_id == run.run_id}
+                outputs.insert(
+                    -1, staged.output([day for day in days if any(a <= day <= b for a, b in spans)])
+                )
             run.advance(RunStatus.VALIDATED)
-        return [manifest.output(finished) for manifest in found]
+        return outputs
+
+    def _unfetched(self, days: Sequence[date]) -> list[date]:
+        """Return those of these days, which have no raw object, that are not known to be empty."""
+        from rara_assets.providers.port import Request
+
+        if not days or not self.is_on:
+            return list(days)
+        with self.home.database.connect() as connection:
+            if not raw_objects.last_sequence(connection, self.name):
+                return list(days)
+            request = Request(Mode.BACKFILL, days[0], days[-1])
+            return sorted(set(self.provider.gaps(self._holdings(connection), request)).intersection(days))
+
+    def _fail_unfetched(self, run: Run, without_raw: Sequence[date]) -> None:
+        days = self._unfetched(without_raw)
+        for day in days:
+            run.fail(TerminalError(self._lacks(Stage.RAW, days)), (day, day))
+
+    def _lacks(self, stage: Stage, days: Sequence[date]) -> str:
+        named = f"{days[0]}" if len(days) == 1 else f"{len(days):,} days from {days[0]} to {days[-1]}"
+        return (
+            f"{self.name}/{stage} has nothing for {named}. Materialize {self.name}/{stage} first, or run "
+            f"`rara sync {self.name} --from {days[0]} --to {days[-1]}`."
+        )
+
+    def input_manifest(self, stage: Stage, days: Sequence[date], table: str | None) -> "Manifest":
+        """List the files of one table or of all. Staging that is gone is first made again from raw."""
+        from rara_assets.providers.port import Request
+        from rara_assets.tables.pipeline import ingest
+
+        manifest, name = self.manifest(stage, days), table and self._table(table).name
+        entries = tuple(each for each in manifest.entries if not name or each.table_name in (None, name))
+        gone = [
+            each for each in entries if stage is Stage.STAGING and not self.home.disk.exists(str(each.path))
+        ]
+        if not gone:
+            return replace(manifest, entries=entries)
+        only = sorted({each.logical_date for each in gone})
+        with Run(self.home, self.name, f"{self.spec.job_stem}_{Mode.BACKFILL}", Mode.BACKFILL) as run:
+            ingest(run, self.provider, Request(run.mode, only[0], only[-1]), [stage], only=only)
+        if lost := [each.path for each in gone if not self.home.disk.exists(str(each.path))]:
+            raise ContractError(f"{lost[0]} is gone, and cannot be made again. {run.cause or ''}")
+        return self.input_manifest(stage, days, table)
+
+    def rows(self, manifest: "Manifest", days: Sequence[date], table: str | None, *, arrow: bool) -> Any:
+        from rara_assets.tables import selection
+
+        if manifest.stage is Stage.RAW:
+            raise UsageError(f"{self.name}/raw has files and no rows. Take {self.name}/staging instead.")
+        chosen = self._table(table)
+        if manifest.stage is Stage.STAGING:
+            files = [str(each.path) for each in manifest.entries if each.bytes]
+            found = selection.staged_rows(self.home, chosen, files, days)
+        else:
+            found = selection.table_rows(self.home, self.spec, chosen, days)
+        if found.is_empty() and not self.manifest(manifest.stage, days).entries:
+            with self.home.database.connect() as connection:
+                held = selection.covering(connection, self.spec, days)
+            is_loaded = any(each.state == RawState.LOADED for each in held)
+            if not is_loaded and (held or len(self._unfetched(days)) == len(days)):
+                raise TerminalError(self._lacks(manifest.stage, days))
+        return found.to_arrow() if arrow else found.to_arrow().to_pandas(date_as_object=False)
+
+    def _table(self, name: str | None) -> Table:
+        tables = {table.name: table for table in self.spec.tables}
+        if name is None and len(tables) == 1:
+            return self.spec.tables[0]
+        if name not in tables:
+            raise UsageError(choose_table_message(self.name, tables))
+        return tables[name]
 
     def manifest(self, stage: Stage, days: Sequence[date]) -> "Manifest":
         from rara_assets.tables.manifests import read_manifest
@@ -385,6 +476,20 @@ class TableSource(Source):
         ]
         gaps = Check("gaps", "No symbol lacks a published trading day since the start.", missing, True)
         return [*stored, self._freshness_check(), gaps] if self.is_on else stored
+
+
+def _fail_refused(run: Run, manifest: "Manifest", accept: Acceptor, *, thorough: bool = False) -> None:
+    """Offer a manifest. If it is refused, fail only the days of the entries that are."""
+    try:
+        accept(manifest, thorough=thorough)
+    except ContractError:
+        if not manifest.entries:
+            raise
+        for entry in manifest.entries:
+            try:
+                accept(replace(manifest, entries=(entry,)), thorough=thorough)
+            except ContractError as error:
+                run.fail(error, entry.span)
 
 
 def _work(request: "Request") -> Work:

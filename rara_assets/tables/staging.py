@@ -3,8 +3,7 @@
 A power cut can thus tear a file. The record of its write has a checksum, so that it never passes for whole.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import date
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,7 @@ from rara_assets.contracts.row_bytes import Piece, RowBytes
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.tables import LINEAGE_FIELDS, Column, Kind, Table
 from rara_assets.database.connections import Connection, lock, staging_lock_group
-from rara_assets.runs.run import Dates, Run
+from rara_assets.runs.run import Run
 from rara_assets.storage.disk import Pieces
 from rara_assets.tables import derived
 from rara_assets.tables.fold import FILLS_ONLY, SEQUENCE
@@ -28,8 +27,12 @@ _ROWS_AT_ONCE = 8192
 _QUOTED = (Kind.TEXT, Kind.DATE, Kind.INSTANT)
 
 
-def stage(batch: Batch, table: Table, parsed: ParsedTable) -> list[derived.StagingWrite]:
-    inputs = _inputs(batch, parsed.staging_inputs)
+def stage(
+    batch: Batch, table: Table, parsed: ParsedTable, *, keep_sound: bool = False
+) -> list[derived.StagingWrite]:
+    """Write the table's staging files and return their records. `keep_sound` spares those that are right."""
+    earlier = derived.staging_files(batch.connection, "path = ANY(%s)", [list(parsed.staging_inputs)])
+    inputs = _inputs(batch, parsed.staging_inputs, earlier)
     run, writes = batch.run, []
     moves = {}
     rows = _rows(batch, table, parsed, inputs)
@@ -56,9 +59,17 @@ def stage(batch: Batch, table: Table, parsed: ParsedTable) -> list[derived.Stagi
                 run_id=run.run_id,
             )
         )
-    run.home.disk.place(moves)
-    derived.save_staging_writes(batch.connection, writes)
-    return writes
+    held, disk = {file.path: file for file in earlier if keep_sound}, run.home.disk
+    kept = {
+        new.path: old
+        for new in writes
+        if (old := held.get(new.path))
+        and (old.inputs, old.parser_version) == (new.inputs, new.parser_version)
+        and old.xxh3 == new.xxh3 == disk.xxh3(new.path)
+    }
+    disk.place({temporary: path for temporary, path in moves.items() if path not in kept})
+    derived.save_staging_writes(batch.connection, [each for each in writes if each.path not in kept])
+    return [kept.get(each.path, each) for each in writes]
 
 
 def _digested(pieces: Pieces, digest: xxhash.xxh3_64) -> Pieces:
@@ -67,25 +78,26 @@ def _digested(pieces: Pieces, digest: xxhash.xxh3_64) -> Pieces:
         yield piece
 
 
-def discard_torn(run: Run, connection: Connection, span: Dates, others: Collection[date]) -> None:
-    """Delete the files of these dates that are no longer as they were written."""
+def is_lost(run: Run, connection: Connection, seen: derived.StagingWrite) -> bool:
+    """Tell whether a file has to be made again. One that is no longer as it was written is deleted."""
     disk = run.home.disk
-    where = "source = %s AND (logical_date BETWEEN %s AND %s OR logical_date = ANY(%s::date[]))"
-    for seen in derived.staging_files(connection, where, [run.source, *span, list(others)]):
-        found = disk.stat(seen.path)
-        if found is None or (found.st_size, found.st_mtime_ns) == (seen.bytes, seen.modified_ns):
-            continue
-        with connection.transaction():
-            lock(connection, staging_lock_group(run.source), [seen.path])
-            (file,) = derived.staging_files(connection, "path = %s", [seen.path])
-            if disk.xxh3(file.path) not in (None, file.xxh3):
-                disk.remove(file.path)
-                run.warn(f"Deleted {file.path}, which was torn or changed. `rara rebuild` makes it again.")
+    if (found := disk.stat(seen.path)) is None:
+        return True
+    if (found.st_size, found.st_mtime_ns) == (seen.bytes, seen.modified_ns):
+        return False
+    with connection.transaction():
+        lock(connection, staging_lock_group(run.source), [seen.path])
+        (file,) = derived.staging_files(connection, "path = %s", [seen.path])
+        if is_torn := disk.xxh3(file.path) not in (None, file.xxh3):
+            disk.remove(file.path)
+            run.warn(f"{file.path} was torn or changed, and is made again from raw.")
+    return is_torn
 
 
-def _inputs(batch: Batch, incoming: Mapping[str, list[Sidecar]]) -> dict[str, list[Sidecar]]:
+def _inputs(
+    batch: Batch, incoming: Mapping[str, list[Sidecar]], earlier: Sequence[derived.StagingWrite]
+) -> dict[str, list[Sidecar]]:
     """Return the objects that feed each file, whichever batch brought them."""
-    earlier = derived.staging_files(batch.connection, "path = ANY(%s)", [list(incoming)])
     sidecars = {each.sequence: each for each in batch.sidecars({n for file in earlier for n in file.inputs})}
     held = {file.path: [sidecars[number] for number in file.inputs] for file in earlier}
     return {path: _in_force([*held.get(path, ()), *new]) for path, new in incoming.items()}

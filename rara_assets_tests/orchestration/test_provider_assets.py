@@ -141,12 +141,14 @@ def test_nothing_untraceable_passes_an_io_manager(home, week):
         (home.root / path).write_bytes(sound)
 
 
-def test_a_lost_sidecar_fails_the_run_that_meets_it(home, week):
+def test_a_lost_sidecar_fails_its_day_until_raw_is_selected(home, week):
     home.rara("sync", "finra", *RANGE)
     break_sidecar(home, home.value("SELECT min(raw_path) FROM raw_objects"))
     with pytest.raises(dg.Failure, match="has no sidecar"):
-        materialize(home, KEYS)
+        materialize(home, KEYS[1:])
     assert [run["status"] for run in home.json("failures")] == ["failed_terminal"]
+    assert statuses(home, KEYS[2]) == ["FAILED", "MATERIALIZED", "MATERIALIZED"]
+    assert materialize(home, KEYS).success and len(week.requests) == 3
 
 
 def test_the_graph_tells_of_columns_rows_and_a_preview(home, week):

@@ -153,4 +153,5 @@ SPEC = ProviderSpec(
     first_date=date(2016, 1, 4),
     trading_days_only=True,
     publication=Publication(at=time(20, 15), grace=timedelta(hours=1), look_back_days=4),
+    first_date_field="start",
 )

@@ -1,0 +1,182 @@
+"""Finds what a provider holds for some days: the raw objects that cover them, lost files, and their rows."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+import polars as pl
+
+from rara_assets.contracts import frames
+from rara_assets.contracts.sidecar import Sidecar
+from rara_assets.contracts.states import RawState
+from rara_assets.contracts.tables import Kind, Table
+from rara_assets.database.connections import Connection
+from rara_assets.home import Home
+from rara_assets.providers.spec import ProviderSpec
+from rara_assets.runs.run import Dates, Run
+from rara_assets.tables import derived
+from rara_assets.tables.clocks import Clocks, Days
+from rara_assets.tables.reading import Reading, read_table, with_floats
+
+_FIRST_DATE = "least(logical_date, (sidecar -> 'source_identifier' ->> %(field)s::text)::date)"
+
+
+class Stored(NamedTuple):
+    """A raw object, and the days that it covers."""
+
+    sequence: int
+    object_type: str
+    bytes: int
+    first_date: date
+    logical_date: date
+    state: str
+    object_key: str
+    path: str
+    sha256: str
+
+
+def span_of(spec: ProviderSpec, sidecar: Sidecar) -> Dates:
+    """Return the first and last day that an object covers."""
+    first = sidecar.source_identifier.get(spec.first_date_field or "")
+    return date.fromisoformat(first) if first else sidecar.logical_date, sidecar.logical_date
+
+
+def among(days: Sequence[date], first: date, last: date) -> Sequence[date]:
+    """Return those of the sorted days that lie in this span."""
+    return days[bisect_left(days, first) : bisect_right(days, last)]
+
+
+def is_daily(table: Table) -> bool:
+    """Tell whether each of the table's partitions belongs to one day for good."""
+    return table.partition_columns[0].kind is Kind.DATE
+
+
+def stored(connection: Connection, spec: ProviderSpec, where: str, **parameters: object) -> list[Stored]:
+    """Return the objects that meet an SQL condition, in the order of fetching."""
+    found = connection.execute(
+        f"""SELECT sequence, object_type, payload_bytes, {_FIRST_DATE}, logical_date, state, object_key,
+                raw_path, sha256
+            FROM raw_objects WHERE source = %(source)s AND {where} ORDER BY sequence""",
+        {"source": spec.name, "field": spec.first_date_field, **parameters},
+    )
+    return [Stored(*row) for row in found]
+
+
+def covering(connection: Connection, spec: ProviderSpec, days: Collection[date]) -> list[Stored]:
+    """Return every version of the objects that cover any of these days."""
+    if not (ordered := sorted(days)):
+        return []
+    if not spec.first_date_field:
+        return stored(connection, spec, "logical_date = ANY(%(days)s::date[])", days=ordered)
+    where = f"logical_date >= %(first)s AND {_FIRST_DATE} <= %(last)s"
+    found = stored(connection, spec, where, first=ordered[0], last=ordered[-1])
+    return [each for each in found if among(ordered, each.first_date, each.logical_date)]
+
+
+def current(objects: Sequence[Stored]) -> list[Stored]:
+    """Keep each object's newest version of a day that is not in quarantine."""
+    sound = (each for each in objects if each.state != RawState.QUARANTINED)
+    return list({(each.object_key, each.logical_date): each for each in sound}.values())
+
+
+def waiting_snapshots(connection: Connection, spec: ProviderSpec, first: date, last: date) -> list[Stored]:
+    """Return the unloaded objects that were fetched for these days, but are dated by their fetch.
+
+    Such are FRED's series and the SEC's company facts. Each is given the days of its run.
+    """
+    found = connection.execute(
+        """SELECT sequence, object_type, payload_bytes, first_date, last_date, state, object_key, raw_path,
+               sha256
+           FROM raw_objects raw JOIN job_runs run USING (source, run_id)
+           WHERE source = %s AND state = 'saved' AND status = 'completed' AND logical_date > last_date
+               AND first_date <= %s AND last_date >= %s""",
+        [spec.name, last, first],
+    )
+    return [Stored(*row) for row in found]
+
+
+def staging_files(
+    connection: Connection, spec: ProviderSpec, days: Collection[date]
+) -> list[tuple[date, derived.StagingWrite]]:
+    """Return the latest write of each staging file that covers any of these days, after its first day."""
+    spanning = covering(connection, spec, days) if spec.first_date_field else []
+    starts, ordered = {each.sequence: each.first_date for each in spanning}, sorted(days)
+    dates = list({*days, *(each.logical_date for each in spanning)})
+    files = derived.staging_files(connection, "source = %s AND logical_date = ANY(%s)", [spec.name, dates])
+    found = [(min(starts.get(n, file.logical_date) for n in file.inputs), file) for file in files]
+    return [(first, file) for first, file in found if among(ordered, first, file.logical_date)]
+
+
+def inputs_of_damaged_partitions(
+    run: Run, connection: Connection, spec: ProviderSpec, days: Collection[date], *, thorough: bool
+) -> Iterator[int]:
+    """Yield the newest input of each partition of these days whose Parquet file is lost or changed.
+
+    `thorough` reads every byte, counts the rows in PostgreSQL, and takes in the files that belong to no day.
+    """
+    disk = run.home.disk
+    undated = [each.name for each in spec.tables if thorough and each.parquet_dataset and not is_daily(each)]
+    files = connection.execute(
+        """SELECT held.inputs[cardinality(held.inputs)], path, sha256, bytes
+           FROM table_partitions held JOIN parquet_manifest file USING (table_name, partition)
+           WHERE source = %s AND (logical_date = ANY(%s::date[]) OR table_name = ANY(%s::text[]))
+               AND file.run_id <> %s AND held.inputs <> '{}'""",
+        [spec.name, list(days), undated, run.run_id],
+    )
+    for sequence, path, sha256, size in files.fetchall():
+        if (
+            not (found := disk.stat(path))
+            or found.st_size != size
+            or (thorough and disk.sha256(path) != sha256)
+        ):
+            yield sequence
+    for table in (each for each in spec.tables if thorough and each.in_postgres):
+        (column,) = table.partition_columns
+        # CASE keeps the cast away from the partitions of other tables.
+        miscounted = connection.execute(
+            f"""SELECT inputs[cardinality(inputs)] FROM table_partitions held
+                WHERE source = %s AND logical_date = ANY(%s::date[]) AND CASE
+                    WHEN table_name = %s AND run_id <> %s AND inputs <> '{{}}' THEN rows <> (
+                        SELECT count(*) FROM "{table.name}"
+                        WHERE "{column.name}" = held.partition[1]::{column.kind.value}) END""",
+            [spec.name, list(days), table.name, run.run_id],
+        )
+        yield from (sequence for (sequence,) in miscounted.fetchall())
+
+
+def table_rows(home: Home, spec: ProviderSpec, table: Table, days: Sequence[date]) -> pl.DataFrame:
+    """Read a table's current rows of these sorted days, with exact numbers as floats.
+
+    In a table that is not partitioned by day, a row belongs to the day of the raw object that it cites.
+    """
+    with Reading(home, Clocks()) as reading:
+        if is_daily(table):
+            rows = read_table(reading, table.name, Days(days[0], days[-1]))
+            return with_floats(_of_days(table, rows, days), reading.numbers)
+        objects = covering(reading.connection, spec, days)
+        cited = [each.path for each in objects]
+        if table.in_postgres:
+            (column,) = table.partition_columns
+            relation = f""""{table.name}" WHERE raw_path = ANY(%(cited)s::text[]) AND "{column.name}" = ANY(
+                ARRAY(SELECT partition[1]::{column.kind.value} FROM table_partitions
+                      WHERE table_name = %(name)s AND logical_date >= %(first)s))"""
+            rows = reading.select(table.columns, relation, cited=cited, name=table.name, first=days[0])
+        else:
+            rows = read_table(reading, table.name, Days()).filter(pl.col("raw_path").is_in(cited))
+        return with_floats(frames.in_order(rows, table.key), reading.numbers)
+
+
+def staged_rows(home: Home, table: Table, paths: Collection[str], days: Sequence[date]) -> pl.DataFrame:
+    """Read the rows of these days from staging files. Of a key in several, the latest fetch is kept."""
+    exact = (column.name for column in table.columns if column.kind in (Kind.DECIMAL, Kind.NUMBER))
+    schema = {**frames.schema(table.columns), **dict.fromkeys(exact, pl.Float64())}
+    parts = [pl.read_ndjson(home.disk.read(path), schema=schema) for path in paths]
+    rows = pl.concat([pl.DataFrame(schema=schema), *parts])
+    rows = _of_days(table, rows, days) if is_daily(table) else rows
+    ordered = rows.sort(*table.key, "ingested_at", nulls_last=True)
+    return ordered.unique(table.key, keep="last", maintain_order=True)
+
+
+def _of_days(table: Table, rows: pl.DataFrame, days: Sequence[date]) -> pl.DataFrame:
+    return rows.filter(pl.col(table.partition_by[0]).is_in(days))
