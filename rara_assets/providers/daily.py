@@ -57,7 +57,7 @@ class DailyProvider(Provider[SettingsT]):
 
     def may_be_published(self, day: date) -> bool:
         """Tell whether a poll should ask for the day yet."""
-        return self.spec.publication.instant(day) <= clock.now()
+        return self.spec.publication.instant(day) - self.spec.publication.lead <= clock.now()
 
     @property
     def rechecked_days(self) -> int:

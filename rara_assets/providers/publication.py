@@ -11,6 +11,7 @@ from rara_assets.contracts import clock
 class Publication:
     at: time = time(20)  # on weekdays, by which the day's data is normally there
     zone: ZoneInfo = clock.NEW_YORK
+    lead: timedelta = timedelta(0)  # this much earlier, it may be there already
     grace: timedelta = timedelta(0)  # this much later, an absent day is missing
     # The days that a schedule asks for again. None are needed where every poll finds all corrections.
     look_back_days: int = 0

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -12,7 +12,7 @@ from rara_assets.contracts.errors import ContractError, RaraError, TerminalError
 from rara_assets.contracts.states import Mode, RawState, RunStatus, Stage
 from rara_assets.contracts.tables import Table
 from rara_assets.database import record_tables
-from rara_assets.database.connections import Connection, Row, lock
+from rara_assets.database.connections import Connection, Row, lock, value
 from rara_assets.home import Home
 from rara_assets.providers.registry import plug_in_tables, provider_spec
 from rara_assets.providers.spec import ProviderSpec
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from rara_assets.tables.manifests import Manifest
     from rara_assets.tables.planning import CatalogHoldings
 
+_TIME_TO_RELOAD = timedelta(minutes=3)  # a partition has to exist before a schedule asks for it
 _DESCRIPTIONS = {
     Stage.RAW: "{title} exactly as it was received, with a sidecar for each object.",
     Stage.STAGING: "{title} parsed into JSON Lines records, each with its lineage.",
@@ -163,8 +164,13 @@ class TableSource(Source):
         return self.days(connection, self.today() - calendar.LONGEST_CLOSURE, self.today())[-1]
 
     def published_day(self, connection: Connection) -> date:
+        if not self.trading_days_only:
+            return self.today()
+        publication, soon = self.spec.publication, clock.now() + _TIME_TO_RELOAD
+        # A command may ask for a day early, and its run can only be re-executed if the partition exists.
+        asked = value(connection, "SELECT max(last_date) FROM job_runs WHERE source = %s", [self.name])
         days = self.days(connection, self.today() - calendar.LONGEST_CLOSURE, self.today())
-        return max(day for day in days if self.spec.publication.instant(day) <= clock.now())
+        return max(day for day in days if day == asked or publication.instant(day) - publication.lead <= soon)
 
     def first_day(self, connection: Connection) -> date | None:
         starts = [raw_objects.first_logical_date(connection, self.name)]

@@ -34,7 +34,7 @@ class Graph:
     def statuses(self, stage, days):
         """A letter for each day: M if materialized, F if failed, and a dot if missing."""
         found = self.instance.get_status_by_partition(self.key(stage), [*map(str, days)], self.partitions)
-        return "".join(status.value[0] if status else "." for status in found.values())
+        return "".join(status.value[0] if (status := (found or {}).get(str(day))) else "." for day in days)
 
     def metadata(self, stage, day):
         wanted = dg.AssetRecordsFilter(self.key(stage), asset_partitions=[str(day)])
@@ -54,7 +54,7 @@ class Graph:
             given.append(rows)
 
         dg.materialize(
-            [self.definitions.resolve_assets_def(self.key(stage)), own],
+            [*self.definitions.assets, own],
             selection=[own],
             resources=self.definitions.resources,
             tags=range_tags(first, last or first),

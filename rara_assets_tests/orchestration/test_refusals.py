@@ -8,7 +8,7 @@ from rara_assets.contracts import clock
 from rara_assets.contracts.errors import ContractError
 from rara_assets.orchestration.io_manager import ManifestIOManager
 from rara_assets_tests.datasets.lane.lanes import Lane
-from rara_assets_tests.orchestration.conftest import add_settings, small_file
+from rara_assets_tests.orchestration.conftest import small_file
 from rara_assets_tests.orchestration.selecting import graph_of
 
 MON = date(2026, 3, 9)

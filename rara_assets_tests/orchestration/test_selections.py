@@ -4,7 +4,6 @@ import random
 import shutil
 from datetime import date, datetime, timedelta
 
-import dagster as dg
 import pytest
 import time_machine
 from dagster._core.definitions.job_base import InMemoryJob
@@ -12,9 +11,10 @@ from dagster._core.execution.api import execute_run
 
 from rara_assets.contracts import clock
 from rara_assets.orchestration.names import range_tags
+from rara_assets.testing.synthetic.fred import SyntheticSeries
 from rara_assets.upkeep.verify import verify
 from rara_assets_tests.datasets.lane.lanes import Lane
-from rara_assets_tests.orchestration.conftest import QUIET, add_settings, small_file
+from rara_assets_tests.orchestration.conftest import add_settings, small_file
 from rara_assets_tests.orchestration.selecting import cause_of, graph_of
 from rara_assets_tests.research.conftest import market  # noqa: F401
 
@@ -100,7 +100,7 @@ def test_a_day_inside_an_object_of_several_days(home, market):  # noqa: F811
 @pytest.mark.parametrize(("source", "table"), [("sec", "xbrl_facts"), ("fred", "macro_series_observations")])
 def test_what_is_dated_by_its_fetch_goes_with_the_days_it_was_fetched_for(home, market, source, table):  # noqa: F811
     market.file(f"{TUE} 09:00", ("Assets", None, "2025-12-31", 5))
-    market.fred.revise("RATE", MON, {MON: "1.5"})
+    market.fred.add_series(SyntheticSeries("RATE", "Rate", "Daily", "%", {TUE: {str(MON): "1.5"}}))
     home.execute(
         """INSERT INTO job_runs (run_id, source, job_name, mode, status, first_date, last_date, finished_at)
            VALUES ('earlier', %s, 'earlier', 'backfill', 'failed_terminal', %s, %s, now())""",
@@ -119,7 +119,7 @@ def test_what_is_dated_by_its_fetch_goes_with_the_days_it_was_fetched_for(home, 
 
 @pytest.mark.parametrize(
     ("now", "last"),
-    [("2026-04-02 09:00", "04-01"), ("2026-04-02 18:00", "04-02"), ("2026-04-04 09:00", "04-02")],
+    [("2026-04-02 09:00", "04-01"), ("2026-04-02 16:58", "04-02"), ("2026-04-04 09:00", "04-02")],
 )
 def test_rara_up_offers_no_day_that_cannot_exist_yet(home, finra, monkeypatch, now, last):
     """April 3 is Good Friday."""
@@ -129,10 +129,10 @@ def test_rara_up_offers_no_day_that_cannot_exist_yet(home, finra, monkeypatch, n
         finra.publish(day, small_file(day))
     moment = datetime.fromisoformat(now).replace(tzinfo=clock.NEW_YORK)
     with time_machine.travel(moment), graph_of(home, "finra") as graph:
-        assert graph.partitions.get_partition_keys()[-1] == f"2026-{last}"
-        # A poll may find a day's file before it is offered.
-        assert graph.run(ALL, date(2026, 4, 1), date(2026, 4, 2)) is None
-    assert home.value("SELECT count(*) FROM short_sale_volume_daily") == 4
+        days = graph.partitions.get_partition_keys()
+        assert days[-1] == f"2026-{last}"
+        assert graph.run(ALL, days[0], days[-1]) is None
+        assert graph.statuses("structured", days) == "M" * len(days)
 
 
 @pytest.mark.parametrize("seed", [1, *(pytest.param(each, marks=pytest.mark.slow) for each in range(2, 8))])

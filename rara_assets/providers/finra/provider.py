@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 import polars as pl
 
@@ -45,7 +45,6 @@ from rara_assets.transport.endpoint import is_absent
 
 STREAM = "short_volume"
 _OBJECT_TYPE = "finra_short_volume"
-_EARLIEST_UPLOAD = time(17)
 _OFTEN_ABSENT = "FNRA"  # it has no file on some trading days
 _ABSENT_FOR_GOOD_AFTER = timedelta(days=7)
 _FACILITY_IN_NAME = re.compile(rf"(?<![A-Z])({'|'.join(FACILITIES)})(?=SHVOL|[^A-Z]|$)", re.IGNORECASE)
@@ -75,9 +74,6 @@ class Finra(DailyProvider[FinraSettings]):
 
     def raw_key(self, day: date, name: str) -> str:
         return f"{STREAM}/{_stem(day, name)}.txt"
-
-    def may_be_published(self, day: date) -> bool:
-        return clock.new_york_instant(day, _EARLIEST_UPLOAD) <= clock.now()
 
     def get_day(self, probe: Probe, day: date, facility: str = CONSOLIDATED) -> Payload | None:
         return None if is_absent(reply := probe.get(_path(day, facility))) else reply

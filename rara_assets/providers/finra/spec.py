@@ -72,5 +72,7 @@ start = {start}            # the consolidated file goes back to 2018-08-01
     parser_version=2,
     first_date=min(FACILITIES.values()),
     trading_days_only=True,
-    publication=Publication(at=time(18), grace=timedelta(hours=12), look_back_days=4),
+    publication=Publication(
+        at=time(18), lead=timedelta(hours=1), grace=timedelta(hours=12), look_back_days=4
+    ),
 )
