@@ -1,6 +1,7 @@
 """Whoever reads a file that a sync replaces gets the old one or the new one."""
 
 from contextlib import contextmanager
+from datetime import date
 
 import pytest
 
@@ -54,7 +55,7 @@ def test_a_check_calls_neither_version_unreadable(market, stage, pattern, check,
     with being_replaced(market, pattern) as path:
         home = market.home.open()
         with home.database.connect() as connection:
-            entries = manifests.read_manifest(connection, "alpaca", stage, ["2024-06-03"]).entries
+            entries = manifests.read_manifest(connection, "alpaca", stage, [date(2024, 6, 3)]).entries
         (entry,) = (each for each in entries if each.path == path)
         for _ in range(200):
             try:
