@@ -117,11 +117,13 @@ def inputs_of_damaged_partitions(
     """
     disk = run.home.disk
     undated = [each.name for each in spec.tables if thorough and each.parquet_dataset and not is_daily(each)]
+    # A lateral probe keeps to the index while the statistics of a growing table are stale.
     files = connection.execute(
-        """SELECT held.inputs[cardinality(held.inputs)], path, sha256, bytes
-           FROM table_partitions held JOIN parquet_manifest file USING (table_name, partition)
+        """SELECT inputs[cardinality(inputs)], path, sha256, bytes FROM table_partitions held, LATERAL (
+               SELECT path, sha256, bytes FROM parquet_manifest file
+               WHERE (file.table_name, file.partition) = (held.table_name, held.partition) OFFSET 0) file
            WHERE source = %s AND (logical_date = ANY(%s::date[]) OR table_name = ANY(%s::text[]))
-               AND file.run_id <> %s AND held.inputs <> '{}'""",
+               AND run_id <> %s AND inputs <> '{}'""",
         [spec.name, list(days), undated, run.run_id],
     )
     for sequence, path, sha256, size in files.fetchall():

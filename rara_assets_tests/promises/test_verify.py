@@ -138,11 +138,12 @@ def test_a_refetch_of_other_bytes_is_a_new_version_and_the_loss_stays_reported(p
 def test_torn_staging_fails_no_run_and_never_passes_for_whole(play, home):
     play(Finra).sync()
     first, second = sorted(home.root.glob("data/staging/finra/*/*/*.jsonl"))
+    whole = first.read_bytes(), second.read_bytes()
     first.write_bytes(first.read_bytes().splitlines(keepends=True)[0])
     second.write_bytes(second.read_bytes()[:50])
     assert [fault.kind for fault in faults(home)] == ["staging", "staging"]
     home.rara("sync", "finra", "--from", DAYS[0], "--to", DAYS[1], "--refetch")
-    assert not first.exists() and not second.exists()
+    assert (first.read_bytes(), second.read_bytes()) == whole and not faults(home)
 
 
 def test_a_folder_that_is_no_home_is_not_called_sound(home):
