@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -28,6 +28,37 @@ class RawObject:
     sidecar: Sidecar
     state: RawState
     parser_version: int  # 0 until a parser has seen it
+
+
+class Stored(NamedTuple):
+    """A raw object without its sidecar, and the days that it covers."""
+
+    sequence: int
+    object_type: str
+    bytes: int
+    first_date: date
+    logical_date: date
+    state: str
+    object_key: str
+    path: str
+    sha256: str
+    run_id: str
+
+
+def stored(
+    connection: Connection, source: str, first_date_field: str | None, where: str, *parameters: object
+) -> list[Stored]:
+    """Return the objects that meet an SQL condition, which may use `first_date`, in the order of fetching."""
+    found = connection.execute(
+        f"""SELECT sequence, object_type, payload_bytes, first_date, logical_date, state, object_key,
+                raw_path, sha256, run_id
+            FROM raw_objects, LATERAL (
+                SELECT least(logical_date, (sidecar -> 'source_identifier' ->> %s::text)::date)
+            ) span (first_date)
+            WHERE source = %s AND {where} ORDER BY sequence""",
+        [first_date_field, source, *parameters],
+    )
+    return [Stored(*row) for row in found]
 
 
 def select(connection: Connection, where: str, parameters: list[Any]) -> list[RawObject]:

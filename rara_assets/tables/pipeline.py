@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from rara_assets.contracts import clock
-from rara_assets.contracts.states import Mode, RawState, RunStatus, Stage
+from rara_assets.contracts.states import Mode, RunStatus, Stage
 from rara_assets.database.connections import Connection
 from rara_assets.providers.port import Provider, Request
 from rara_assets.providers.spec import ProviderSpec
@@ -74,7 +74,7 @@ def ingest(
             stored = raw_objects.in_dates(connection, run.source, to_fetch.first, to_fetch.last)
             unfinished = sorted({*unfinished, *stored})
         elif unfinished and derives:
-            dates = _days_of(selection.stored(connection, spec, f"state = '{RawState.SAVED}'"))
+            dates = _days_of(selection.unloaded(connection, spec))
 
         with closing(Loader(run, provider, stages, bad_objects, accept, only)) as loader:
             # Load them first, since the provider plans by their checkpoints.
@@ -120,12 +120,12 @@ def ingest(
     return Outcome(dates, open_dates, set(only) - _days_of(held) if only and is_replay else set())
 
 
-def _days_of(objects: Sequence[selection.Stored]) -> set[date]:
+def _days_of(objects: Sequence[raw_objects.Stored]) -> set[date]:
     spans = {(each.first_date, each.logical_date) for each in objects}
     return {day for span in spans for day in clock.days_between(*span)}
 
 
-def _repair_raw(run: Run, connection: Connection, objects: Sequence[selection.Stored]) -> set[Dates]:
+def _repair_raw(run: Run, connection: Connection, objects: Sequence[raw_objects.Stored]) -> set[Dates]:
     """Restore lost sidecars from the catalog. Return the days of each object that has to be fetched again."""
     for raw in raw_objects.by_sequence(connection, run.source, [each.sequence for each in objects]):
         repair(run, raw.sidecar, None)

@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
 
 import polars as pl
 
@@ -14,26 +13,12 @@ from rara_assets.contracts.tables import Kind, Table
 from rara_assets.database.connections import Connection
 from rara_assets.home import Home
 from rara_assets.providers.spec import ProviderSpec
+from rara_assets.raw.raw_objects import Stored, stored
+from rara_assets.runs import job_runs
 from rara_assets.runs.run import Dates, Run
 from rara_assets.tables import derived
 from rara_assets.tables.clocks import Clocks, Days
 from rara_assets.tables.reading import Reading, read_table, with_floats
-
-_FIRST_DATE = "least(logical_date, (sidecar -> 'source_identifier' ->> %(field)s::text)::date)"
-
-
-class Stored(NamedTuple):
-    """A raw object, and the days that it covers."""
-
-    sequence: int
-    object_type: str
-    bytes: int
-    first_date: date
-    logical_date: date
-    state: str
-    object_key: str
-    path: str
-    sha256: str
 
 
 def span_of(spec: ProviderSpec, sidecar: Sidecar) -> Dates:
@@ -52,25 +37,18 @@ def is_daily(table: Table) -> bool:
     return table.partition_columns[0].kind is Kind.DATE
 
 
-def stored(connection: Connection, spec: ProviderSpec, where: str, **parameters: object) -> list[Stored]:
-    """Return the objects that meet an SQL condition, in the order of fetching."""
-    found = connection.execute(
-        f"""SELECT sequence, object_type, payload_bytes, {_FIRST_DATE}, logical_date, state, object_key,
-                raw_path, sha256
-            FROM raw_objects WHERE source = %(source)s AND {where} ORDER BY sequence""",
-        {"source": spec.name, "field": spec.first_date_field, **parameters},
-    )
-    return [Stored(*row) for row in found]
+def unloaded(connection: Connection, spec: ProviderSpec) -> list[Stored]:
+    return stored(connection, spec.name, spec.first_date_field, "state = 'saved'")
 
 
 def covering(connection: Connection, spec: ProviderSpec, days: Collection[date]) -> list[Stored]:
     """Return every version of the objects that cover any of these days."""
     if not (ordered := sorted(days)):
         return []
-    if not spec.first_date_field:
-        return stored(connection, spec, "logical_date = ANY(%(days)s::date[])", days=ordered)
-    where = f"logical_date >= %(first)s AND {_FIRST_DATE} <= %(last)s"
-    found = stored(connection, spec, where, first=ordered[0], last=ordered[-1])
+    if not (field := spec.first_date_field):
+        return stored(connection, spec.name, None, "logical_date = ANY(%s::date[])", ordered)
+    where = "logical_date >= %s AND first_date <= %s"
+    found = stored(connection, spec.name, field, where, ordered[0], ordered[-1])
     return [each for each in found if among(ordered, each.first_date, each.logical_date)]
 
 
@@ -85,15 +63,13 @@ def waiting_snapshots(connection: Connection, spec: ProviderSpec, first: date, l
 
     Such are FRED's series and the SEC's company facts. Each is given the days of its run.
     """
-    found = connection.execute(
-        """SELECT sequence, object_type, payload_bytes, first_date, last_date, state, object_key, raw_path,
-               sha256
-           FROM raw_objects raw JOIN job_runs run USING (source, run_id)
-           WHERE source = %s AND state = 'saved' AND status = 'completed' AND logical_date > last_date
-               AND first_date <= %s AND last_date >= %s""",
-        [spec.name, last, first],
-    )
-    return [Stored(*row) for row in found]
+    waiting = unloaded(connection, spec)
+    ranges = job_runs.completed_ranges(connection, list({each.run_id for each in waiting}))
+    return [
+        each._replace(first_date=asked[0], logical_date=asked[1])
+        for each in waiting
+        if (asked := ranges.get(each.run_id)) and asked[0] <= last and first <= asked[1] < each.logical_date
+    ]
 
 
 def staging_files(

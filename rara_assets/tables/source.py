@@ -12,7 +12,7 @@ from rara_assets.contracts.errors import ContractError, RaraError, TerminalError
 from rara_assets.contracts.states import Mode, RawState, RunStatus, Stage
 from rara_assets.contracts.tables import Table
 from rara_assets.database import record_tables
-from rara_assets.database.connections import Connection, Row, lock, value
+from rara_assets.database.connections import Connection, Row, lock
 from rara_assets.home import Home
 from rara_assets.providers.registry import plug_in_tables, provider_spec
 from rara_assets.providers.spec import ProviderSpec
@@ -168,7 +168,7 @@ class TableSource(Source):
             return self.today()
         publication, soon = self.spec.publication, clock.now() + _TIME_TO_RELOAD
         # A command may ask for a day early, and its run can only be re-executed if the partition exists.
-        asked = value(connection, "SELECT max(last_date) FROM job_runs WHERE source = %s", [self.name])
+        asked = job_runs.last_date(connection, self.name)
         days = self.days(connection, self.today() - calendar.LONGEST_CLOSURE, self.today())
         return max(day for day in days if day == asked or publication.instant(day) - publication.lead <= soon)
 
