@@ -1,6 +1,6 @@
 """Runs a provider once, from its request through raw and staging to its tables."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import date
@@ -88,6 +88,10 @@ def ingest(
             elif to_fetch and not is_replay:
                 for first, last in sorted(lost_raw):
                     fetch(run, provider, saver, replace(to_fetch, first=first, last=last, refetch=True))
+                if only and lost_raw:  # the provider may no longer have the same bytes
+                    for each, problem in _damaged(run, selection.covering(connection, spec, only)):
+                        error = raw_files.DamagedRawError(each.path, problem)
+                        run.fail(error, (each.first_date, each.logical_date))
                 open_dates = fetch(run, provider, saver, to_fetch)
             run.advance(RunStatus.RAW_SAVED)
             loader.drain()
@@ -129,11 +133,13 @@ def _repair_raw(run: Run, connection: Connection, objects: Sequence[raw_objects.
     """Restore lost sidecars from the catalog. Return the days of each object that has to be fetched again."""
     for raw in raw_objects.by_sequence(connection, run.source, [each.sequence for each in objects]):
         repair(run, raw.sidecar, None)
-    return {
-        (each.first_date, each.logical_date)
-        for each in selection.current(objects)
-        if raw_files.open(run.home.disk, raw_files.Ref(each.path, each.sha256)).problem()
-    }
+    return {(each.first_date, each.logical_date) for each, _ in _damaged(run, objects)}
+
+
+def _damaged(run: Run, objects: Sequence[raw_objects.Stored]) -> Iterator[tuple[raw_objects.Stored, str]]:
+    for each in selection.current(objects):
+        if problem := raw_files.open(run.home.disk, raw_files.Ref(each.path, each.sha256)).problem():
+            yield each, problem
 
 
 def _to_load_again(

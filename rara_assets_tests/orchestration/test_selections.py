@@ -93,6 +93,9 @@ def test_a_day_inside_an_object_of_several_days(home, market):  # noqa: F811
         assert graph.run("structured", TUE) is None and days_with(home, "structured") == [TUE]
         home.rara("sync", "alpaca", "--from", MON, "--to", MON)
         assert graph.statuses("structured", DAYS) == "MMMM"
+        (raw,) = home.root.glob("data/raw/alpaca/*/daily/AAA.json")
+        raw.write_bytes(raw.read_bytes().replace(b"AAA", b"BBB"))
+        assert graph.run("raw", TUE) is None and b"AAA" in raw.read_bytes()
     assert list(market.lake.table("market_bars_daily")["close"]) == [9, 10, 11, 12]
     assert not verify(home.open(), ["alpaca"]).faults
 
