@@ -98,6 +98,10 @@ class Table:
         dated = [each for each in ordered if each.kind in (Kind.DATE, Kind.INSTANT) and not each.nullable]
         return min(dated, key=lambda column: column.kind is not Kind.DATE, default=None)
 
+    @property
+    def stores(self) -> frozenset[str]:
+        return frozenset(["postgres"] * self.in_postgres + ["parquet"] * bool(self.parquet_dataset))
+
     def is_fed_by(self, object_type: str | None) -> bool:
         return not self.object_types or object_type in self.object_types
 

@@ -32,7 +32,7 @@ from rara_assets.datasets.recipe import recipe_of
 from rara_assets.datasets.tally import Tally
 from rara_assets.datasets.worker import Job, Parsed
 from rara_assets.home import Home
-from rara_assets.raw import raw_files, raw_objects
+from rara_assets.raw import quarantine, raw_files, raw_objects
 from rara_assets.raw.checks import RawCheck, not_loaded, repair
 from rara_assets.runs.run import Run
 from rara_assets.runs.source import (
@@ -40,6 +40,7 @@ from rara_assets.runs.source import (
     Checked,
     Fault,
     FaultKind,
+    Metadata,
     Source,
     damage,
     rebuild_command,
@@ -110,6 +111,22 @@ def spot_check_counts(home: Home, source: str, connection: Connection) -> Iterat
     if waiting := state.last_page - state.published_page:
         yield f"Pages that were fetched but not published: {waiting:,}. Run `rara sync {source}`."
     yield from not_loaded(connection, source)
+
+
+def spot_figures(source: str, connection: Connection) -> Metadata:
+    """Count what the spot checks look at."""
+    state, number = (
+        document_sources.get(connection, source),
+        dataset_versions.newest_number(connection, source),
+    )
+    newest = dataset_versions.get(connection, source, number).get("retrieval")
+    return {
+        "newest version": number,
+        "documents": newest.documents if newest else 0,
+        "pages fetched": state.last_page,
+        "pages published": state.published_page,
+        "in quarantine": quarantine.count_open(connection, source),
+    }
 
 
 def _faults(home: Home, source: str, private_folders: list[str]) -> Iterator[Fault]:

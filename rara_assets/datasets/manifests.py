@@ -32,13 +32,14 @@ _QUERIES = {
         FROM dataset_versions made WHERE source = %s AND logical_date = ANY(%s) AND kind = 'retrieval'
         ORDER BY version""",
 }
-# The last version of each day.
+# The version that was the newest at the end of each day.
 _VERSIONS = """
-    SELECT DISTINCT ON (logical_date) logical_date, version, version_digest, documents, chunks, additions,
-        updates, deletions, acl_changes,
+    SELECT day, logical_date = day AS is_new, version, version_digest, documents, chunks, additions, updates,
+        deletions, acl_changes,
         version = (SELECT max(version) FROM dataset_versions WHERE source = %(source)s) AS is_newest
-    FROM dataset_versions WHERE source = %(source)s AND logical_date = ANY(%(dates)s) AND kind = %(kind)s
-    ORDER BY logical_date, version DESC"""
+    FROM unnest(%(dates)s::date[]) day, LATERAL (
+        SELECT * FROM dataset_versions WHERE source = %(source)s AND kind = %(kind)s AND logical_date <= day
+        ORDER BY version DESC LIMIT 1) standing"""
 _CHANGES = {
     "added": "additions",
     "updated": "updates",
@@ -63,7 +64,7 @@ class Item:
 class DocumentManifest(StageManifest):
     stage: DocumentStage
     items: Sequence[Item]
-    versions: Mapping[date, Row] = field(default_factory=dict)  # the last of each day that has one
+    versions: Mapping[date, Row] = field(default_factory=dict)  # the newest at the end of each day
 
     def output(self, days: Sequence[date]) -> Output:
         """Keep the items of these days, and describe each day."""
@@ -84,7 +85,7 @@ class DocumentManifest(StageManifest):
         return metadata
 
     def _counts(self, day: date) -> Metadata:
-        """Describe the day's last version. Packs would also count what has since been replaced or deleted."""
+        """Describe the day's version. Its packs would also count what has since been replaced or deleted."""
         if (version := self.versions.get(day)) is None:
             return {}
         has_chunks = _kind(self.stage) == "retrieval"
@@ -94,7 +95,10 @@ class DocumentManifest(StageManifest):
             "version_digest": version["version_digest"],
             "documents": version["documents"],
             **({"chunks": count} if has_chunks else {}),
-            **{f"documents {words}": version[column] for words, column in _CHANGES.items()},
+            **{
+                f"documents {words}": version[column] * version["is_new"]
+                for words, column in _CHANGES.items()
+            },
             "dagster/partition_row_count": count,
             **({"dagster/row_count": count} if version["is_newest"] else {}),
         }
@@ -110,7 +114,7 @@ def read_manifest(
 ) -> DocumentManifest:
     items = [Item(*row) for row in connection.execute(_QUERIES[stage], [source, list(dates)])]
     versions = rows(connection, _VERSIONS, {"source": source, "dates": list(dates), "kind": _kind(stage)})
-    return DocumentManifest(source, stage, items, {each["logical_date"]: each for each in versions})
+    return DocumentManifest(source, stage, items, {each["day"]: each for each in versions})
 
 
 def unpublished_manifests(connection: Connection, source: str, run_id: str) -> Iterator[DocumentManifest]:

@@ -21,9 +21,9 @@ from rara_assets.database.connections import Connection, Row, has_table, lock, r
 from rara_assets.home import Home
 from rara_assets.providers.registry import build_provider, provider_spec
 from rara_assets.raw import checks as raw_checks
-from rara_assets.raw import raw_objects
+from rara_assets.raw import quarantine, raw_objects
 from rara_assets.raw.checks import HAS_KNOWN_INPUTS, RawCheck, in_threads, streamed
-from rara_assets.runs.source import Checked, Fault, FaultKind, damage, rebuild_command
+from rara_assets.runs.source import Checked, Fault, FaultKind, Metadata, damage, rebuild_command
 from rara_assets.tables import derived
 
 if TYPE_CHECKING:
@@ -72,6 +72,17 @@ def spot_check_counts(home: Home, source: str, connection: Connection) -> Iterat
     yield from raw_checks.not_loaded(connection, source)
 
 
+def spot_figures(source: str, connection: Connection) -> Metadata:
+    """Count what the spot checks look at."""
+    latest = [each for table in provider_spec(source).tables for each in latest_partitions(connection, table)]
+    return {
+        "partitions checked": len(latest),
+        "rows checked": sum(each["rows"] for each in latest),
+        "raw objects cited": len({sequence for each in latest for sequence in each["inputs"]}),
+        "in quarantine": quarantine.count_open(connection, source),
+    }
+
+
 def _latest_faults(home: Home, source: str, connection: Connection) -> Iterator[Fault]:
     for table in provider_spec(source).tables:
         for each in latest_partitions(connection, table):
@@ -88,7 +99,7 @@ def latest_partitions(
     """List the partitions that were written last, each with its Parquet file, if it has one."""
     return rows(
         connection,
-        """SELECT partition, inputs, (
+        """SELECT partition, inputs, rows, (
                SELECT path FROM parquet_manifest file
                WHERE (file.table_name, file.partition) = (held.table_name, held.partition)
                    AND starts_with(path, %s)) AS path

@@ -1,5 +1,6 @@
 """Counts a provider's rows, and shows a few of each table's latest."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 import polars as pl
@@ -39,3 +40,19 @@ def _first_rows(home: Home, connection: Connection, table: Table) -> list[Row]:
             where = dict(zip(table.partition_by, partition["partition"], strict=True))
             return [{name: (row | where)[name] for name in fields} for row in stored.to_dicts()]
     return []
+
+
+def changed_tables(home: Home, spec: ProviderSpec, known: Mapping[str, str | None]) -> "list[TableState]":
+    """Describe each table that has been written, unless `known` has its current version."""
+    from rara_assets.runs.source import TableState
+
+    query = """SELECT table_name, sum(rows)::bigint,
+                   concat_ws('-', sum(rows), extract(epoch FROM max(updated_at)))
+               FROM table_partitions WHERE source = %s GROUP BY 1 ORDER BY 1"""
+    tables = {table.name: table for table in spec.tables}
+    with home.database.connect() as connection:
+        return [
+            TableState(name, version, count, _first_rows(home, connection, tables[name]))
+            for name, count, version in connection.execute(query, [spec.name]).fetchall()
+            if name in tables and known.get(name) != version
+        ]
