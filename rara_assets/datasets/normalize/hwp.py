@@ -19,7 +19,7 @@ def read_hwp(content: bytes, options: Options) -> Draft:
     # Files of either format are often found under the other's extension.
     if content.startswith(b"PK"):
         with office_package(content, "hwpx") as package:
-            document, warnings = parsed(content, "hwpx", revision_mode="final", include_assets=False)
+            document, warnings = parsed(package.saved(), "hwpx", revision_mode="final", include_assets=False)
             writer = Writer(document, options, _Numbering(package, warnings).label)
     else:
         with compound_file(content, "hwp"):

@@ -5,7 +5,7 @@ import posixpath
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -31,7 +31,8 @@ _DAMAGE = (
 class Package:
     """The parts of a ZIP package, with the edits made to them so far."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
+    def __init__(self, archive: zipfile.ZipFile, content: bytes) -> None:
+        self._archive, self._content = archive, content
         self.read, self.open = lru_cache(maxsize=8)(archive.read), archive.open
         self.names = {name.lower(): name for name in archive.namelist()}
         self._edited: dict[str, Element] = {}
@@ -76,15 +77,18 @@ class Package:
             return name
         raise ValueError("it has no main part")
 
-    def saved(self) -> bytes | None:
-        """Return the edited package without its pictures, or None if nothing was edited."""
+    def saved(self, without: Container[str] = ()) -> bytes:
+        """Return the package for a library to read. If edited, it has no pictures and none of `without`."""
         if not self._edited:
-            return None
+            # The libraries pass over a damaged part, and a part's size is only what the file claims.
+            if damaged := self._archive.testzip():
+                raise zipfile.BadZipFile(f"{damaged} fails its checksum")
+            return self._content
         with zipfile.ZipFile(buffer := io.BytesIO(), "w") as target:
             for lower, name in self.names.items():
                 if name in self._edited:
                     target.writestr(name, etree.tostring(self._edited[name], encoding="utf-8"))
-                else:
+                elif name not in without:
                     target.writestr(name, b"-" if "/media/" in lower else self.read(name))
         return buffer.getvalue()
 
@@ -100,10 +104,7 @@ def office_package(content: bytes, kind: str) -> Iterator[Package]:
     with reporting_damage(kind), zipfile.ZipFile(io.BytesIO(content)) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
         check_limit(unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
-        # The parsers pass over a damaged part, and the sizes above are only what the file claims.
-        if damaged := archive.testzip():
-            raise zipfile.BadZipFile(f"{damaged} fails its checksum")
-        yield Package(archive)
+        yield Package(archive, content)
 
 
 @contextmanager

@@ -90,7 +90,7 @@ class _Document:
                     note.tail = mark + (note.tail or "")
             remove([note])
         return stand_ins.put_back(
-            document_html(self.package.saved() or b"", "odp" if kind == "odp" else "odt")
+            document_html(self.package.saved(), "odp" if kind == "odp" else "odt")
         )
 
     def _apply_styles(self) -> None:

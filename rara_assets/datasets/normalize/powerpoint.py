@@ -25,6 +25,7 @@ from rara_assets.datasets.normalize.reader import Draft, Options
 # The library leaves these in its output, and raises nothing, when it stops early.
 _CUT_SHORT = ("\u2014 document truncated]", "[output truncated: the document's text exceeds")
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+_DESIGN = re.compile("ppt/(?:slideLayouts|theme|notesMasters|handoutMasters|embeddings)/|docProps/thumb")
 _SLIDE_NUMBER = re.compile("\ufdd2([0-9]{1,9})\ufdd3")
 
 
@@ -34,9 +35,13 @@ def read_pptx(content: bytes, options: Options) -> Draft:
         links = package.links(main := package.main())
         for name in () if options.review_comments else package.named("comment"):
             del package.edit(name)[:]
+        # Most of a small deck is designs that no slide uses.
+        unused = {name for name in package.names.values() if _DESIGN.match(name)}
         entries = package.edit(main).findall("{*}sldIdLst/{*}sldId")
         for number, entry in enumerate(entries, 1):
             slide = package.edit(name := links[attribute(entry, "id")])
+            for layout in package.links(name, "slideLayout").values():
+                unused -= {layout, package.find(layout, f"_rels/{layout.rpartition('/')[2]}.rels")}
             if not options.hidden_content:
                 hides = remove_hidden_shapes(slide) or hides
                 if slide.get("show") in ("0", "false"):
@@ -51,7 +56,7 @@ def read_pptx(content: bytes, options: Options) -> Draft:
                 _add_shape(shapes, f"\ufdd2{number}\ufdd3")
         embeds = any("embeddings/" in name for name in package.names)
         warnings = package.unread_objects(links.values()) if embeds else []
-        page = stand_ins.put_back(oxide_html(package.saved() or content, "pptx"))
+        page = stand_ins.put_back(oxide_html(package.saved(without=unused), "pptx"))
     slides = ((_SLIDE_NUMBER.search(html), html) for html in page.split("<hr />"))
     draft = deck_draft((int(mark[1]) if mark else 0, _SLIDE_NUMBER.sub("", html)) for mark, html in slides)
     return checked(draft, warnings, may_be_empty=hides)

@@ -43,7 +43,7 @@ def read_docx(content: bytes, options: Options) -> Draft:
             document.prepare(name)
         prepare_numbering(package, document.name)
         warnings = package.unread_objects([document.name])
-        content = package.saved() or content
+        content = package.saved()
         try:
             page = document_html(content, "docx")
         except TooLargeError:
