@@ -40,7 +40,7 @@ from rara_assets.home.settings import DocumentSource, LaneSettings
 from rara_assets.runs.run import Run
 
 _BATCH = 5000
-_UNREAD_DOCUMENTS = frozenset("doc xls ppt rtf odt ods odp epub msg pages numbers one wpd xps".split())  # noqa: SIM905
+_UNREAD_DOCUMENTS = frozenset({"pages", "numbers", "one", "wpd", "xlsb", "xps"})
 
 
 @dataclass(frozen=True, kw_only=True)

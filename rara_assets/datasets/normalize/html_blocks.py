@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count, repeat
+from textwrap import dedent
 
 from rara_assets.datasets.normalize.html_source import BLOCK, COMMAND, LINE
 from rara_assets.datasets.normalize.markdown import escape, one_line, without_controls
@@ -95,7 +96,9 @@ class _Writer:
 
     def close_items(self) -> None:
         if self._items:
-            self.blocks.append("\n".join(self._items))
+            text = "\n".join(self._items)
+            # A list may resume at an inner level, and an indented block would be code.
+            self.blocks.append(dedent(text) if text[0] == " " else text)
             self._items = []
 
 

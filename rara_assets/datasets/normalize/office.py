@@ -21,6 +21,7 @@ CompoundFile = Any
 
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 TRUE = ("1", "true", "on")
+UNREAD_OBJECTS = "Embedded objects, such as workbooks, charts or equations, may be missing."
 ENCRYPTED = "it is encrypted. Save it without a password, or exclude it."
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, struct.error, etree.XMLSyntaxError),
@@ -69,7 +70,7 @@ class Package:
         found = {
             part for name in names for part in self.links(name, "oleObject", "package", "aFChunk").values()
         }
-        return [f"{len(found):,} embedded files, such as workbooks, were not read."] if found else []
+        return [UNREAD_OBJECTS] if found else []
 
     def main(self) -> str:
         """Return the part that holds the document, workbook or list of slides."""

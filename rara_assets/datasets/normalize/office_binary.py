@@ -12,7 +12,13 @@ from dochan.office_binary.ppt_structure import resolve_presentation  # type: ign
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize import dochan_blocks, office_blocks
 from rara_assets.datasets.normalize.html import html_to_markdown, read_html
-from rara_assets.datasets.normalize.office import COMPOUND_FILE, CompoundFile, checked, compound_file
+from rara_assets.datasets.normalize.office import (
+    COMPOUND_FILE,
+    UNREAD_OBJECTS,
+    CompoundFile,
+    checked,
+    compound_file,
+)
 from rara_assets.datasets.normalize.powerpoint import deck_draft, read_pptx
 from rara_assets.datasets.normalize.reader import Draft, Options
 from rara_assets.datasets.normalize.rtf import read_rtf
@@ -38,7 +44,9 @@ def read_doc(content: bytes, options: Options) -> Draft:
         is_encrypted = text[11] & 1
         hides = not (options.hidden_content or is_old or is_encrypted) and _delete_hidden_text(file, text)
         shown = buffer.getvalue()
+        embeds = any(path[0] == "ObjectPool" for path in file.listdir())
     document, warnings = dochan_blocks.parsed(shown, "doc")
+    warnings += [UNREAD_OBJECTS] * embeds
     labels: dict[str, deque[str]] = defaultdict(deque)
     if is_old:
         warnings.append(
@@ -123,6 +131,7 @@ def read_ppt(content: bytes, options: Options) -> Draft:
             file.write_stream("PowerPoint Document", bytes(stream))
         shown = buffer.getvalue()
     document, warnings = dochan_blocks.parsed(shown, "ppt")
+    warnings += [UNREAD_OBJECTS] * bool(deck and deck.embedded)
     writer = dochan_blocks.Writer(document, options)
     pages = []
     for section in document.sections:

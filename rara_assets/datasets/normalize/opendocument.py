@@ -13,6 +13,7 @@ from rara_assets.datasets.normalize.html import html_to_markdown
 from rara_assets.datasets.normalize.markdown import escape, one_line
 from rara_assets.datasets.normalize.office import (
     ENCRYPTED,
+    UNREAD_OBJECTS,
     Element,
     Package,
     attribute,
@@ -35,7 +36,7 @@ _COLUMNS = 16_384
 
 def read_odt(content: bytes, options: Options) -> Draft:
     with _opened(content, "odt", options) as document:
-        return checked(html_to_markdown(document.html("odt")), may_be_empty=document.hides)
+        return checked(html_to_markdown(document.html("odt")), document.warnings, may_be_empty=document.hides)
 
 
 def read_odp(content: bytes, options: Options) -> Draft:
@@ -49,14 +50,14 @@ def read_odp(content: bytes, options: Options) -> Draft:
                 parent.text = f"\ufdd2{number}\ufdd3"
         pieces = _SLIDE_START.split(document.html("odp"))
     slides = zip(map(int, pieces[1::2]), pieces[2::2], strict=True)
-    return checked(deck_draft(slides), may_be_empty=document.hides)
+    return checked(deck_draft(slides), document.warnings, may_be_empty=document.hides)
 
 
 def read_ods(content: bytes, options: Options) -> Draft:
     with _opened(content, "ods", options) as document:
         budget = Budget()
         sheets = [_sheet(table, budget) for table in document.body.iterfind("{*}spreadsheet/{*}table")]
-    return workbook_draft(sheets, options, [], hides=document.hides)
+    return workbook_draft(sheets, options, document.warnings, hides=document.hides)
 
 
 class _Document:
@@ -76,6 +77,11 @@ class _Document:
         }
         remove(body.iter("{*}tracked-changes", "{*}page-number"))
         self._apply_styles()
+        # The library reads the objects that are equations.
+        objects = (each for each in body.iter("{*}object", "{*}object-ole") if each.find("{*}math") is None)
+        parts = (package.find("", f"{attribute(each, 'href')}/content.xml") for each in objects)
+        unread = any(not part or local_name(package.parse(part)) != "math" for part in parts)
+        self.warnings = [UNREAD_OBJECTS] * unread
 
     def html(self, kind: str) -> str:
         stand_ins = StandIns()
@@ -89,9 +95,7 @@ class _Document:
                 else:
                     note.tail = mark + (note.tail or "")
             remove([note])
-        return stand_ins.put_back(
-            document_html(self.package.saved(), "odp" if kind == "odp" else "odt")
-        )
+        return stand_ins.put_back(document_html(self.package.saved(), "odp" if kind == "odp" else "odt"))
 
     def _apply_styles(self) -> None:
         hidden = self._styled("display", "none|false") | self._styled("visibility", "hidden")

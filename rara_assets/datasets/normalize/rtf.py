@@ -4,7 +4,7 @@ import re
 
 from rara_assets.contracts.errors import BadObjectError
 from rara_assets.datasets.normalize.html import html_to_markdown
-from rara_assets.datasets.normalize.office import checked
+from rara_assets.datasets.normalize.office import UNREAD_OBJECTS, checked
 from rara_assets.datasets.normalize.office_blocks import document_html
 from rara_assets.datasets.normalize.reader import MAX_HTML_DEPTH, Draft, Options, check_limit
 
@@ -21,6 +21,7 @@ def read_rtf(content: bytes, options: Options) -> Draft:
         raise BadObjectError("it is not in the RTF format. Correct its extension, or save it again.")
     shown = _as_shown(content, options) if _NEEDS_EDITS.search(content) else content
     warnings = [] if content.rstrip(b"\0 \r\n\t").endswith(b"}") else ["The file is cut short."]
+    warnings += [UNREAD_OBJECTS] * (b"{\\object" in content)
     draft = html_to_markdown(document_html(shown, "rtf"))
     return checked(draft, warnings, may_be_empty=len(shown) < len(content))
 

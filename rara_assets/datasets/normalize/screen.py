@@ -27,7 +27,9 @@ _TEXT_OR_BINARY = ("", *_VIDEO_OR_CODE, "pub", "crt", "cer", "csr", "lock", "in"
 _LARGEST_CREDENTIAL_FILE = 1 << 20
 _LARGEST_SETTINGS_FILE = 1 << 16  # in JSON or YAML, unless it says that it holds logins
 _MAX_OFFICE_TEXT_BYTES = 32 << 20
-_OFFICE_TEXT = re.compile(r"(?:word|ppt/(?:slides|notesSlides)|xl|xl/worksheets)/(?!styles)[^/]+\.xml")
+_OFFICE_TEXT = re.compile(
+    r"(?:word|ppt/(?:slides|notesSlides)|xl|xl/worksheets)/(?!styles)[^/]+\.xml|content\.xml|Contents/section\d+\.xml"
+)
 _KEY_SIGNS = (b"PRIVATE", b"BEGIN", b"AKIA", b"ASIA", b"Private-", b"AGE-", b"kty", b"LS0tLS1")
 _contains: Callable[[bytes, bytes], bool] = stringzilla.contains
 

@@ -120,8 +120,8 @@ def test_a_key_in_a_word_file_never_enters_raw(folder):
 
 
 def test_the_run_counts_skipped_files_by_extension(folder):
-    for key in ("a.doc", "b.DOC", "c.rtf", "d.png"):
+    for key in ("a.wpd", "b.WPD", "c.xps", "d.png"):
         folder.write(key, IMAGE)
     folder.sync()
     warning = folder.home.value("SELECT message FROM job_run_logs WHERE level = 'warning'")
-    assert "2 .doc, 1 .rtf, 1 .png" in warning
+    assert "2 .wpd, 1 .xps, 1 .png" in warning

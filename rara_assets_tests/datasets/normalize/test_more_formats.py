@@ -20,7 +20,7 @@ PREFIXES = {"office": "", "text": "", "style": "", "table": "", "presentation": 
 NOTE = "<office:annotation><text:p>COMMENT1</text:p></office:annotation>"
 
 
-def opendocument(kind, body, styles=""):
+def opendocument(kind, body, styles="", more=()):
     spaces = " ".join(
         f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name or prefix}:1.0"'
         for prefix, name in PREFIXES.items()
@@ -29,7 +29,9 @@ def opendocument(kind, body, styles=""):
         f"<office:document-content {spaces}><office:automatic-styles>{styles}</office:automatic-styles>"
         f"<office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>"
     )
-    return archive({"mimetype": f"application/vnd.oasis.opendocument.{kind}", "content.xml": content})
+    return archive(
+        {"mimetype": f"application/vnd.oasis.opendocument.{kind}", "content.xml": content, **dict(more)}
+    )
 
 
 def odt():
@@ -227,3 +229,18 @@ def test_threaded_comments_come_once_and_in_one_order(samples):
         pytest.skip("the workbook with threaded comments is absent")
     comments = text_of(path.read_bytes(), "a.xlsx", review_comments=True).rstrip().split("\n\n")[2:]
     assert comments == [f"Comment on B{row} by Robin: Query {row}" for row in range(2, 7)]
+
+
+def test_an_embedded_equation_is_read_and_another_object_is_a_warning():
+    frame = (
+        '<draw:frame><draw:object xmlns:x="http://www.w3.org/1999/xlink" x:href="./{}"/></draw:frame>'.format
+    )
+    fraction = "<mfrac><mn>1</mn><mn>2</mn></mfrac>"
+    objects = {
+        "A/content.xml": f'<math xmlns="http://www.w3.org/1998/Math/MathML">{fraction}</math>',
+        "B/content.xml": "<chart/>",
+    }
+    for name, text, warnings in (("A", "Take $\\frac{1}{2}$\n", 0), ("B", "Take\n", 1)):
+        content = opendocument("text", f"<text:p>Take {frame(name)}</text:p>", more=objects)
+        result = normalize(content, media_type=None, name="a.odt")
+        assert (result.text, len(result.warnings)) == (text, warnings)
