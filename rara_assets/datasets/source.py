@@ -17,6 +17,7 @@ from rara_assets.contracts.errors import BadObjectError, ContractError, Terminal
 from rara_assets.contracts.states import Mode, RunStatus
 from rara_assets.database.connections import Connection, Row, value
 from rara_assets.datasets import dataset_artifacts, dataset_versions, document_sources, histories, manifests
+from rara_assets.datasets.columns import described
 from rara_assets.datasets.held import problems_digest
 from rara_assets.datasets.manifests import DocumentManifest
 from rara_assets.datasets.permissions import are_pending
@@ -113,14 +114,15 @@ class DatasetSource(Source):
         return "sec" if self.home.document_source(self.name).connector == "edgar" else None
 
     def assets(self) -> list[Asset]:
-        from rara_assets.datasets.reading import CHUNK_COLUMNS
+        from rara_assets.datasets.reading import CHUNK_COLUMNS, DOCUMENT_COLUMNS
 
+        columns = {DocumentStage.RAW: (), DocumentStage.NORMALIZED: DOCUMENT_COLUMNS}
         return [
             Asset(
                 stage=stage,
                 description=description,
                 io_manager_key=f"rara_documents_{stage}_io_manager",
-                columns=CHUNK_COLUMNS if stage is DocumentStage.RETRIEVAL else (),
+                columns=described(columns.get(stage, CHUNK_COLUMNS)),
             )
             for stage, description in _DESCRIPTIONS.items()
         ]
@@ -311,6 +313,16 @@ class DatasetSource(Source):
     def check_manifest(self, manifest: DocumentManifest, *, thorough: bool) -> None:
         manifests.check_manifest(self.home.disk, manifest, thorough=thorough)
 
+    def empty_days(self, connection: Connection, days: Sequence[date]) -> list[Output]:
+        """Describe the days that brought no change, up to the one on which it was last in sync."""
+        state, since = document_sources.get(connection, self.name), self.in_sync_at(connection)
+        if since is None or not state.last_page or state.published_page < state.last_page:
+            return []
+        asked = [day for day in days if day <= since.astimezone(self.zone).date()]
+        found = [self.manifest(stage, asked) for stage in DocumentStage]
+        held = {each.logical_date for manifest in found for each in manifest.items}
+        return [manifest.output([day for day in asked if day not in held]) for manifest in found]
+
     def public_cause(self, status: str, cause: str | None) -> str:
         """Return a fixed sentence, since any error may quote the name of a private document."""
         if cause in (DIED, INTERRUPTED, STALLED, _NO_RAW, _UNPUBLISHED):
@@ -373,11 +385,13 @@ class DatasetSource(Source):
                 "lineage",
                 "The latest versions lead to stored packs and pages.",
                 partial(checks.spot_check_lineage, self.home, self.name),
+                partial(checks.spot_figures, self.name),
             ),
             Check(
                 "reconciliation",
                 "Every page that was fetched is published, and nothing is in quarantine.",
                 partial(checks.spot_check_counts, self.home, self.name),
+                partial(checks.spot_figures, self.name),
             ),
             self._freshness_check(),
         ]

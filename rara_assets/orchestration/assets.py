@@ -6,11 +6,10 @@ the only one to show as failed, in every asset.
 
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from logging import Logger
 from typing import Any
 
 import dagster as dg
@@ -19,11 +18,12 @@ from rara_assets import sources
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
-from rara_assets.contracts.tables import Column
 from rara_assets.database.connections import Connection, lock_number, value
 from rara_assets.home import Home
 from rara_assets.orchestration.instance_storage import add_partition_metadata, batching_events
 from rara_assets.orchestration.names import RESOURCE_KEY, RUN_ID_TAG, UNATTENDED_TAG, asset_keys
+from rara_assets.orchestration.run_log import DagsterReporter
+from rara_assets.orchestration.table_assets import column_schema, table_events
 from rara_assets.runs import job_runs
 from rara_assets.runs.causes import explain
 from rara_assets.runs.run import Reporter, Run
@@ -34,7 +34,6 @@ _CONFIG_TYPES: dict[type, Any] = {bool: bool, list: [str], dict: {str: str}}
 RELOADS_VARIABLE = "RARA_RELOADS_DEFINITIONS"  # set by `rara up`, which reloads them as days are published
 _SATURDAY = 5
 _WAIT_SECONDS = 0.25
-_LONGEST_CELL = 80
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ def day_partitions(source: Source, connection: Connection, start: date) -> dg.Ti
 
 
 def _out(key: dg.AssetKey, asset: Asset) -> dg.AssetOut:
-    schema = {"dagster/column_schema": dg.TableSchema([*map(_column, asset.columns)])}
+    schema = {"dagster/column_schema": column_schema(asset.columns)}
     return dg.AssetOut(
         key=key,
         description=asset.description,
@@ -123,13 +122,6 @@ def _out(key: dg.AssetKey, asset: Asset) -> dg.AssetOut:
         metadata=schema | asset.metadata if asset.columns else asset.metadata,
         kinds=set(asset.kinds),
     )
-
-
-def _column(column: Column | str) -> dg.TableColumn:
-    if isinstance(column, str):
-        return dg.TableColumn(column, "")
-    constraints = dg.TableColumnConstraints(nullable=column.nullable)
-    return dg.TableColumn(column.name, column.kind.value, column.description, constraints)
 
 
 def _materialize(context: dg.AssetExecutionContext, name: str, accept: Acceptor) -> Iterator[Any]:
@@ -144,7 +136,7 @@ def _materialize(context: dg.AssetExecutionContext, name: str, accept: Acceptor)
     stages = [stage for stage, key in keys.items() if key in context.selected_asset_keys]
     config, is_repeated = context.op_execution_context.op_config, context.run.parent_run_id is not None
     work = Work((days[0], days[-1]) if days else None, config, rara.private, is_repeated)
-    reporter = _DagsterReporter(context.log, rara.reporter, source.is_private)
+    reporter = DagsterReporter(context.log, rara.reporter, source.is_private)
     run = source.new_run(work, context.run.run_id, reporter)
 
     outputs: list[Output] = []
@@ -158,9 +150,10 @@ def _materialize(context: dg.AssetExecutionContext, name: str, accept: Acceptor)
 
     for output in outputs:
         described = {day: {**metadata, RUN_ID_TAG: run.run_id} for day, metadata in output.days.items()}
-        if described and output.manifest.stage is source.stages[-1]:
-            described[max(described)] |= {label: _shown(each) for label, each in source.overview().items()}
         yield from _events(context, keys[output.manifest.stage], output.manifest, described, days)
+    if source.stages[-1] in stages:
+        yield from table_events(context.instance, source, run.run_id)
+    reporter.summarize(run)
     if run.status is not RunStatus.COMPLETED:
         raise RaraError(source.public_cause(run.status, run.cause))
 
@@ -201,38 +194,3 @@ def _events(
     if in_output:
         add_partition_metadata(context, key, {str(day): described[day] for day in asked})
         yield dg.Output(manifest, output_name=key.path[-1])
-
-
-def _shown(fact: object) -> object:
-    """Turn a list of rows into a table for the UI, and leave anything else as it is."""
-    if not isinstance(fact, list):
-        return fact
-    records = [dg.TableRecord({name: _cell(cell) for name, cell in row.items()}) for row in fact]
-    return dg.MetadataValue.table(records, dg.TableSchema([dg.TableColumn(name) for name in fact[0]]))
-
-
-def _cell(cell: object) -> str:
-    return "" if cell is None else str(cell)[:_LONGEST_CELL]
-
-
-class _DagsterReporter(Reporter):
-    """Copies a run's log into Dagster's. Of a private log, it only says that there are problems."""
-
-    def __init__(self, logger: Logger, watcher: Reporter, is_private: bool) -> None:
-        self._is_private = is_private
-        self._levels_told = {"info"}
-        self._logger = logger
-        self._watcher = watcher
-
-    def log(self, level: str, message: str) -> None:
-        if not self._is_private:
-            getattr(self._logger, level)(message)
-        elif level not in self._levels_told:
-            self._levels_told.add(level)
-            getattr(self._logger, level)(
-                f"This run's {level}s may name private documents, so they are only in the table job_run_logs."
-            )
-        self._watcher.log(level, message)
-
-    def progress(self, description: str, total: int | None) -> Callable[[int], None]:
-        return self._watcher.progress(description, total)

@@ -10,6 +10,7 @@ import dagster as dg
 from rara_assets import sources
 from rara_assets.contracts.errors import ContractError
 from rara_assets.home import Home
+from rara_assets.providers.registry import record_tables, source_of
 from rara_assets.runs.source import StageManifest
 
 
@@ -42,6 +43,8 @@ class ManifestIOManager(dg.IOManager):
     def load_input(self, context: dg.InputContext) -> Any:
         """Give rows to an input that is annotated as a DataFrame or an Arrow table, and else the manifest."""
         name, table = context.asset_key.path[0], (context.definition_metadata or {}).get("table")
+        if is_whole := len(context.asset_key.path) == 1:  # a table's own asset
+            name, table = source_of(record_tables()[name]), name
         source = sources.get(self._home, name)
         if context.has_asset_partitions:
             days = sorted(map(date.fromisoformat, context.asset_partition_keys))
@@ -51,7 +54,7 @@ class ManifestIOManager(dg.IOManager):
         manifest = self.load(name, days, table)
         arrow = _is_annotated(context, "pyarrow", "Table")
         if arrow or _is_annotated(context, "pandas", "DataFrame"):
-            return source.rows(manifest, days, table, arrow=arrow)
+            return source.rows(manifest, [] if is_whole else days, table, arrow=arrow)
         return manifest
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 from zoneinfo import ZoneInfo
 
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import RunStatus
-from rara_assets.contracts.tables import Column
+from rara_assets.contracts.tables import Column, Table
 from rara_assets.database.connections import Connection, Row
 from rara_assets.runs import job_runs
 from rara_assets.runs.run import Dates, Reporter, Result, Run
@@ -114,6 +114,22 @@ class Output:
     days: dict[date, Metadata]
 
 
+class TypedColumn(NamedTuple):
+    """A column of rows that are in no record table."""
+
+    name: str
+    type: str
+    description: str
+
+
+@dataclass(frozen=True)
+class TableState:
+    name: str
+    version: str  # changes whenever the table is written
+    rows: int
+    preview: list[Row]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Asset:
     """Describes one stage of a source."""
@@ -121,7 +137,7 @@ class Asset:
     stage: StrEnum
     description: str
     io_manager_key: str
-    columns: Sequence[Column | str] = ()
+    columns: Sequence[Column | TypedColumn] = ()
     kinds: frozenset[str] = frozenset()
     code_version: str | None = None
     metadata: Metadata = field(default_factory=dict)
@@ -134,6 +150,7 @@ class Check:
     name: str
     description: str
     problems: Callable[[Connection], Iterable[str]]
+    figures: Callable[[Connection], Metadata]  # what was checked, in numbers
     is_warning: bool = False
 
 
@@ -250,6 +267,11 @@ class Source(ABC):
         """Describe its stages, in order."""
 
     @property
+    def tables(self) -> Sequence[Table]:
+        """The record tables that its last stage writes."""
+        return ()
+
+    @property
     def trading_days_only(self) -> bool:
         return False
 
@@ -317,15 +339,22 @@ class Source(ABC):
 
     @abstractmethod
     def rows(self, manifest: Any, days: Sequence[date], table: str | None, *, arrow: bool) -> Any:
-        """Read the rows of an accepted input manifest and its sorted days, for Arrow or else for pandas."""
+        """Read the rows of an accepted input manifest and its sorted days, for Arrow or else for pandas.
+
+        With no days, it reads a whole record table.
+        """
 
     @abstractmethod
     def check_manifest(self, manifest: Any, *, thorough: bool) -> None:
         """Raise ContractError unless its files keep their contracts. `thorough` reads every byte."""
 
-    def overview(self) -> Metadata:
-        """Describe all that its last stage holds. A list is a preview of rows."""
-        return {}
+    def changed_tables(self, known: Mapping[str, str | None]) -> list[TableState]:
+        """Describe each record table that has been written, unless `known` has its current version."""
+        return []
+
+    @abstractmethod
+    def empty_days(self, connection: Connection, days: Sequence[date]) -> list[Output]:
+        """Describe in each stage those of these sorted days for which it was asked and had nothing."""
 
     def public_cause(self, status: str, cause: str | None) -> str:
         """Return what the UI and alerts, which have no login, may say of a failed run."""
@@ -376,5 +405,10 @@ class Source(ABC):
             "freshness",
             "It holds what the source last published.",
             lambda connection: filter(None, [self.staleness(connection)]),
+            self._freshness_figures,
             is_warning=True,
         )
+
+    def _freshness_figures(self, connection: Connection) -> Metadata:
+        since = self.in_sync_at(connection)
+        return {"last up to date": f"{since.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if since else "never"}

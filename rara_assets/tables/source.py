@@ -32,6 +32,7 @@ from rara_assets.runs.source import (
     Schedule,
     Source,
     SyncFlags,
+    TableState,
     Work,
     choose_table_message,
     disabled_message,
@@ -131,8 +132,7 @@ class TableSource(Source):
             for table in tables
             for column in table.columns
         ]
-        stores = {"postgres" for table in tables if table.in_postgres}
-        stores |= {"parquet" for table in tables if table.parquet_dataset}
+        stores = {store for table in tables for store in table.stores}
         kinds = {Stage.RAW: {"file"}, Stage.STAGING: {"json"}, Stage.STRUCTURED: stores}
         places = {
             Stage.RAW: {"folder": paths.raw_folder(self.name)},
@@ -150,6 +150,10 @@ class TableSource(Source):
             )
             for stage, description in _DESCRIPTIONS.items()
         ]
+
+    @property
+    def tables(self) -> Sequence[Table]:
+        return self.spec.tables
 
     @property
     def trading_days_only(self) -> bool:
@@ -404,7 +408,7 @@ class TableSource(Source):
             found = selection.staged_rows(self.home, chosen, files, days)
         else:
             found = selection.table_rows(self.home, self.spec, chosen, days)
-        if found.is_empty() and not self.manifest(manifest.stage, days).entries:
+        if days and found.is_empty() and not self.manifest(manifest.stage, days).entries:
             with self.home.database.connect() as connection:
                 held = selection.covering(connection, self.spec, days)
             is_loaded = any(each.state == RawState.LOADED for each in held)
@@ -432,10 +436,28 @@ class TableSource(Source):
         with nullcontext() if manifest.is_pending else self.home.database.connect() as connection:
             check_manifest(self.home.disk, connection, manifest, thorough=thorough)
 
-    def overview(self) -> Metadata:
-        from rara_assets.tables.previews import overview
+    def changed_tables(self, known: Mapping[str, str | None]) -> list[TableState]:
+        from rara_assets.tables.previews import changed_tables
 
-        return overview(self.home, self.spec)
+        return changed_tables(self.home, self.spec, known)
+
+    def empty_days(self, connection: Connection, days: Sequence[date]) -> list[Output]:
+        """Describe the days that its polls have covered, and that hold nothing."""
+        from rara_assets.providers.port import Request
+        from rara_assets.tables.manifests import Manifest
+
+        # A run names each trading day that it covers.
+        polled = None if self.trading_days_only else job_runs.last_polled_date(connection, self.name)
+        if polled is None or derived.unparsed_objects(connection, self.spec):
+            return []
+        holdings = self._holdings(connection)
+        start = self.provider.start(holdings)
+        if not (covered := [day for day in days if start <= day <= polled]):
+            return []
+        gaps = self.provider.gaps(holdings, Request(Mode.BACKFILL, start, polled))
+        held = (each.logical_date for stage in Stage for each in self.manifest(stage, covered).entries)
+        empty = sorted(set(covered).difference(gaps, held))
+        return [Manifest(self.name, stage, ()).output(empty) for stage in Stage]
 
     def status(self, connection: Connection) -> Row:
         from rara_assets.tables.status import status
@@ -467,20 +489,33 @@ class TableSource(Source):
         def missing(connection: Connection) -> list[str]:
             return describe_missing(find_gaps(self.home, connection, self.provider, count_rows=False))
 
+        def days_missing(connection: Connection) -> Metadata:
+            gaps = find_gaps(self.home, connection, self.provider, count_rows=False)
+            return {
+                "since": str(self.provider.start(self._holdings(connection))),
+                "days missing": len(gaps.missing),
+                "days not yet published": len(gaps.not_yet_published),
+            }
+
+        figures = partial(checks.spot_figures, self.name)
         stored = [
             Check(
                 "lineage",
                 "The latest rows lead to stored raw objects.",
                 partial(checks.spot_check_lineage, self.home, self.name),
+                figures,
             ),
             Check(
                 "reconciliation",
                 "The latest partitions have the rows that were written to each store, and nothing is in "
                 "quarantine.",
                 partial(checks.spot_check_counts, self.home, self.name),
+                figures,
             ),
         ]
-        gaps = Check("gaps", "No symbol lacks a published trading day since the start.", missing, True)
+        gaps = Check(
+            "gaps", "No symbol lacks a published trading day since the start.", missing, days_missing, True
+        )
         return [*stored, self._freshness_check(), gaps] if self.is_on else stored
 
 

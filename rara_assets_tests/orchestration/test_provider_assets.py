@@ -91,7 +91,8 @@ def materialize(home, selection, *more):
 def test_each_asset_can_be_materialized_alone(home, week):
     home.configure((home.root / "rara.toml").read_text() + f"start = {DAYS[0]}\n")
     for key, folders in zip(KEYS, (["raw"], ["raw", "staging"], ["parquet", "raw", "staging"]), strict=True):
-        assert len(materialize(home, [key]).get_asset_materialization_events()) == 3
+        told = [each.asset_key for each in materialize(home, [key]).get_asset_materialization_events()]
+        assert told == [key] * 3 + [dg.AssetKey("short_sale_volume_daily")] * (key == KEYS[2])
         assert sorted({path.split("/")[1] for path in home.files()} - {"state"}) == folders
     assert (len(week.requests), home.value("SELECT count(*) FROM short_sale_volume_daily")) == (3, 6)
 
@@ -158,9 +159,10 @@ def test_the_graph_tells_of_columns_rows_and_a_preview(home, week):
         each.name for each in spec.metadata["dagster/column_schema"].columns
     }
     with open_instance(home.open()) as instance:
-        shown = instance.get_latest_materialization_event(KEYS[2]).asset_materialization.metadata
+        event = instance.get_latest_materialization_event(dg.AssetKey("short_sale_volume_daily"))
+    shown = event.asset_materialization.metadata
     assert shown["dagster/row_count"].value == 6
-    assert sorted(row.data["symbol"] for row in shown["preview of short_sale_volume_daily"].records) == [
+    assert sorted(row.data["symbol"] for row in shown["preview"].records) == [
         "A",
         "B",
     ]

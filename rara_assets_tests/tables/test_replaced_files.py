@@ -9,7 +9,7 @@ from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.states import Stage
 from rara_assets.providers.registry import provider_spec
 from rara_assets.tables import manifests
-from rara_assets.tables.previews import overview
+from rara_assets.tables.previews import changed_tables
 from rara_assets_tests.replacing import replaced_in_turn
 from rara_assets_tests.research.conftest import market  # noqa: F401
 
@@ -34,7 +34,8 @@ def being_replaced(market, pattern):  # noqa: F811
 def test_a_preview_is_never_left_out(market):  # noqa: F811
     with being_replaced(market, "data/parquet/market_bars_intraday/**/*.parquet"):
         home, spec = market.home.open(), provider_spec("alpaca")
-        previews = [overview(home, spec)["preview of market_bars_intraday"] for _ in range(60)]
+        found = [each for _ in range(60) for each in changed_tables(home, spec, {})]
+        previews = [each.preview for each in found if each.name == "market_bars_intraday"]
     assert {len(each) for each in previews} == {1, 5}
 
 
