@@ -18,6 +18,7 @@ def test_the_public_names():
     names += ["UsageError", "open"]
     assert rara_assets.__all__ == names and all(hasattr(rara_assets, name) for name in names)
     reads = ["arrow", "bars", "dataset", "facts", "filings", "panel", "series", "short_volume", "sync"]
+    reads += ["table"]
     assert public(vars(rara_assets.Lake)) == reads
 
 
