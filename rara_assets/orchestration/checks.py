@@ -32,9 +32,9 @@ def evaluations(home: Home, name: str) -> Iterator[dg.AssetCheckEvaluation]:
     with home.database.connect() as connection:
         for check in source.quick_checks():
             try:
-                faults = list(check.problems(connection))
+                faults, figures = list(check.problems(connection)), check.figures(connection)
             except RaraError as error:
-                faults = [str(error)]
+                faults, figures = [str(error)], {}
             more = [f"And {len(faults) - _FAULTS_SHOWN} more."] if len(faults) > _FAULTS_SHOWN else []
             shown = " ".join(map(storable, [*faults[:_FAULTS_SHOWN], *more]))
             yield dg.AssetCheckEvaluation(
@@ -42,7 +42,7 @@ def evaluations(home: Home, name: str) -> Iterator[dg.AssetCheckEvaluation]:
                 check_name=check.name,
                 passed=not faults,
                 severity=dg.AssetCheckSeverity["WARN" if check.is_warning else "ERROR"],
-                metadata={"faults": dg.MetadataValue.text(shown or "None.")},
+                metadata={"faults": dg.MetadataValue.text(shown or "None."), **figures},
             )
 
 

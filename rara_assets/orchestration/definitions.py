@@ -12,6 +12,7 @@ from rara_assets.orchestration.assets import Rara, day_partitions, source_assets
 from rara_assets.orchestration.io_manager import ManifestIOManager
 from rara_assets.orchestration.names import RESOURCE_KEY, asset_keys, job_name
 from rara_assets.orchestration.serve.workers import backfill_policy
+from rara_assets.orchestration.table_assets import table_specs
 from rara_assets.runs.source import Source
 
 
@@ -25,6 +26,7 @@ def build_definitions(
     # A command's run needs none of these, and does without httpx.
     from rara_assets.orchestration.alerts import alerts_sensor
     from rara_assets.orchestration.checks import checks_sensor, source_checks
+    from rara_assets.orchestration.empty_days import empty_days_sensor
     from rara_assets.orchestration.reaper import reaper_sensor
     from rara_assets.orchestration.sensors import source_schedule, source_sensor
 
@@ -35,14 +37,17 @@ def build_definitions(
             reads = asset_keys(shown[source.reads])[-1:] if source.reads in shown else []
             policy = backfill_policy(home) if source.can_backfill else None
             chains.append(chain_definitions(source, connection, starts[name], policy, reads))
+        partitions = {name: day_partitions(each, connection, starts[name]) for name, each in shown.items()}
     on = sources.that_are_on(home)
     around = dg.Definitions(
+        assets=[spec for source in shown.values() for spec in table_specs(source)],
         asset_checks=[*map(source_checks, shown.values())],
         schedules=[*filter(None, map(source_schedule, on))],
         sensors=[
             *(source_sensor(source, starts[source.name]) for source in on),
             reaper_sensor(home),
             checks_sensor(home, list(shown)),
+            empty_days_sensor(home, {each.name: partitions[each.name] for each in on}),
             alerts_sensor(home),
         ],
         resources=resources(Rara(home), shown.values()),

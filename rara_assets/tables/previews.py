@@ -1,4 +1,4 @@
-"""Counts a provider's rows, and shows a few of each table's latest."""
+"""Counts each table's rows, and shows a few of its latest."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -7,24 +7,28 @@ import polars as pl
 from psycopg import sql
 
 from rara_assets.contracts.tables import Table, names
-from rara_assets.database.connections import Connection, Row, rows, value
+from rara_assets.database.connections import Connection, Row, rows
 from rara_assets.home import Home
 from rara_assets.providers.spec import ProviderSpec
-from rara_assets.runs.source import Metadata
+from rara_assets.runs.source import TableState
 from rara_assets.tables.checks import latest_partitions, rows_of
 from rara_assets.tables.parquet_reads import scan_files
 
 _ROWS_SHOWN = 5
 
 
-def overview(home: Home, spec: ProviderSpec) -> Metadata:
+def changed_tables(home: Home, spec: ProviderSpec, known: Mapping[str, str | None]) -> list[TableState]:
+    """Describe each table that has been written, unless `known` has its current version."""
+    query = """SELECT table_name, sum(rows)::bigint,
+                   concat_ws('-', sum(rows), extract(epoch FROM max(updated_at)))
+               FROM table_partitions WHERE source = %s GROUP BY 1 ORDER BY 1"""
+    tables = {table.name: table for table in spec.tables}
     with home.database.connect() as connection:
-        query = "SELECT coalesce(sum(rows), 0)::bigint FROM table_partitions WHERE source = %s"
-        found: Metadata = {"dagster/row_count": value(connection, query, [spec.name])}
-        for table in spec.tables:
-            if shown := _first_rows(home, connection, table):
-                found[f"preview of {table.name}"] = shown
-    return found
+        return [
+            TableState(name, version, count, _first_rows(home, connection, tables[name]))
+            for name, count, version in connection.execute(query, [spec.name]).fetchall()
+            if name in tables and known.get(name) != version
+        ]
 
 
 def _first_rows(home: Home, connection: Connection, table: Table) -> list[Row]:
@@ -40,19 +44,3 @@ def _first_rows(home: Home, connection: Connection, table: Table) -> list[Row]:
             where = dict(zip(table.partition_by, partition["partition"], strict=True))
             return [{name: (row | where)[name] for name in fields} for row in stored.to_dicts()]
     return []
-
-
-def changed_tables(home: Home, spec: ProviderSpec, known: Mapping[str, str | None]) -> "list[TableState]":
-    """Describe each table that has been written, unless `known` has its current version."""
-    from rara_assets.runs.source import TableState
-
-    query = """SELECT table_name, sum(rows)::bigint,
-                   concat_ws('-', sum(rows), extract(epoch FROM max(updated_at)))
-               FROM table_partitions WHERE source = %s GROUP BY 1 ORDER BY 1"""
-    tables = {table.name: table for table in spec.tables}
-    with home.database.connect() as connection:
-        return [
-            TableState(name, version, count, _first_rows(home, connection, tables[name]))
-            for name, count, version in connection.execute(query, [spec.name]).fetchall()
-            if name in tables and known.get(name) != version
-        ]

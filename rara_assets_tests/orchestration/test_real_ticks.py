@@ -131,6 +131,7 @@ def test_schedules_fill_gaps_and_sensors_then_find_none(home, daemon):
     daemon.sensors()
     sensors = {name: runs for name, runs in daemon.ticks().items() if "schedule" not in name}
     quiet = [*(f"{name}_sensor" for name in PROVIDERS), "rara_reaper", "rara_checks", "rara_alerts"]
+    quiet.append("rara_empty_days")
     assert sensors == dict.fromkeys(quiet, 0) | {"notes_sensor": 1}
 
 

@@ -106,7 +106,7 @@ def test_every_command_picks_it_up(home, rates):
     assert raw["checksum_matches"]
     assert home.rara("cat", raw["raw_path"]).stdout_bytes == rates.files["2026-03-03"]
     keys = {key.to_user_string() for key in build_definitions(home.open()).resolve_all_asset_keys()}
-    assert keys == {"rates/raw", "rates/staging", "rates/structured"}
+    assert keys == {"rates/raw", "rates/staging", "rates/structured", "exchange_rates"}
 
     rates.requests.clear()
     assert home.json("sync")[0]["run_id"] is None
