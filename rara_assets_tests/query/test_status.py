@@ -53,8 +53,9 @@ def test_closed_not_listed_not_yet_published_and_missing_are_told_apart(home):
         alpaca.requests.clear()
         home.rara("sync", "alpaca")
         asked = [each for each in alpaca.requests if each.path.endswith("/bars")]
-        assert [(each.path, each.query["start"][:10]) for each in asked] == [
-            ("/v2/stocks/LATE/bars", "2026-03-09")
+        assert sorted((each.path, each.query["start"][:10]) for each in asked) == [
+            ("/v2/stocks/IPO/bars", "2026-03-09"),  # an empty reply is asked for once more
+            ("/v2/stocks/LATE/bars", "2026-03-09"),
         ]
         assert home.json("status")[0]["days"]["missing"] == []
         assert home.json("sync", "alpaca")[0]["run_id"] is None
