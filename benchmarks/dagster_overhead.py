@@ -1,6 +1,5 @@
-"""What Dagster adds to a backfill of 2,500 FINRA days: from the start of the UI's run to its recorded end.
+"""What Dagster adds to a backfill of 2,500 FINRA days: from the UI's request to the run's recorded end.
 
-The wait before the run starts is left out, since Dagster's daemon looks for backfills only every 30 seconds.
 The CPU seconds of the UI's path are not shown, as the work is done by the processes of `rara up`.
 """
 
@@ -20,7 +19,6 @@ from rara_assets.testing.synthetic.finra import daily_file
 
 DAYS = 2500
 FACILITY = "FNSQ"  # the consolidated file has fewer days
-RUN_SECONDS = "SELECT max(end_time) - min(start_time) FROM dagster.runs"
 SUMS = "SELECT count(DISTINCT trade_date), count(*), sum(short_volume) FROM short_sale_volume_daily"
 
 
@@ -67,9 +65,7 @@ def backfill(bench: Bench) -> tuple[str, list[Timing]]:
                 try:
                     next(line for line in up.stdout or () if "Dagster is at" in line)
                     yield Trial(
-                        [sys.executable, PEERS / "ui_backfill.py", port, url, *days],
-                        lambda: query(url, SUMS),
-                        lambda: query(url, RUN_SECONDS)[0][0],
+                        [sys.executable, PEERS / "ui_backfill.py", port, url, *days], lambda: query(url, SUMS)
                     )
                 finally:
                     up.terminate()

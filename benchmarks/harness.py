@@ -24,7 +24,6 @@ class Trial:
 
     command: Sequence[object]
     outcome: Callable[[], object] | None  # None if it has no values to compare
-    seconds: Callable[[], float] | None = None  # asked afterwards, if only a part of the command counts
 
 
 @dataclass(frozen=True)
@@ -94,8 +93,6 @@ class Bench:
                     stored_before = self._stored_mb()
                     os.sync()  # nobody pays for another's unwritten pages
                     usage = _time(trial.command, folder)
-                    if trial.seconds:
-                        usage = (trial.seconds(), *usage[1:])
                     samples[contender.name].append((*usage, self._stored_mb() - stored_before))
                     if trial.outcome:
                         outcomes[contender.name] = trial.outcome()
