@@ -11,6 +11,11 @@ schedule_storage:
   module: rara_assets.orchestration.instance_storage
   class: ScheduleStorage
 
+# Dagster's default launcher, which can also terminate the runs of `rara sync` and `rara import`.
+run_launcher:
+  module: rara_assets.orchestration.control
+  class: RunLauncher
+
 # Runs log through Dagster's event log, and print nothing worth capturing.
 compute_logs:
   module: dagster._core.storage.noop_compute_log_manager

@@ -2,7 +2,7 @@ from enum import StrEnum
 
 
 class RunStatus(StrEnum):
-    """In the order that a run may pass through them. The last four are ends."""
+    """The states of a run, in the order that it may pass through them. The last four are final."""
 
     CREATED = "created"
     RUNNING = "running"

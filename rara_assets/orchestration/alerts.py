@@ -12,13 +12,14 @@ from rara_assets import sources
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import RaraError, RetriableError, UsageError
 from rara_assets.contracts.secrets import storable
-from rara_assets.database.connections import Connection, value
+from rara_assets.database.connections import Connection, Row, value
 from rara_assets.home import Home
+from rara_assets.raw import quarantine
 from rara_assets.runs import job_runs
 
 VARIABLE = "RARA_WEBHOOK_URL"
 _SECONDS = 10
-_TIME_TO_CATCH_UP = timedelta(minutes=30)  # after downtime, before a stale source is told of
+_TIME_TO_CATCH_UP = timedelta(minutes=30)  # how long to wait after downtime before reporting a stale source
 _FAILURES_TOLD_AT_FIRST = timedelta(hours=1)
 
 
@@ -26,12 +27,16 @@ class _Told(msgspec.Struct):
     failures_until: datetime
     stale_since: dict[str, datetime] = {}
     stale: set[str] = set()
+    quarantined: set[str] = set()  # sources that sync, but whose recovery waits for the quarantine to empty
 
 
 def alerts_sensor(home: Home) -> dg.SensorDefinition:
-    @dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
+    @dg.sensor(
+        description=f"Posts failures, recoveries and stale sources to {VARIABLE}.",
+        minimum_interval_seconds=30,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
     def rara_alerts(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-        """Posts failures and stale sources to RARA_WEBHOOK_URL."""
         told = _Told(clock.now() - _FAILURES_TOLD_AT_FIRST)
         if context.cursor:
             told = msgspec.json.decode(context.cursor, type=_Told)
@@ -60,18 +65,39 @@ def _alert_of_failures(home: Home, connection: Connection, url: httpx.URL, told:
     now = value(connection, "SELECT clock_timestamp()")  # the clock that dates the runs
     if told.failures_until > now:  # it has been set back
         told.failures_until = now - _FAILURES_TOLD_AT_FIRST
-    changes = job_runs.status_changes(connection, told.failures_until, now)
+    sent, changes = 0, job_runs.status_changes(connection, told.failures_until, now)
     for index, run in enumerate(changes):
-        source, details = run["source"], {name: run[name] for name in ("run_id", "status", "dagster_run_id")}
-        if run["status"] == "completed":
-            _post(url, "recovered", source, f"{source} works again.", details)
-        else:
+        source = run["source"]
+        if run["status"] != "completed":
             cause = sources.get(home, source).public_cause(run["status"], run["error"])
-            _post(url, "failure", source, f"{source} ended {run['status']}. {cause}", details)
+            _post(url, "failure", source, f"{source} ended {run['status']}. {cause}", _details(run))
+            sent += 1
+        elif run["former_status"] == "quarantined":
+            told.quarantined.add(source)  # a run that passes a bad object by has not read it
+        else:
+            _post(url, "recovered", source, _recovery(connection, run), _details(run))
+            sent += 1
         # Runs that were reaped together ended at the same instant.
         if all(later["finished_at"] > run["finished_at"] for later in changes[index + 1 :]):
             told.failures_until = run["finished_at"]
-    return len(changes)
+    for source in sorted(told.quarantined):
+        last = job_runs.last_of(connection, source)
+        if last and last["status"] == "completed" and not quarantine.count_open(connection, source):
+            _post(url, "recovered", source, f"{source} has nothing in quarantine any more.", _details(last))
+            told.quarantined.remove(source)
+            sent += 1
+    return sent
+
+
+def _recovery(connection: Connection, run: Row) -> str:
+    """Say no more than the run has shown: a backfill tells nothing of the source's polls."""
+    what = "works again" if run["mode"] == "poll" else f"has loaded {run['first_date']} to {run['last_date']}"
+    waiting = quarantine.count_open(connection, run["source"])
+    return f"{run['source']} {what}." + (f" Still in quarantine: {waiting:,}." if waiting else "")
+
+
+def _details(run: Row) -> dict[str, str | None]:
+    return {name: run[name] for name in ("run_id", "status", "dagster_run_id")}
 
 
 def _alert_of_staleness(home: Home, connection: Connection, url: httpx.URL, told: _Told) -> int:

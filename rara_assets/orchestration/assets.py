@@ -8,7 +8,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Any
 
@@ -20,6 +20,7 @@ from rara_assets.contracts.errors import RaraError
 from rara_assets.contracts.states import RunStatus
 from rara_assets.database.connections import Connection, lock_number, value
 from rara_assets.home import Home
+from rara_assets.orchestration.control import repeats_a_command, until_cancelled
 from rara_assets.orchestration.instance_storage import add_partition_metadata, batching_events
 from rara_assets.orchestration.names import RESOURCE_KEY, RUN_ID_TAG, UNATTENDED_TAG, asset_keys
 from rara_assets.orchestration.run_log import DagsterReporter
@@ -28,7 +29,7 @@ from rara_assets.runs import job_runs
 from rara_assets.runs.causes import explain
 from rara_assets.runs.run import Reporter, Run
 from rara_assets.runs.source import Acceptor, Asset, Metadata, Output, Source, StageManifest, Work
-from rara_assets.runs.watchdog import note_progress
+from rara_assets.runs.watchdog import CANCELLED, note_progress
 
 _CONFIG_TYPES: dict[type, Any] = {bool: bool, list: [str], dict: {str: str}}
 RELOADS_VARIABLE = "RARA_RELOADS_DEFINITIONS"  # set by `rara up`, which reloads them as days are published
@@ -136,17 +137,21 @@ def _materialize(context: dg.AssetExecutionContext, name: str, accept: Acceptor)
     stages = [stage for stage, key in keys.items() if key in context.selected_asset_keys]
     config, is_repeated = context.op_execution_context.op_config, context.run.parent_run_id is not None
     work = Work((days[0], days[-1]) if days else None, config, rara.private, is_repeated)
+    if repeats_a_command(context):
+        work = replace(work, private=source.private_again(work.config))
     reporter = DagsterReporter(context.log, rara.reporter, source.is_private)
     run = source.new_run(work, context.run.run_id, reporter)
 
     outputs: list[Output] = []
     try:
-        with _in_turn(context, run):
+        with run, until_cancelled(context, run), _in_turn(context, run):
             outputs = source.run(run, work, stages, accept)
     except Exception:
         # Dagster would show a private error even as the context of another, so it is dropped here.
         if not (source.is_private and run.problems):
             raise
+    if run.is_cancelled:
+        raise dg.DagsterExecutionInterruptedError(CANCELLED)
 
     for output in outputs:
         described = {day: {**metadata, RUN_ID_TAG: run.run_id} for day, metadata in output.days.items()}
@@ -160,12 +165,10 @@ def _materialize(context: dg.AssetExecutionContext, name: str, accept: Acceptor)
 
 @contextmanager
 def _in_turn(context: dg.AssetExecutionContext, run: Run) -> Iterator[None]:
-    """Open the run. An unattended one has the source to itself, on any machine; the others share it."""
+    """Wait for the run's turn. An unattended run has the source to itself; the others share it."""
     kind = "" if UNATTENDED_TAG in context.run.tags else "_shared"
     query, number = f"SELECT pg_try_advisory_lock{kind}(%s)", lock_number(f"turn/{run.source}")
-    with run, run.home.database.connect() as connection:
-        # A run with an origin has a process that Dagster started for it.
-        run.watchdog.owns_process |= context.run.remote_job_origin is not None
+    with run.home.database.connect() as connection:
         if not value(connection, query, [number]):
             run.warn(f"Waiting for another run of {run.source} to end.")
             while not value(connection, query, [number]):

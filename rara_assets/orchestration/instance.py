@@ -1,4 +1,4 @@
-"""The Dagster instance of a home."""
+"""Configures and opens a home's Dagster instance."""
 
 import glob
 import hashlib

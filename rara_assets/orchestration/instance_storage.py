@@ -5,11 +5,14 @@ this module replaces is a public interface, so Dagster's minor version is pinned
 """
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import sqlalchemy
@@ -20,11 +23,21 @@ from dagster import (
     DagsterEvent,
     DagsterEventType,
     DagsterInstance,
+    DagsterRun,
+    DagsterRunStatus,
+    DefaultRunLauncher,
     EventLogEntry,
     Field,
+    RunsFilter,
     StringSource,
 )
+from dagster._core.execution.backfill import (
+    BULK_ACTION_TERMINAL_STATUSES,
+    BulkActionsFilter,
+    BulkActionStatus,
+)
 from dagster._core.execution.context.metadata_logging import AssetMetadataHandle, OutputMetadataAccumulator
+from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteRepositoryOrigin
 from dagster._core.storage.event_log import migration as of_events
 from dagster._core.storage.event_log.schema import SqlEventLogStorageMetadata
 from dagster._core.storage.runs import migration as of_runs
@@ -43,12 +56,16 @@ from rara_assets.orchestration.names import CHECKS_SUFFIX
 
 os.environ.setdefault("DAGSTER_EVENT_BATCH_SIZE", "5000")
 
-# Our tables hold the truth, so a power cut may cost Dagster its last moment of events.
+# RARA's own tables are the record, so it is acceptable for Dagster to lose events in a power cut.
 _SESSION_SETTINGS = "SET search_path = dagster; SET synchronous_commit = off"
 _PLANNED = DagsterEventType.ASSET_MATERIALIZATION_PLANNED
 _CHECK_PLANNED = DagsterEventType.ASSET_CHECK_EVALUATION_PLANNED
 _MATERIALIZED = DagsterEventType.ASSET_MATERIALIZATION
 _RUN_ENDS = (DagsterEventType.RUN_SUCCESS, DagsterEventType.RUN_FAILURE, DagsterEventType.RUN_CANCELED)
+_COMMANDS = RemoteRepositoryOrigin(
+    RegisteredCodeLocationOrigin("rara"), "__repository__"
+)  # see workspace.yaml
+_NEWS_SECONDS, _BACKFILL_SECONDS = 1, 30
 _lives: dict[str, Connection] = {}  # by run id, the connection that holds its lock
 
 
@@ -152,11 +169,44 @@ def is_alive(connection: Connection, run_id: str) -> bool:
     return not value(connection, "SELECT pg_try_advisory_xact_lock_shared(%s)", [_life_lock(run_id)])
 
 
+def is_of_a_command(run: DagsterRun) -> bool:
+    """Tell whether a command or a Python program runs this in its own process. The UI cannot fake that."""
+    return run.remote_job_origin is None or run.remote_job_origin.repository_origin == _COMMANDS
+
+
+def _with_origin(run: DagsterRun) -> DagsterRun:
+    """Name the code location in a command's run, without which the UI cannot re-execute it."""
+    if run.remote_job_origin or not run.job_name.endswith("_sync"):
+        return run
+    return run.with_job_origin(_COMMANDS.get_job_origin(run.job_name))
+
+
+class TerminatesCommands:
+    """Lets a launcher terminate a command's run, which it did not launch and cannot signal."""
+
+    _instance: DagsterInstance
+
+    def terminate(self, run_id: str) -> bool:
+        run = self._instance.get_run_by_id(run_id)
+        if run is None or run.is_finished:
+            return False
+        # The step watches for this mark. Celery's launcher sets none, so its runs would count as failed.
+        if is_of_a_command(run) or not isinstance(self, DefaultRunLauncher):
+            self._instance.report_run_canceling(run)
+        return is_of_a_command(run) or bool(super().terminate(run_id))  # type: ignore[misc]
+
+
 class RunStorage(_OnHomeDatabase, PostgresRunStorage):
     _TABLES = _Tables(
         RunStorageSqlMetadata,
         {"migrate": of_runs.REQUIRED_DATA_MIGRATIONS, "optimize": of_runs.OPTIONAL_DATA_MIGRATIONS},
     )
+
+    def add_run(self, dagster_run: DagsterRun) -> DagsterRun:
+        return super().add_run(_with_origin(dagster_run))
+
+    def _row_to_run(self, row: dict[str, Any]) -> DagsterRun:
+        return _with_origin(super()._row_to_run(row))  # earlier releases stored none
 
     def handle_run_event(self, run_id: str, event: DagsterEvent, *arguments: Any, **options: Any) -> None:
         """Hold a lock from a run's start to its end, since the default launcher has no health check."""
@@ -227,6 +277,26 @@ class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
             event = event._replace(dagster_event=inner._replace(event_specific_data=once))
         super().store_asset_check_event(event, event_id)
 
+    def get_asset_keys_for_run(self, run_id: str, of_type: Any = None) -> Set[AssetKey]:
+        """Count no asset of a failed step as materialized, so that "Re-execute from asset failure" takes all.
+
+        Dagster would skip each asset that has one finished day, and so fetch nothing for the failed days.
+        """
+        keys = super().get_asset_keys_for_run(run_id, of_type)
+        if of_type != _MATERIALIZED or not keys:
+            return keys
+        with self.index_connection() as connection:
+            found = connection.exec_driver_sql(
+                """SELECT DISTINCT asset_key FROM event_logs
+                   WHERE run_id = %(run)s AND asset_key NOTNULL
+                       AND EXISTS (SELECT FROM public.job_runs WHERE dagster_run_id = %(run)s)
+                       AND step_key NOT IN (
+                           SELECT step_key FROM event_logs
+                           WHERE run_id = %(run)s AND dagster_event_type = 'STEP_SUCCESS')""",
+                {"run": run_id},
+            )
+            return keys - {AssetKey.from_db_string(key) for (key,) in found}
+
     def _insert(self, events: Sequence[EventLogEntry]) -> None:
         found = [*map(self._event_to_row, events)]
         statement = f"INSERT INTO event_logs ({', '.join(found[0])}) VALUES %s RETURNING id"
@@ -256,6 +326,58 @@ def add_partition_metadata(
     step._metadata_accumulator = OutputMetadataAccumulator(
         per_output_metadata={**step._metadata_accumulator.per_output_metadata, **added}
     )
+
+
+def run_daemon(instance: DagsterInstance, workspace_file: Path, outline: Callable[[], object]) -> None:
+    """Run Dagster's daemon with a backfill loop of our own, and reload its code whenever `outline` changes.
+
+    As shipped, it looks at backfills every 30 seconds and at the code every minute. Neither has a setting.
+    """
+    from dagster._core.workspace.load_target import WorkspaceFileTarget
+    from dagster._daemon import controller
+    from dagster._daemon.backfill import execute_backfill_iteration
+    from dagster._daemon.daemon import BackfillDaemon
+
+    class PromptBackfills(BackfillDaemon):
+        loaded = outline()
+
+        def core_loop(self, workspace_process_context: Any, shutdown_event: threading.Event) -> Any:
+            workspace, seen, due_at = workspace_process_context, None, 0.0
+            while not shutdown_event.wait(_NEWS_SECONDS):
+                if (current := outline()) != self.loaded:  # first, since a backfill may need the new days
+                    workspace.reload_workspace()
+                    self.loaded, seen = current, None
+                elif (news := _backfill_news(instance)) != seen or time.monotonic() > due_at:
+                    seen, due_at = news, time.monotonic() + _BACKFILL_SECONDS
+                    yield from execute_backfill_iteration(workspace, self._logger)
+                yield None
+
+    def daemons(_: DagsterInstance) -> Iterator[Any]:
+        yield PromptBackfills({"use_threads": False})
+        for kind in set(instance.get_required_daemon_types()) - {BackfillDaemon.daemon_type()}:
+            yield controller.create_daemon_of_type(kind, instance)
+
+    with controller.daemon_controller_from_instance(
+        instance,
+        WorkspaceFileTarget(paths=[str(workspace_file)]),
+        gen_daemons=daemons,
+        log_level="warning",
+        code_server_log_level="warning",
+    ) as running:
+        running.check_daemon_loop()
+
+
+def _backfill_news(instance: DagsterInstance) -> object:
+    """Return each open backfill's status and count of ended runs. Going through a long one is costly."""
+    ended = [DagsterRunStatus.SUCCESS, DagsterRunStatus.FAILURE, DagsterRunStatus.CANCELED]
+    statuses = [each for each in BulkActionStatus if each not in BULK_ACTION_TERMINAL_STATUSES]
+    return {
+        each.backfill_id: (
+            each.status,
+            instance.get_runs_count(RunsFilter(statuses=ended, tags={"dagster/backfill": each.backfill_id})),
+        )
+        for each in instance.get_backfills(BulkActionsFilter(statuses=statuses))
+    }
 
 
 def follow_clock_back(home: Home, instance: DagsterInstance) -> None:

@@ -12,6 +12,7 @@ from rara_assets.orchestration.names import job_name, range_tags
 from rara_assets.runs import job_runs
 from rara_assets.runs.run import Reporter, Result
 from rara_assets.runs.source import Source, Work
+from rara_assets.runs.watchdog import CANCELLED
 
 
 def launch(source: Source, work: Work, reporter: Reporter) -> Result:
@@ -22,13 +23,15 @@ def launch(source: Source, work: Work, reporter: Reporter) -> Result:
     job = dg.Definitions.merge(chain, needed).resolve_job_def(job_name(source))
     run_config = {
         "ops": {source.step_name: {"config": dict(work.config)}},
-        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},  # the reporter speaks instead
+        "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},  # the reporter prints progress instead
     }
     tags = range_tags(*work.dates) if work.dates else {}
     with open_instance(home) as instance:
         result = job.execute_in_process(run_config, instance, tags=tags, raise_on_error=False)
     with home.database.connect() as connection:
         found = job_runs.of_dagster_runs(connection, [result.run_id])
+    if result.dagster_run.status == dg.DagsterRunStatus.CANCELED:
+        raise TerminalError(CANCELLED)  # so the command starts no further run
     errors = [error for event in result.get_step_failure_events() if (error := event.step_failure_data.error)]
     # Dagster takes Ctrl-C for the failure of one run, but it is meant for the whole command.
     if any(error.cls_name == "DagsterExecutionInterruptedError" for error in errors):

@@ -13,16 +13,20 @@ from rara_assets.orchestration.instance_storage import RunStorage, is_alive
 from rara_assets.orchestration.names import ACTIVE, RANGE_TAGS, sources_of, step_config
 from rara_assets.runs import job_runs
 from rara_assets.runs.source import Source
-from rara_assets.runs.watchdog import STALLED
+from rara_assets.runs.watchdog import CANCELLED, STALLED
 
 _TIME_TO_START = timedelta(minutes=3)
-_FAILURES_LOOKED_AT = 50
+_ENDS_LOOKED_AT = 50
+_RECENT = timedelta(hours=1)
 
 
 def reaper_sensor(home: Home) -> dg.SensorDefinition:
-    @dg.sensor(minimum_interval_seconds=15, default_status=dg.DefaultSensorStatus.RUNNING)
+    @dg.sensor(
+        description="Fails the runs whose process died, and frees their leases and pool slots.",
+        minimum_interval_seconds=15,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
     def rara_reaper(context: dg.SensorEvaluationContext) -> dg.SkipReason:
-        """Fails the runs whose process died, and frees their leases and pool slots."""
         reaped = reap(Home(home.root), context.instance)
         return dg.SkipReason(f"Ended {', '.join(reaped)}." if reaped else "No run has died.")
 
@@ -48,7 +52,7 @@ def reap(home: Home, instance: dg.DagsterInstance, *, at_start_up: bool = False)
             if instance.event_log_storage.supports_global_concurrency_limits:
                 instance.event_log_storage.free_concurrency_slots_for_run(run.run_id)
             reaped.append(run.run_id)
-        _record_early_failures(home, connection, instance)
+        record_early_ends(home, connection, instance)
     return reaped
 
 
@@ -73,16 +77,16 @@ def _is_dead(
     return not errors.isdisjoint({job_runs.DIED, STALLED})
 
 
-def _record_early_failures(home: Home, connection: Connection, instance: dg.DagsterInstance) -> None:
-    """Record the Dagster runs that failed before ours began, so that they are listed and tried again."""
-    failed = instance.get_runs(
-        dg.RunsFilter(statuses=[dg.DagsterRunStatus.FAILURE]), limit=_FAILURES_LOOKED_AT
-    )
+def record_early_ends(home: Home, connection: Connection, instance: dg.DagsterInstance) -> None:
+    """Record the Dagster runs that ended before ours began, so a failure is retried and a cancel holds."""
+    failed = dg.RunsFilter(statuses=[dg.DagsterRunStatus.FAILURE])
+    cancelled = dg.RunsFilter(statuses=[dg.DagsterRunStatus.CANCELED], updated_after=clock.now() - _RECENT)
+    ended = [run for each in (cancelled, failed) for run in instance.get_runs(each, limit=_ENDS_LOOKED_AT)]
     with connection.transaction():
         lock(connection, "job_runs")
-        recorded = job_runs.of_dagster_runs(connection, [run.run_id for run in failed])
+        recorded = job_runs.of_dagster_runs(connection, [run.run_id for run in ended])
         known = {(each["dagster_run_id"], each["source"]) for each in recorded}
-        for run in reversed(failed):
+        for run in reversed(ended):
             for source in sources_of(home, run):
                 if (run.run_id, source.name) not in known:
                     _record(connection, instance, run, source)
@@ -96,7 +100,9 @@ def _record(connection: Connection, instance: dg.DagsterInstance, run: dg.Dagste
     run_id, _ = job_runs.create(
         connection, source.name, f"{source.step_name}_{mode}", mode, dates, run.run_id
     )
-    if instance.all_logs(run.run_id, dg.DagsterEventType.STEP_FAILURE):
+    if run.status == dg.DagsterRunStatus.CANCELED:
+        job_runs.finish(connection, run_id, RunStatus.FAILED_RETRIABLE, CANCELLED, {})
+    elif instance.all_logs(run.run_id, dg.DagsterEventType.STEP_FAILURE):
         cause = f"A step failed before this run began. Dagster's run {run.run_id} has the cause."
         job_runs.finish(connection, run_id, RunStatus.FAILED_TERMINAL, cause, {})
     else:

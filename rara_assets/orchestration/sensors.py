@@ -1,7 +1,9 @@
 """Each source's sensor and schedule. They start a run when there is work and the source is idle."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime
+from itertools import groupby
 
 import dagster as dg
 import msgspec
@@ -13,6 +15,7 @@ from rara_assets.contracts.states import RunStatus
 from rara_assets.database.connections import Connection, Row, lock_number, value
 from rara_assets.home import Home
 from rara_assets.home.settings import changed_at
+from rara_assets.orchestration.instance_storage import is_of_a_command
 from rara_assets.orchestration.names import (
     ACTIVE,
     UNATTENDED_TAG,
@@ -23,12 +26,14 @@ from rara_assets.orchestration.names import (
     stem,
     step_config,
 )
+from rara_assets.orchestration.reaper import record_early_ends
 from rara_assets.runs import back_off, job_runs
 from rara_assets.runs.source import Source, Work
 from rara_assets.runs.watchdog import INTERRUPTED, stall_seconds
 
 RESUMES_TAG = "rara/resumes"
 _MOST_RUNS_REMEMBERED = 100
+_HELD = "What is due was cancelled, and is left alone. Re-execute that run, or run `rara sync {name}`."
 
 
 class Cursor(msgspec.Struct):
@@ -125,6 +130,25 @@ def _request(
     )
 
 
+def _not_cancelled(source: Source, connection: Connection, work: Sequence[Work]) -> list[Work]:
+    """Leave out the work that a person cancelled.
+
+    Only a source that goes by trading days can skip some. Any other rests until a later day begins.
+    """
+    held, left = back_off.cancelled_days(connection, source.name), []
+    for each in work:
+        if each.dates is None:  # it would load what the last run saved
+            last = job_runs.last_of(connection, source.name)
+            left += [] if last and last["cancelled"] else [each]
+        elif held and source.trading_days_only:
+            for is_held, group in groupby(source.days(connection, *each.dates), held.__contains__):
+                days = list(group)
+                left += [] if is_held else [replace(each, dates=(days[0], days[-1]))]
+        elif each.dates[1] not in held:
+            left.append(each)
+    return left
+
+
 def _scheduled_runs(source: Source, instance: dg.DagsterInstance) -> list[dg.RunRequest] | str:
     """Return a schedule's runs, or the reason for none. They wait behind any that people started."""
     name, requests = source.name, []
@@ -133,11 +157,13 @@ def _scheduled_runs(source: Source, instance: dg.DagsterInstance) -> list[dg.Run
             return f"{name} is off or disabled."
         if instance.get_runs_count(dg.RunsFilter(statuses=ACTIVE, tags={UNATTENDED_TAG: name})):
             return f"{name} is being synced already. Its sensor fetches whatever that leaves."
-        for work in source.scheduled_work(connection):
+        record_early_ends(source.home, connection, instance)
+        scheduled = source.scheduled_work(connection)
+        for work in _not_cancelled(source, connection, scheduled):
             # Dagster tells the runs of one tick apart by their keys.
             key = "/".join(map(str, work.dates or ())) + ("/refetch" if work.config["refetch"] else "")
             requests.append(_request(source, work, run_key=key))
-    return requests or f"{name} has no day to ask for yet."
+    return requests or (_HELD.format(name=name) if scheduled else f"{name} has no day to ask for yet.")
 
 
 class _Tick:
@@ -164,6 +190,7 @@ class _Tick:
                 return f"{name} is disabled. `rara source enable {name}` turns it on."
             if self._is_busy():
                 return f"A run of {name} is under way."
+            record_early_ends(home, self._connection, self._instance)
             found = (
                 self._requests(source.urgent_work(self._connection)) or self._resumed_ranges() or self._poll()
             )
@@ -182,25 +209,24 @@ class _Tick:
 
     def _resumed_ranges(self) -> list[dg.RunRequest]:
         failed = back_off.unfinished_ranges(self._connection, self._source.name, self._cursor.ended_at)
-        return [request for each in failed if (request := self._resumed(each))]
+        return [request for each in failed for request in self._resumed(each)]
 
-    def _resumed(self, failed: Row) -> dg.RunRequest | None:
+    def _resumed(self, failed: Row) -> list[dg.RunRequest]:
         if failed["retry_at"] > clock.now() or failed["first_date"] < self._start:
-            return None
+            return []
         run = self._instance.get_run_by_id(failed["dagster_run_id"])
-        if (
-            run is None
-            or not run.is_failure
-            or (run.remote_job_origin is None and failed["error"] == INTERRUPTED)
-        ):
-            return None  # someone deleted or cancelled it, or pressed Ctrl-C on its command
+        if run is None or not run.is_failure or (is_of_a_command(run) and failed["error"] == INTERRUPTED):
+            return []  # someone deleted or cancelled it, or pressed Ctrl-C on its command
         if self._instance.get_runs_count(dg.RunsFilter(tags={RESUMES_TAG: failed["run_id"]})):
-            return None  # that run now stands for it, even if it was cancelled before it began
+            return []  # that run now stands for it, even if it was cancelled before it began
         keys = [key for key in asset_keys(self._source) if key in (run.asset_selection or ())]
-        # A person confirmed what the source said then, and not whatever it says at a later try.
+        # A person's confirmation covered that one reply, so a retry does not inherit it.
         config = step_config(run, self._source) | {"allow_deletes": False}
         work = Work((failed["first_date"], failed["last_date"]), config)
-        return _request(self._source, work, keys=keys or None, tags={RESUMES_TAG: failed["run_id"]})
+        return [
+            _request(self._source, each, keys=keys or None, tags={RESUMES_TAG: failed["run_id"]})
+            for each in _not_cancelled(self._source, self._connection, [work])
+        ]
 
     def _poll(self) -> list[dg.RunRequest] | str:
         source, cursor, now = self._source, self._cursor, clock.now()
@@ -222,8 +248,15 @@ class _Tick:
         if not due.work:
             cursor.tries = 0
             return self._runs_for_unreadable() or due.reason
+        work = [  # of a range that was cut, only the parts with a gap are worth a run
+            each
+            for each in _not_cancelled(source, self._connection, due.work)
+            if each in due.work or (each.dates and source.lacks(self._connection, *each.dates))
+        ]
+        if not work:
+            return _HELD.format(name=source.name)
         cursor.tries, cursor.tried_at = cursor.tries + 1, now
-        return self._requests(due.work)
+        return self._requests(work)
 
     def _runs_for_unreadable(self) -> list[dg.RunRequest]:
         """Ask again for what the source would not give, at a pace of its own, since no change tells of it."""
@@ -234,4 +267,4 @@ class _Tick:
         if work is None or cursor.read_at + back_off.after_unread(cursor.reads) > now:
             return []
         cursor.reads, cursor.read_at = cursor.reads + 1, now
-        return self._requests([work])
+        return self._requests(_not_cancelled(self._source, self._connection, [work]))

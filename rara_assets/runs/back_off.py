@@ -1,8 +1,8 @@
-"""How long a source rests after a failure, and which failed ranges are taken up again."""
+"""Decides how long a source waits after a failure, which ranges are tried again, and which are left alone."""
 
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import takewhile
 
 from rara_assets.contracts.states import RunStatus
@@ -37,7 +37,7 @@ def latest_polls(connection: Connection, source: str) -> list[Row]:
     return rows(
         connection,
         """SELECT run_id, status, error, finished_at, counts ?| '{rows_written,version}' AS is_fruitful
-           FROM job_runs WHERE source = %s AND mode = 'poll' AND finished_at NOTNULL
+           FROM job_runs WHERE source = %s AND mode = 'poll' AND finished_at NOTNULL AND NOT cancelled
            ORDER BY number DESC LIMIT 10""",
         [source],
     )
@@ -56,6 +56,22 @@ def retry_poll_at(
     return retry_at
 
 
+def cancelled_days(connection: Connection, source: str) -> set[date]:
+    """Return the days whose latest run a person cancelled. A document source's poll is for its UTC day."""
+    found = connection.execute(
+        """WITH runs AS NOT MATERIALIZED (
+               SELECT number, cancelled, coalesce(first_date, day) AS first, coalesce(last_date, day) AS last
+               FROM job_runs, LATERAL (SELECT (created_at AT TIME ZONE 'UTC')::date AS day) created
+               WHERE source = %(source)s AND (first_date NOTNULL OR mode = 'poll'))
+           SELECT first + n FROM runs run, generate_series(0, last - first) n
+           WHERE cancelled AND NOT EXISTS (
+               SELECT FROM runs later
+               WHERE later.number > run.number AND run.first + n BETWEEN later.first AND later.last)""",
+        {"source": source},
+    )
+    return {day for (day,) in found}
+
+
 def unfinished_ranges(connection: Connection, source: str, ended_at: Callable[[Row], datetime]) -> list[Row]:
     """Return the runs to start again, each with its `retry_at`, unless a later one covered their dates.
 
@@ -69,7 +85,7 @@ def unfinished_ranges(connection: Connection, source: str, ended_at: Callable[[R
                           = (run.source, run.mode, run.status, run.first_date, run.last_date)) AS tries
            FROM job_runs run
            WHERE source = %s AND status = 'failed_retriable' AND (mode = 'backfill' OR error IN (%s, %s, %s))
-               AND first_date NOTNULL AND dagster_run_id NOTNULL AND NOT EXISTS (
+               AND first_date NOTNULL AND dagster_run_id NOTNULL AND NOT cancelled AND NOT EXISTS (
                    SELECT FROM job_runs later
                    WHERE (later.source, later.mode) = (run.source, run.mode) AND later.number > run.number
                        AND later.first_date <= run.first_date AND later.last_date >= run.last_date)

@@ -14,6 +14,15 @@ _DISK_ADVICE = {
     errno.EROFS: "Mount the disk for writing.",
     errno.EACCES: "Check who owns that folder, and its mode.",
 }
+_UI_WAYS = {"--allow-deletes": "allow_deletes", "--refetch": "refetch"}
+
+
+def with_ui_advice(cause: str) -> str:
+    """Add to advice that names a flag how to do the same in Dagster's UI."""
+    keys = " and ".join(f"`{key}: true`" for flag, key in _UI_WAYS.items() if flag in cause)
+    return (
+        f"{cause} In the UI, open the launchpad from the Materialize menu, and set {keys}." if keys else cause
+    )
 
 
 def explain(error: BaseException) -> RaraError | None:

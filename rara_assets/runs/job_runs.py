@@ -8,7 +8,7 @@ from psycopg.types.json import Jsonb
 from rara_assets.contracts import clock
 from rara_assets.contracts.states import Mode, RunStatus
 from rara_assets.database.connections import Connection, Row, has_table, lock, rows, value
-from rara_assets.runs.watchdog import STALLED
+from rara_assets.runs.watchdog import CANCELLED, STALLED
 
 DIED = "The process died during this run. Nothing is lost: run it again."
 _RUN_LOCKS = 0x52554E
@@ -18,7 +18,7 @@ LIVE_NUMBERS = f"""
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
 LIVE_RUN_IDS = f"SELECT run_id FROM job_runs WHERE number IN ({LIVE_NUMBERS})"
-# A living run beats every few seconds. A short limit gets a margin, for a machine under load.
+# A live run sends a heartbeat every few seconds. A short limit gets a margin for a busy machine.
 _FROZEN = f"""
     SELECT run_id, application_name FROM job_runs
     JOIN pg_locks ON locktype = 'advisory' AND classid = {_RUN_LOCKS} AND objid = number::oid AND objsubid = 2
@@ -83,9 +83,10 @@ def finish(
     connection: Connection, run_id: str, status: RunStatus, error: str | None, counts: Mapping[str, int]
 ) -> None:
     connection.execute(
-        """UPDATE job_runs SET status = %s, error = %s, counts = %s, updated_at = now(), finished_at = now()
+        """UPDATE job_runs SET status = %s, error = %s, cancelled = %s, counts = %s, updated_at = now(),
+               finished_at = now()
            WHERE run_id = %s AND finished_at IS NULL""",
-        [status.value, error, Jsonb(dict(counts)), run_id],
+        [status.value, error, error == CANCELLED, Jsonb(dict(counts)), run_id],
     )
 
 
@@ -141,14 +142,14 @@ def sources(connection: Connection) -> set[str]:
 
 
 def failures(connection: Connection, limit: int) -> list[Row]:
-    """Return the runs that did not complete, newest first, each with its log."""
+    """Return the runs that failed, newest first, each with its log."""
     reap(connection)
     return rows(
         connection,
         """SELECT run_id, source, status, first_date, last_date, finished_at, error, dagster_run_id,
                ARRAY(SELECT level || ': ' || message FROM job_run_logs line
                      WHERE line.run_id = run.run_id ORDER BY line.number) AS log
-           FROM job_runs run WHERE finished_at NOTNULL AND status <> 'completed'
+           FROM job_runs run WHERE finished_at NOTNULL AND status <> 'completed' AND NOT cancelled
            ORDER BY number DESC LIMIT %s""",
         [limit],
     )
@@ -157,7 +158,8 @@ def failures(connection: Connection, limit: int) -> list[Row]:
 def summary(connection: Connection, source: str) -> Row:
     """Return the status of the source's last run, and when a run last completed."""
     query = """SELECT
-        (SELECT status FROM job_runs WHERE source = %(s)s ORDER BY number DESC LIMIT 1) AS last_run,
+        (SELECT CASE WHEN cancelled THEN 'cancelled' ELSE status END FROM job_runs
+         WHERE source = %(s)s ORDER BY number DESC LIMIT 1) AS last_run,
         (SELECT finished_at FROM job_runs WHERE source = %(s)s AND status = 'completed'
          ORDER BY number DESC LIMIT 1) AS last_success_at"""
     return rows(connection, query, {"s": source})[0]
@@ -213,7 +215,7 @@ def has_unfinished(connection: Connection, source: str, begun_by: datetime | Non
 
 def last_two_failed(connection: Connection, source: str) -> bool:
     query = """SELECT count(*) = 2 FROM (
-                   SELECT status FROM job_runs WHERE source = %s AND finished_at NOTNULL
+                   SELECT status FROM job_runs WHERE source = %s AND finished_at NOTNULL AND NOT cancelled
                    ORDER BY number DESC LIMIT 2) latest
                WHERE status IN ('failed_retriable', 'failed_terminal')"""
     return bool(value(connection, query, [source]))
@@ -236,20 +238,30 @@ def count_by_source(connection: Connection) -> dict[str, tuple[int, int]]:
 
 
 def status_changes(connection: Connection, after: datetime, until: datetime) -> list[Row]:
-    """Return up to 20 runs that ended otherwise than the last poll, or the last run of the same dates."""
+    """Return up to 20 runs that ended otherwise than the last poll, or the last run of the same dates.
+
+    Each has that earlier end as `former_status`. Cancelled runs do not count.
+    """
     return rows(
         connection,
-        """SELECT run.* FROM job_runs run LEFT JOIN LATERAL (
+        """SELECT run.*, before.status AS former_status FROM job_runs run LEFT JOIN LATERAL (
                SELECT status FROM job_runs before
                WHERE (before.source, before.mode) = (run.source, run.mode) AND before.number < run.number
-                   AND before.finished_at NOTNULL
+                   AND before.finished_at NOTNULL AND NOT before.cancelled
                    AND (run.mode = 'poll'
                         OR (before.first_date, before.last_date) = (run.first_date, run.last_date))
                ORDER BY number DESC LIMIT 1) before ON true
-           WHERE finished_at > %s AND finished_at <= %s AND run.status <> coalesce(before.status, 'completed')
+           WHERE finished_at > %s AND finished_at <= %s
+               AND NOT cancelled AND run.status <> coalesce(before.status, 'completed')
            ORDER BY finished_at LIMIT 20""",
         [after, until],
     )
+
+
+def last_of(connection: Connection, source: str) -> Row | None:
+    """Return the source's newest run."""
+    query = "SELECT * FROM job_runs WHERE source = %s ORDER BY number DESC LIMIT 1"
+    return next(iter(rows(connection, query, [source])), None)
 
 
 def first_date(connection: Connection, source: str) -> date | None:

@@ -1,4 +1,4 @@
-"""One run of one source, from `created` to its end state."""
+"""Takes one run of one source from `created` to its final state."""
 
 import contextlib
 import threading
@@ -18,7 +18,7 @@ from rara_assets.contracts.states import Mode, RunStatus
 from rara_assets.database.connections import Connection, Row
 from rara_assets.runs import job_runs
 from rara_assets.runs.causes import explain, explain_all
-from rara_assets.runs.watchdog import Watchdog, note_progress, stall_seconds
+from rara_assets.runs.watchdog import CANCELLED, Watchdog, note_progress, stall_seconds
 from rara_assets.storage.disk import Disk, Scratch, scratch_owners
 
 if TYPE_CHECKING:
@@ -91,6 +91,7 @@ class Run:
         self.dates = dates
         self.reporter = _ProgressNoter(reporter or Reporter())
         self.status = RunStatus.CREATED
+        self.is_cancelled = False
         self.problems: list[Problem] = []
         self.counts: Counter[str] = Counter()
         self._dagster_run_id = dagster_run_id
@@ -127,12 +128,19 @@ class Run:
     ) -> None:
         self.watchdog.__exit__()
         self.scratch.clear()
-        if error is not None:
+        if self.is_cancelled:
+            self.problems = [Problem(RunStatus.FAILED_RETRIABLE, CANCELLED, None)]
+            self._causes = {CANCELLED}
+        elif error is not None:
             if isinstance(error, Exception) and explain(error) is None:
                 self._store_log("error", "".join(traceback.format_exception(error)))
             self.fail(explain_all(error))
         ends = {problem.status for problem in self.problems}
-        worst_first = (RunStatus.FAILED_TERMINAL, RunStatus.FAILED_RETRIABLE, RunStatus.QUARANTINED)
+        worst_first = (
+            RunStatus.FAILED_TERMINAL,
+            RunStatus.FAILED_RETRIABLE,
+            RunStatus.QUARANTINED,
+        )
         self.status = next((status for status in worst_first if status in ends), RunStatus.COMPLETED)
         # If the database is gone, the next command finds this run dead and ends it.
         with self._connection, contextlib.suppress(psycopg.OperationalError):
@@ -145,6 +153,7 @@ class Run:
 
     def _give_up(self, cause: str) -> None:
         """End the run in the database and free all that it holds there, while its work still hangs."""
+        cause = CANCELLED if self.is_cancelled else cause
         with contextlib.suppress(psycopg.Error), self._connection as connection:
             job_runs.finish(connection, self.run_id, RunStatus.FAILED_RETRIABLE, cause, self.counts)
             job_runs.end_sessions(connection, str(connection.info.parameter_status("application_name")))

@@ -15,6 +15,7 @@ from rara_assets.contracts.states import RunStatus
 from rara_assets.contracts.tables import Column, Table
 from rara_assets.database.connections import Connection, Row
 from rara_assets.runs import job_runs
+from rara_assets.runs.causes import with_ui_advice
 from rara_assets.runs.run import Dates, Reporter, Result, Run
 
 if TYPE_CHECKING:
@@ -311,6 +312,10 @@ class Source(ABC):
     def due(self, connection: Connection, start: date, position: int, *, is_retry: bool) -> Due:
         """Ask the source what is new, within one tick of a sensor. `start` is Dagster's first partition."""
 
+    def lacks(self, connection: Connection, first: date, last: date) -> bool:
+        """Tell whether something of these days is missing. True if it cannot tell."""
+        return True
+
     def unreadable(self, connection: Connection) -> tuple[str, Work] | None:
         """Return a digest of what the source lists but would not give, and the work that asks again."""
         return None
@@ -322,6 +327,10 @@ class Source(ABC):
         return []
 
     # A run
+
+    def private_again(self, config: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Return `Work.private` for a run that repeats a command's, which had this `config`."""
+        return {}
 
     @abstractmethod
     def new_run(self, work: Work, dagster_run_id: str, reporter: Reporter) -> Run: ...
@@ -358,7 +367,7 @@ class Source(ABC):
 
     def public_cause(self, status: str, cause: str | None) -> str:
         """Return what the UI and alerts, which have no login, may say of a failed run."""
-        return str(cause)
+        return with_ui_advice(str(cause))
 
     # Upkeep
 

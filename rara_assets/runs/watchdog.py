@@ -17,11 +17,12 @@ STALLED = (
     "If it repeats, check the source and the disk, or raise RARA_STALL_SECONDS."
 )
 INTERRUPTED = "The run was interrupted. Run it again to go on from where it stopped."
+CANCELLED = "The run was cancelled in Dagster. Nothing is lost: re-execute it there, or run it again."
 
 _STALL_SECONDS = 900
 _BUSY_SHARE = 0.1  # of one processor
 _BUSY_FACTOR = 24  # busy work that reports nothing gets this many times as long
-_SECONDS_TO_UNWIND, _SECONDS_TO_STOP, _SECONDS_TO_RECORD = 5, 1.2, 0.4
+_SECONDS_TO_UNWIND, _SECONDS_TO_CANCEL, _SECONDS_TO_STOP, _SECONDS_TO_RECORD = 5, 3, 1.2, 0.4
 _SHOW_CURSOR = "\x1b[?25h"
 
 _watchdogs: list["Watchdog"] = []
@@ -74,13 +75,13 @@ class Watchdog:
         self._seconds = seconds
         self._beat = beat
         self._ended = threading.Event()
-        self._has_stalled = False
+        self._error: BaseException | None = None  # to raise in the main thread
         self._in_main_thread = threading.current_thread() is threading.main_thread()
 
     def __enter__(self) -> Self:
         if self._in_main_thread:
             # Only a signal wakes a blocked call. This one is ignored by default, so a late one does no harm.
-            self._former_handler = signal.signal(signal.SIGURG, self._raise_if_stalled)
+            self._former_handler = signal.signal(signal.SIGURG, self._raise_error)
         _watchdogs.append(self)
         threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
         return self
@@ -91,9 +92,26 @@ class Watchdog:
         if self._in_main_thread:
             signal.signal(signal.SIGURG, self._former_handler or signal.SIG_DFL)
 
-    def _raise_if_stalled(self, *_: object) -> None:
-        if self._has_stalled and not self._ended.is_set():
-            raise UnavailableError(STALLED)
+    def cancel(self, before_exit: Callable[[], object]) -> None:
+        """Interrupt the block, from another thread. If it does not end, give up as after a stall."""
+        self._interrupt(KeyboardInterrupt())
+        if not self._ended.wait(_SECONDS_TO_CANCEL):
+            before_exit()
+            self._abandon(CANCELLED)
+
+    def _interrupt(self, error: BaseException) -> None:
+        self._error = error
+        if self._in_main_thread:
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGURG)
+
+    def _raise_error(self, *_: object) -> None:
+        if self._error and not self._ended.is_set():
+            raise self._error
+
+    def _abandon(self, cause: str) -> None:
+        self.give_up(cause)
+        if self.owns_process:
+            _exit(cause)
 
     def _watch(self) -> None:
         interval = min(self._seconds / 4, 15)
@@ -109,14 +127,11 @@ class Watchdog:
                 self._end_stall()
 
     def _end_stall(self) -> None:
-        self._has_stalled, stalled_at = True, time.monotonic()
-        if self._in_main_thread:
-            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGURG)
+        stalled_at = time.monotonic()
+        self._interrupt(UnavailableError(STALLED))
         if not self._ended.wait(_SECONDS_TO_UNWIND) and self.progress_at < stalled_at:
-            self.give_up(STALLED)
-            if self.owns_process:
-                _exit(STALLED)
-        self._has_stalled = False
+            self._abandon(STALLED)
+        self._error = None
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rara_assets.contracts import clock, paths
@@ -275,6 +276,11 @@ class TableSource(Source):
             due(reason=f"Nothing new so far; the next tick goes on from {position}.") if position else Due()
         )
 
+    def lacks(self, connection: Connection, first: date, last: date) -> bool:
+        from rara_assets.providers.port import Request
+
+        return any(self.provider.gaps(self._holdings(connection), Request(Mode.POLL, first, last)))
+
     def schedule(self) -> Schedule:
         publication = self.spec.publication
         description = f"Fetches the day's {self.spec.title}, any missed days, and corrections."
@@ -285,6 +291,13 @@ class TableSource(Source):
         from rara_assets.tables.planning import scheduled
 
         return [*map(_work, scheduled(connection, self._holdings(connection), self.provider))]
+
+    def private_again(self, config: Mapping[str, Any]) -> Mapping[str, Any]:
+        from rara_assets.tables.imports import ImportRequest
+
+        files = [*map(Path, config["import_paths"])]
+        request = ImportRequest(files, config["import_replace"], config["import_options"])
+        return {"import": request} if files else {}
 
     def new_run(self, work: Work, dagster_run_id: str, reporter: Reporter) -> Run:
         is_import = "import" in work.private

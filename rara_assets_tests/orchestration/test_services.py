@@ -55,14 +55,14 @@ def test_a_service_that_never_comes_up_ends_the_command(home, monkeypatch, pause
 def test_a_disk_error_is_told_of_and_outlived(home, monkeypatch, pauses):
     monkeypatch.setattr(programs, "web_server", lambda _, port: [sys.executable, "-c", LISTEN, str(port)])
     monkeypatch.setattr(programs, "daemon", lambda: ["sleep", "600"])
-    said, changed_at = [], up.changed_at
+    said, changed_at = [], programs.changed_at
 
     def failing(_):
         raise OSError(errno.EIO, "Input/output error")
 
     def say(text):
         said.append(text)
-        monkeypatch.setattr(up, "changed_at", failing if len(said) == 1 else changed_at)
+        monkeypatch.setattr(programs, "changed_at", failing if len(said) == 1 else changed_at)
         if len(said) == 3:
             raise KeyboardInterrupt
 

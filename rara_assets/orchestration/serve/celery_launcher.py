@@ -8,13 +8,14 @@ from dagster import Field, StringSource
 from dagster_celery.launcher import CeleryRunLauncher
 
 from rara_assets.home import Home
+from rara_assets.orchestration.instance_storage import TerminatesCommands
 from rara_assets.orchestration.serve.workers import redis_url
 
 # dagster-celery declares its task anew for each run.
 warnings.filterwarnings("ignore", "Task name 'execute_job' is already registered")
 
 
-class RunLauncher(CeleryRunLauncher):
+class RunLauncher(TerminatesCommands, CeleryRunLauncher):
     @property
     def supports_check_run_worker_health(self) -> bool:
         """Leave this to the reaper, since Celery reports a killed worker's task as running for good."""

@@ -2,16 +2,21 @@
 
 import os
 import socket
+import sys
 import sysconfig
 from pathlib import Path
 from typing import NoReturn
 
 import httpx
 
-from rara_assets.contracts.errors import UnavailableError
+from rara_assets import sources
+from rara_assets.contracts import clock
+from rara_assets.contracts.errors import UnavailableError, UsageError
+from rara_assets.database.connections import Connection
 from rara_assets.database.migrations import bundled
 from rara_assets.home import Home
-from rara_assets.orchestration.definitions import build_definitions
+from rara_assets.home.settings import changed_at
+from rara_assets.orchestration.definitions import build_definitions, first_days
 from rara_assets.orchestration.instance import dagster_home, dagster_home_variable, open_instance
 from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.orchestration.serve.workers import redis_url
@@ -28,11 +33,26 @@ def command(program: str, *arguments: str) -> list[str]:
 
 def web_server(host: str, port: int) -> list[str]:
     address = ["--host", host, "--port", str(port)]
-    return command("dagster-webserver", *address, "--dagster-log-level", "warning", *_workspace())
+    workspace = ["--workspace", str(bundled("workspace.yaml")), "--code-server-log-level", "warning"]
+    return command("dagster-webserver", *address, "--dagster-log-level", "warning", *workspace)
 
 
 def daemon() -> list[str]:
-    return command("dagster-daemon", "run", "--log-level", "warning", *_workspace())
+    return [sys.executable, "-P", "-m", "rara_assets.orchestration.serve.daemon"]
+
+
+def outline(home: Home, connection: Connection) -> object:
+    """Return what the definitions are made from now, or their mistake. The calendar grows each year."""
+    try:
+        afresh = Home(home.root)
+        afresh.database = home.database
+        days: object = {
+            name: (first, sources.get(afresh, name).published_day(connection))
+            for name, first in first_days(afresh, connection).items()
+        }
+    except UsageError as error:
+        days = str(error)
+    return changed_at(home.root), days, clock.today().year
 
 
 def environment(home: Home) -> dict[str, str]:
@@ -40,15 +60,11 @@ def environment(home: Home) -> dict[str, str]:
     return os.environ | own | {"DAGSTER_DISABLE_TELEMETRY": "1"}
 
 
-def _workspace() -> list[str]:
-    return ["--workspace", str(bundled("workspace.yaml")), "--code-server-log-level", "warning"]
-
-
 def become(home: Home, service: str, host: str, port: int, name: str) -> NoReturn:
     """Replace this process with the service, so that a supervisor's signals reach it."""
     if service == "worker":
         redis_url(home)
-    build_definitions(home)  # wrong settings are told here, and not in a server's log
+    build_definitions(home)  # report wrong settings here, and not in a server's log
     with open_instance(home) as instance:
         if service == "daemon":
             follow_clock_back(home, instance)

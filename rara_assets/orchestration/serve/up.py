@@ -19,9 +19,9 @@ from rara_assets.contracts.errors import RaraError, TerminalError, UnavailableEr
 from rara_assets.contracts.secrets import storable
 from rara_assets.database.connections import Connection, lock_number, value
 from rara_assets.home import Home
-from rara_assets.home.settings import changed_at
 from rara_assets.orchestration import alerts, reaper
-from rara_assets.orchestration.definitions import build_definitions, first_days
+from rara_assets.orchestration.assets import RELOADS_VARIABLE
+from rara_assets.orchestration.definitions import build_definitions
 from rara_assets.orchestration.instance import dagster_home, open_instance
 from rara_assets.orchestration.instance_storage import follow_clock_back
 from rara_assets.orchestration.serve import programs
@@ -56,7 +56,8 @@ class _Supervisor:
         self._on_run = on_run
         self._connection = self._connect()
         self._shown_until: datetime = value(self._connection, "SELECT now()")
-        self._loaded = self._outline(home)
+        self._loaded = programs.outline(home, self._connection)
+        self._mistake: RaraError | None = None  # in the settings that are loaded
         self._trouble: str | None = None
         self._looked_at = clock.now()
 
@@ -74,7 +75,7 @@ class _Supervisor:
         log = dagster_home(self._home) / "up.log"
         commands = {"web server": programs.web_server(_LOOPBACK, self._port), "daemon": programs.daemon()}
         restarts, is_ready = deque([-math.inf], _MOST_RESTARTS), False
-        with ProcessGroup(log, programs.environment(self._home)) as group:
+        with ProcessGroup(log, programs.environment(self._home) | {RELOADS_VARIABLE: "1"}) as group:
             services = {name: group.start(command) for name, command in commands.items()}
             while True:
                 time.sleep(_ROUND_SECONDS if is_ready else 0.2)
@@ -111,10 +112,6 @@ class _Supervisor:
             if not source.is_unattended:
                 self._say(f"{source.name} has unattended = false, so its schedule and sensor are off.")
 
-    def _outline(self, home: Home) -> object:
-        """Return what the definitions are made from. The trading calendar grows each year."""
-        return changed_at(home.root), first_days(home, self._connection), clock.today().year
-
     def _look_around(self, daemon: subprocess.Popen[bytes]) -> None:
         try:
             if self._connection.closed:
@@ -148,15 +145,25 @@ class _Supervisor:
             self._shown_until = run["finished_at"]
 
     def _reload_if_changed(self) -> None:
-        """Have the web server load changed definitions. The daemon does so by itself each minute."""
-        home = Home(self._home.root)
-        home.database = self._home.database
-        if (outline := self._outline(home)) != self._loaded:
-            self._check(home)
+        """Have the web server load changed definitions, or show their mistake. The daemon does its own."""
+        if (outline := programs.outline(self._home, self._connection)) != self._loaded:
+            self._mistake = self._find_mistake()
             with suppress(httpx.HTTPError):  # the next round tries again
                 httpx.post(f"{self._url}/graphql", json={"query": _RELOAD}, timeout=120, trust_env=False)
                 self._loaded = outline
-                self._say("The settings or a source's dates have changed, and the UI now shows them.")
+                if not self._mistake:
+                    self._say("The settings or a source's dates have changed, and the UI now shows them.")
+        if self._mistake:
+            raise self._mistake.with_traceback(None)
+
+    def _find_mistake(self) -> UsageError | None:
+        try:
+            home = Home(self._home.root)
+            home.database = self._home.database
+            self._check(home)
+        except UsageError as error:
+            return error
+        return None
 
     def _is_listening(self) -> bool:
         with socket.socket() as probe:
