@@ -18,16 +18,16 @@ _ROWS_SHOWN = 5
 
 
 def changed_tables(home: Home, spec: ProviderSpec, known: Mapping[str, str | None]) -> list[TableState]:
-    """Describe each table that has been written, unless `known` has its current version."""
+    """Describe each table whose current version is not `known`, once the source has written any."""
     query = """SELECT table_name, sum(rows)::bigint,
                    concat_ws('-', sum(rows), extract(epoch FROM max(updated_at)))
                FROM table_partitions WHERE source = %s GROUP BY 1 ORDER BY 1"""
-    tables = {table.name: table for table in spec.tables}
     with home.database.connect() as connection:
+        written = {name: (version, count) for name, count, version in connection.execute(query, [spec.name])}
         return [
-            TableState(name, version, count, _first_rows(home, connection, tables[name]))
-            for name, count, version in connection.execute(query, [spec.name]).fetchall()
-            if name in tables and known.get(name) != version
+            TableState(table.name, *state, _first_rows(home, connection, table))
+            for table in spec.tables
+            if written and (state := written.get(table.name, ("empty", 0)))[0] != known.get(table.name)
         ]
 
 

@@ -161,6 +161,7 @@ def test_the_days_that_a_poll_covered_turn_green_and_no_others(home, ticks):
         home.configure(f"{settings}start = {start}\n")
         assert not ticks().sensor("rara_empty_days").asset_events
         home.rara("sync")
+    assert [each["dagster/row_count"] for each in history(home, "xbrl_facts")] == [0]
     home.configure(f"{settings}start = {start - timedelta(days=3)}\n")
     tick = ticks()
     mark_empty_days(tick)
