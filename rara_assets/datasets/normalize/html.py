@@ -125,12 +125,11 @@ class _Page:
         node.insert_before(command(RULE))
 
     def item(self, node: LexborNode) -> None:
-        node.insert_before(command(ITEM))
+        node.insert_before(command(ITEM, _list_number(node, "value")))
         node.insert_after(BLOCK)
 
     def list_(self, node: LexborNode) -> None:
-        start = node.attrs.get("start") or ""
-        first = start if start.isdecimal() and len(start) < 9 else 1
+        first = _list_number(node, "start") or 1
         letter = ORDERED_LISTS.get(node.attrs.get("type") or "", ORDERED_LISTS["1"])
         node.insert_before(command(letter, first) if node.tag == "ol" else command(UNORDERED_LIST))
         node.insert_after(command(LIST_END))
@@ -222,6 +221,11 @@ class _Page:
         if COMMAND in text:
             text = self._expand(text)
         return " ".join(text.replace(BLOCK, " ").replace(LINE, " ").split())
+
+
+def _list_number(node: LexborNode, name: str) -> str:
+    number = node.attrs.get(name) or ""
+    return number if number.isdecimal() and len(number) < 9 else ""
 
 
 def _is_layout(table: LexborNode, rows: list[list[Cell]]) -> bool:

@@ -2,8 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import count, repeat
 from textwrap import dedent
 
 from rara_assets.datasets.normalize.html_source import BLOCK, COMMAND, LINE
@@ -51,7 +49,7 @@ class _Writer:
         self.blocks: list[str] = []
         self.rules: list[int] = []  # the block that follows each horizontal rule
         self._finished = finished
-        self._lists: list[Iterator[str]] = []  # the open ones, as what stands before each item
+        self._lists: list[tuple[str, int]] = []  # the open ones, as their type and next number
         self._items: list[str] = []
         self._bullet: str | None = None
         self._marker = ""
@@ -75,13 +73,11 @@ class _Writer:
     def obey(self, letter: str, number: str) -> None:
         self._marker = ""
         if letter == ITEM:
-            self._bullet = next(self._lists[-1]) if self._lists else "- "
+            self._bullet = self._next_label(number) if self._lists else "- "
         elif letter == UNORDERED_LIST:
-            self._lists.append(repeat("- "))
+            self._lists.append(("bullet", 1))
         elif kind := _LIST_TYPES.get(letter):
-            self._lists.append(
-                "" if kind == "none" else f"{numeral(kind, n) or n}. " for n in count(int(number))
-            )
+            self._lists.append((kind, int(number)))
         elif letter == RULE:
             self.rules.append(len(self.blocks))
         elif letter == LIST_END:
@@ -93,6 +89,12 @@ class _Writer:
             self._bullet = None
             self.close_items()
             self.blocks += self._finished[int(number)][0]
+
+    def _next_label(self, own_number: str) -> str:
+        kind, following = self._lists[-1]
+        number = int(own_number or following)
+        self._lists[-1] = kind, number + 1
+        return "- " if kind == "bullet" else "" if kind == "none" else f"{numeral(kind, number) or number}. "
 
     def close_items(self) -> None:
         if self._items:

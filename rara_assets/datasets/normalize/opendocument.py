@@ -55,6 +55,7 @@ def read_odp(content: bytes, options: Options) -> Draft:
 
 def read_ods(content: bytes, options: Options) -> Draft:
     with _opened(content, "ods", options) as document:
+        document.mark_struck()
         budget = Budget()
         sheets = [_sheet(table, budget) for table in document.body.iterfind("{*}spreadsheet/{*}table")]
     return workbook_draft(sheets, options, document.warnings, hides=document.hides)
@@ -96,6 +97,16 @@ class _Document:
                     note.tail = mark + (note.tail or "")
             remove([note])
         return stand_ins.put_back(document_html(self.package.saved(), "odp" if kind == "odp" else "odt"))
+
+    def mark_struck(self) -> None:
+        """Put `~~` around the struck text of cells. In texts and slides the library finds it."""
+        struck = self._styled("text-line-through-style", "(?!none).+")
+        for element in self.body.iter("{*}table-cell", "{*}span") if struck else ():
+            if attribute(element, "style-name") in struck:
+                for part in [element] if local_name(element) == "span" else element.findall("{*}p"):
+                    if words := (text := _text(part)).strip():
+                        part.clear(keep_tail=True)
+                        part.text = text.replace(words, f"~~{words}~~", 1)
 
     def _apply_styles(self) -> None:
         hidden = self._styled("display", "none|false") | self._styled("visibility", "hidden")

@@ -20,7 +20,7 @@ from rara_assets.datasets.normalize.office_blocks import TooLargeError, document
 from rara_assets.datasets.normalize.reader import Draft, Options
 from rara_assets.datasets.normalize.word_numbering import inherited, prepare_numbering, with_numerals
 
-# A part that has none of these, and no hidden style, goes to the library as it is.
+# A part that has none of these, and no hidden or raised style, goes to the library as it is.
 _SIGNS: tuple[bytes, ...] = (
     b"hidden",
     b"vanish",
@@ -31,7 +31,7 @@ _SIGNS: tuple[bytes, ...] = (
     b":chart ",
     b"commentRef",
 )
-_SIGNS += (b"noBreakHyphen", b":sym ", b":ruby")
+_SIGNS += (b"noBreakHyphen", b":sym ", b":ruby", b":checkBox", b":ddList")
 _HEADING_STYLE = re.compile(rb':pStyle w:val="(Title|Heading)\d?"')
 _PAGE_NUMBER = re.compile(r"(?i)\W*(page)?\W*\d*\W*((of|/)\W*\d+)?\W*")
 
@@ -67,16 +67,19 @@ class _Document:
         self.name = package.main()
         self.stand_ins = StandIns()
         self.hides = False
-        self._hidden_styles = set() if options.hidden_content else self._styles_that_hide()
+        self._hidden_styles = set() if options.hidden_content else self._styles_with("vanish", "", *TRUE)
+        self._raised_styles = self._styles_with("vertAlign", "superscript")
 
     def prepare(self, name: str) -> None:
         source = self.package.read(name)
-        if not any(sign in source for sign in (*_SIGNS, *(f'"{s}"'.encode() for s in self._hidden_styles))):
+        styles = (f'"{style}"'.encode() for style in self._hidden_styles | self._raised_styles)
+        if not any(sign in source for sign in (*_SIGNS, *styles)):
             return
         root = self.package.edit(name)
         self._remove_unseen(root)
         _write_characters(root)
-        _mark_superscripts(root)
+        _write_form_fields(root)
+        _mark_superscripts(root, self._raised_styles)
         _join_drop_caps(root)
         for reference, html in charts_in(self.package, name, root):
             if (drawing := next(reference.iterancestors("{*}drawing"), None)) is not None:
@@ -100,16 +103,17 @@ class _Document:
             f"<p>{escape(line)}</p>" for line in dict.fromkeys(lines) if not _PAGE_NUMBER.fullmatch(line)
         )
 
-    def _styles_that_hide(self) -> set[str]:
-        hidden = set()
+    def _styles_with(self, tag: str, *values: str) -> set[str]:
+        """Return the styles whose own or inherited text property `tag` has one of the values."""
+        found = set()
         for name in self.package.links(self.name, "styles").values():
-            if b"vanish" in self.package.read(name):
+            if tag.encode() in self.package.read(name):
                 styles = {
                     attribute(each, "styleId"): each for each in self.package.parse(name).iter("{*}style")
                 }
-                switches = {key: inherited(styles, key, "{*}rPr/{*}vanish") for key in styles}
-                hidden |= {key for key, switch in switches.items() if switch is not None and _is_on(switch)}
-        return hidden
+                marks = ((key, inherited(styles, key, f"{{*}}rPr/{{*}}{tag}")) for key in styles)
+                found |= {key for key, mark in marks if mark is not None and attribute(mark, "val") in values}
+        return found
 
     def _remove_unseen(self, root: Element) -> None:
         gone = [mark.getparent().getparent() for mark in root.iterfind(".//{*}trPr/{*}del")]
@@ -130,6 +134,8 @@ class _Document:
             # A field whose ends are gone would swallow the text after it.
             if local_name(element) != "r" or element.find("{*}fldChar") is None:
                 remove([element])
+            else:
+                remove(element.iter("{*}ffData"))
 
     def _place_comments(self, root: Element) -> None:
         parts = map(self.package.parse, self.package.links(self.name, "comments").values())
@@ -170,17 +176,37 @@ def _write_characters(root: Element) -> None:
         _make_text(element, text)
 
 
+def _write_form_fields(root: Element) -> None:
+    """Write the state of each check box and drop-down list before its field, which holds no text."""
+    for field in list(root.iter("{*}checkBox", "{*}ddList")):
+        run = next(field.iterancestors("{*}r"), None)
+        if run is None:
+            continue
+        states = (*field.iterchildren("{*}checked", "{*}result"), *field.iterchildren("{*}default"))
+        if local_name(field) == "checkBox":
+            text = "\u2612" if states and _is_on(states[0]) else "\u2610"
+        else:
+            entries = {str(n): attribute(each, "val") for n, each in enumerate(field.iter("{*}listEntry"))}
+            text = entries.get(attribute(states[0], "val") if states else "0", "")
+        run.insert(int(run.find("{*}rPr") is not None), field)
+        _make_text(field, text)
+
+
 def _make_text(element: Element, text: str) -> None:
     element.clear()
     element.tag, element.text = sibling_tag(element, "t"), text
 
 
-def _mark_superscripts(root: Element) -> None:
+def _mark_superscripts(root: Element, styles: set[str]) -> None:
     """Put `^` before a raised number, since 10 with a raised 3 would read as 103."""
     previous = None
-    for mark in root.iter("{*}vertAlign"):
+    for mark in root.iter("{*}vertAlign", "{*}rStyle"):
         run = mark.getparent().getparent()
-        if attribute(mark, "val") == "superscript" and (text := run.find("{*}t")) is not None:
+        if local_name(mark) == "vertAlign":
+            is_raised = attribute(mark, "val") == "superscript"
+        else:
+            is_raised = attribute(mark, "val") in styles and run.find("{*}rPr/{*}vertAlign") is None
+        if is_raised and (text := run.find("{*}t")) is not None:
             continues = previous is not None and run.getprevious() is previous
             if not continues and re.match(r"[-\u2212]?\d|[-\u2212]$", text.text or ""):
                 text.text = f"^{text.text}"
