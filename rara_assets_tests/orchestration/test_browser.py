@@ -190,7 +190,7 @@ def test_a_cancelled_backfill_stays_cancelled_while_the_sensor_is_on(home, finra
         up.until(lambda: home.sql("SELECT 1 FROM dagster.job_ticks WHERE tick_body ~ 'under way'"), "a tick")
 
         walk.go(f"/runs/b/{home.value('SELECT key FROM dagster.bulk_actions')}")
-        page.get_by_test_id("backfill_actions_dropdown_toggle").first.click()
+        page.locator("button:has([aria-label=expand_more])").first.click()
         picture(page, "cancel")
         walk.press(re.compile("Cancel backfill"), "menuitem")
         walk.press("Cancel backfill")
