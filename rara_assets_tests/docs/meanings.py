@@ -110,7 +110,7 @@ VARIABLES = {
     "RARA_DAYS_PER_RUN": "† With workers, the partitions in one run of a backfill: 250.",
     "RARA_WORKER_NAME": "Tells the workers of one machine apart.",
 }
-INTERNAL_VARIABLES = {"RARA_GIT_USER", "RARA_GIT_PASSWORD"}  # RARA sets these for git
+INTERNAL_VARIABLES = {"RARA_GIT_USER", "RARA_GIT_PASSWORD", "RARA_RELOADS_DEFINITIONS"}  # RARA sets these
 
 CATALOG_TABLES = {
     "home_identity": "database, with the id of its home and the folder that last ran",
