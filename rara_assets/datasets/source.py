@@ -285,7 +285,7 @@ class DatasetSource(Source):
         return [day for day in days if day not in failed | waiting and day < damaged_from]
 
     def rows(
-        self, manifest: DocumentManifest, days: Sequence[date], table: str | None, *, arrow: bool
+        self, manifest: DocumentManifest, days: Sequence[date] | None, table: str | None, *, arrow: bool
     ) -> Any:
         """Read the documents or chunks of the version that was the newest at the end of the last day."""
         from rara_assets.datasets.reading import Dataset
@@ -295,6 +295,8 @@ class DatasetSource(Source):
         table = table or ("documents" if manifest.stage is DocumentStage.NORMALIZED else "chunks")
         if table not in _TABLES:
             raise UsageError(choose_table_message(self.name, _TABLES))
+        if not days:
+            raise TerminalError(f"{self.name} has no partition for this run's days, and so no version.")
         with self.home.database.connect() as connection:
             query = "SELECT max(version) FROM dataset_versions WHERE source = %s AND logical_date <= %s"
             if (number := value(connection, query, [self.name, days[-1]])) is None:

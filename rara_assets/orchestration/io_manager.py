@@ -54,7 +54,7 @@ class ManifestIOManager(dg.IOManager):
         manifest = self.load(name, days, table)
         arrow = _is_annotated(context, "pyarrow", "Table")
         if arrow or _is_annotated(context, "pandas", "DataFrame"):
-            return source.rows(manifest, [] if is_whole else days, table, arrow=arrow)
+            return source.rows(manifest, None if is_whole else days, table, arrow=arrow)
         return manifest
 
 
@@ -64,4 +64,5 @@ def _is_annotated(context: dg.InputContext, module: str, name: str) -> bool:
         annotation = context.dagster_type.typing_type
     except dg.DagsterInvariantViolationError:  # a context that was built without a type
         return False
-    return module in sys.modules and annotation is getattr(sys.modules[module], name)
+    wanted = getattr(sys.modules.get(module), name, None)
+    return wanted is not None and annotation in (wanted, wanted | None)

@@ -4,6 +4,7 @@ A table's asset has no partitions and no step of its own. The source's step repo
 finds it changed, so a long backfill costs one event for each table.
 """
 
+import warnings
 from collections.abc import Iterator, Sequence
 
 import dagster as dg
@@ -14,6 +15,8 @@ from rara_assets.runs.source import Metadata, Source, TypedColumn
 
 _VERSION_TAG = "dagster/data_version"
 _LONGEST_CELL = 80
+
+warnings.filterwarnings("ignore", "Virtual assets is currently in preview")  # a test holds what we rely on
 
 
 def table_specs(source: Source) -> list[dg.AssetSpec]:
@@ -30,6 +33,7 @@ def _spec(source: Source, table: Table) -> dg.AssetSpec:
         description=f"{table.description} Materialize `{upstream.to_user_string()}` to update it.",
         group_name=source.step_name,
         kinds=set(table.stores),
+        is_virtual=True,  # so that an asset below it waits for the source's step in the same run
         metadata={
             "dagster/table_name": table.name,
             "dagster/column_schema": column_schema(table.columns),

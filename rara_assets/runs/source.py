@@ -347,10 +347,10 @@ class Source(ABC):
         return self.manifest(stage, days)
 
     @abstractmethod
-    def rows(self, manifest: Any, days: Sequence[date], table: str | None, *, arrow: bool) -> Any:
+    def rows(self, manifest: Any, days: Sequence[date] | None, table: str | None, *, arrow: bool) -> Any:
         """Read the rows of an accepted input manifest and its sorted days, for Arrow or else for pandas.
 
-        With no days, it reads a whole record table.
+        `days` is None for a whole record table. It is empty if the user's partition maps to none of ours.
         """
 
     @abstractmethod

@@ -123,13 +123,13 @@ def inputs_of_damaged_partitions(
         yield from (sequence for (sequence,) in miscounted.fetchall())
 
 
-def table_rows(home: Home, spec: ProviderSpec, table: Table, days: Sequence[date]) -> pl.DataFrame:
-    """Read a table's current rows of these sorted days, or with no days all, with exact numbers as floats.
+def table_rows(home: Home, spec: ProviderSpec, table: Table, days: Sequence[date] | None) -> pl.DataFrame:
+    """Read a table's current rows of these sorted days, or with None all, with exact numbers as floats.
 
     In a table that is not partitioned by day, a row belongs to the day of the raw object that it cites.
     """
     with Reading(home, Clocks()) as reading:
-        if not days:
+        if days is None:
             return with_floats(read_table(reading, table.name, Days()), reading.numbers)
         if is_daily(table):
             rows = read_table(reading, table.name, Days(days[0], days[-1]))

@@ -410,13 +410,15 @@ class TableSource(Source):
             raise ContractError(f"{lost[0]} is gone, and cannot be made again. {run.cause or ''}")
         return self.input_manifest(stage, days, table)
 
-    def rows(self, manifest: "Manifest", days: Sequence[date], table: str | None, *, arrow: bool) -> Any:
+    def rows(
+        self, manifest: "Manifest", days: Sequence[date] | None, table: str | None, *, arrow: bool
+    ) -> Any:
         from rara_assets.tables import selection
 
         if manifest.stage is Stage.RAW:
             raise UsageError(f"{self.name}/raw has files and no rows. Take {self.name}/staging instead.")
         chosen = self._table(table)
-        if manifest.stage is Stage.STAGING:
+        if days is not None and (manifest.stage is Stage.STAGING or not days):  # no days have no files
             files = [str(each.path) for each in manifest.entries if each.bytes]
             found = selection.staged_rows(self.home, chosen, files, days)
         else:

@@ -41,12 +41,12 @@ class Graph:
         (record,) = self.instance.fetch_materializations(wanted, limit=1).records
         return {name: entry.value for name, entry in record.asset_materialization.metadata.items()}
 
-    def load(self, stage, annotation, first, last=None, **metadata):
+    def load(self, stage, annotation, first, last=None, mapping=None, **metadata):
         """Returns what a user's asset gets as its input."""
         given = []
 
         @dg.asset(
-            ins={"rows": dg.AssetIn(self.key(stage), metadata=metadata)},
+            ins={"rows": dg.AssetIn(self.key(stage), metadata=metadata, partition_mapping=mapping)},
             partitions_def=self.partitions,
             backfill_policy=dg.BackfillPolicy.single_run(),
         )

@@ -4,6 +4,7 @@ import shutil
 from datetime import date, timedelta
 from typing import Any
 
+import dagster as dg
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -12,7 +13,7 @@ import time_machine
 from rara_assets.contracts import clock
 from rara_assets.contracts.errors import TerminalError, UsageError
 from rara_assets_tests.datasets.lane.lanes import Lane
-from rara_assets_tests.orchestration.conftest import add_settings, small_file
+from rara_assets_tests.orchestration.conftest import QUIET, add_settings, small_file
 from rara_assets_tests.orchestration.selecting import graph_of
 from rara_assets_tests.research.conftest import market  # noqa: F401
 
@@ -35,6 +36,44 @@ def test_staging_and_a_table_give_the_rows_of_the_partitions(home, finra):
             graph.load("structured", pd.DataFrame, date(2026, 3, 12))
         with pytest.raises(UsageError, match="no rows"):
             graph.load("raw", pd.DataFrame, MON)
+
+
+def test_the_day_before_the_first_has_no_rows(home, finra):
+    add_settings(home, f"start = {MON}\n")
+    for day in DAYS:
+        finra.publish(day, small_file(day))
+    home.backfill("finra", MON, WED)
+    day_before = dg.TimeWindowPartitionMapping(start_offset=-1, end_offset=-1)
+    with graph_of(home, "finra") as graph:
+        monday = graph.load("structured", pd.DataFrame | None, TUE, mapping=day_before)
+        assert list(monday["trade_date"].dt.date) == [MON, MON]
+        for stage in ("staging", "structured"):
+            nothing = graph.load(stage, pd.DataFrame, MON, mapping=day_before)
+            assert nothing.empty and list(nothing.columns) == list(monday.columns)
+
+
+def test_an_asset_below_a_table_waits_for_its_source_in_the_same_run(home, finra):
+    add_settings(home, f"start = {MON}\n")
+    finra.publish(MON, small_file(MON))
+    counts = []
+
+    @dg.asset
+    def count(short_sale_volume_daily: pd.DataFrame) -> None:
+        counts.append(len(short_sale_volume_daily))
+
+    @dg.asset(deps=["short_sale_volume_daily"])
+    def ask() -> None:
+        counts.append(home.value("SELECT count(*) FROM short_sale_volume_daily"))
+
+    with graph_of(home, "finra") as graph:
+        dg.materialize(
+            [*graph.definitions.assets, count, ask],
+            selection=["finra/raw", "finra/staging", "finra/structured", "count", "ask"],
+            resources=graph.definitions.resources,
+            partition_key=str(MON),
+            run_config=QUIET,
+        )
+    assert counts == [2, 2]
 
 
 def test_a_table_is_chosen_by_name(home, market):  # noqa: F811
