@@ -120,6 +120,17 @@ def test_what_is_dated_by_its_fetch_goes_with_the_days_it_was_fetched_for(home, 
     assert not verify(home.open(), [source]).faults
 
 
+def test_each_lost_file_of_a_filing_is_fetched_again(home, market):  # noqa: F811
+    accession = market.file(f"{TUE} 09:00", ("Assets", None, "2025-12-31", 5))
+    market.load("sec", MON, WED)
+    (folder,) = home.root.glob(f"data/raw/sec/*/*/{accession}")
+    with graph_of(home, "sec") as graph:
+        for name in ("submissions.json", "filing.txt"):
+            (folder / name).unlink()
+            assert graph.run("raw", TUE) is None and (folder / name).exists()
+    assert not verify(home.open(), ["sec"]).faults
+
+
 @pytest.mark.parametrize(
     ("now", "last"),
     [("2026-04-02 09:00", "04-01"), ("2026-04-02 16:58", "04-02"), ("2026-04-04 09:00", "04-02")],

@@ -24,7 +24,13 @@ from rara_assets.providers.sec.company_facts import FactsWatch, latest_report, m
 from rara_assets.providers.sec.company_lists import CompanyList, Wanted
 from rara_assets.providers.sec.filings import bare_filing, cut_filing, filing_folder
 from rara_assets.providers.sec.header import Header, Party
-from rara_assets.providers.sec.listings import ListedFiling, OlderPage, read_older_page, read_submissions
+from rara_assets.providers.sec.listings import (
+    ListedFiling,
+    OlderPage,
+    read_older_page,
+    read_stored,
+    read_submissions,
+)
 from rara_assets.providers.sec.replies import judge_filing, provider_day
 from rara_assets.raw.drafts import Draft, Payload
 from rara_assets.transport.endpoint import is_absent
@@ -178,7 +184,8 @@ class Crawl:
         """Draft the filing's row of the list. It is kept anew only with new bytes, as its time can flip."""
         key = f"{filing_folder(filing.identifier['cik'], listed.accession)}/submissions.json"
         held = self._session.current([key, filing.key])
-        if len(held) == 2 and held[filing.key].sidecar.sha256 == filing.payload.content.sha256:
+        is_held = len(held) == 2 and held[filing.key].sidecar.sha256 == filing.payload.content.sha256
+        if is_held and read_stored(self._session, held[key], bool):
             return []
         content = self._session.spool([msgspec.json.encode(listed.entry), b"\n"])
         entry = Draft(
