@@ -1,5 +1,6 @@
 """A process that turns raw bytes into text and chunks, so that a parser's crash or hang stays in it."""
 
+import gc
 import os
 import pkgutil
 import resource
@@ -140,6 +141,7 @@ def main(
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
     with suppress(ValueError):  # the system's own limit is lower, or it cannot keep one
         resource.setrlimit(resource.RLIMIT_DATA, (int(megabytes) * 10**6,) * 2)
+    gc.set_threshold(50_000, 20, 100)  # readers make many small objects, and few cycles
     recipe, reader = Recipe.decode(description), PackReader(Path(root))
     chunker = recipe.chunker(Path(root))
     with suppress(EOFError, ConnectionError):

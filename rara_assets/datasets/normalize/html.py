@@ -81,7 +81,7 @@ def html_to_markdown(source: str, *, filing: bool = False) -> Draft:
     title = next((node.text() for node in tree.head.iter() if node.tag == "title"), "") if tree.head else ""
     if (body := tree.body) is None:
         return Draft("", None, title)
-    spans = apply_layout(body)
+    spans = apply_layout(body, source)
     filing = filing or "xmlns:ix=" in source[:5000] or ("20549" in source and _has_cover_page(body))
     if not filing:
         remove_menus(body, source)

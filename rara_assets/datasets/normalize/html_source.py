@@ -24,6 +24,8 @@ _NEVER_DEEP = frozenset(
     thead tfoot option a font page c s path""".split()  # noqa: SIM905
 )
 _LAYOUT_ATTRIBUTES = '[colspan],[rowspan],[hidden],[style*="none" i],ix\\:header'
+_LAYOUT_SIGNS = (b"style", b"colspan", b"rowspan", b"hidden", b"ix:header")
+_SHORT_PAGE = 20_000
 _NOT_DISPLAYED = re.compile(r"(?<![\w-])display\s*:\s*none", re.I)
 _SAMPLE, _SAMPLE_EVERY = 512, 8
 
@@ -66,9 +68,14 @@ def _check_every_tag(source: str) -> None:
         check_limit(depth, MAX_HTML_DEPTH, "HTML elements inside one another")
 
 
-def apply_layout(body: LexborNode) -> Spans:
+def apply_layout(body: LexborNode, source: str) -> Spans:
     """Remove hidden elements and collect the cells' spans, in one search of the tree."""
-    spans = {}
+    spans: Spans = {}
+    # For a short page, compiling the selector takes longer than looking for its attributes' names.
+    if len(source) < _SHORT_PAGE and not any(
+        map(source.encode(errors="replace").lower().__contains__, _LAYOUT_SIGNS)
+    ):
+        return spans
     for node in body.css(_LAYOUT_ATTRIBUTES):
         attributes = node.attributes
         style = attributes.get("style")

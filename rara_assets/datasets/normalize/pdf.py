@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain, groupby, pairwise
+from typing import Any
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
-from liteparse import LiteParse, ParseError
+from liteparse import LiteParse
 from liteparse.types import LayoutBlock, ParsedPage
 
 from rara_assets.contracts.errors import BadObjectError
@@ -45,6 +46,10 @@ _OCR_PIXELS = 5000
 # A scan may carry this much text of its own, in stamps and page numbers.
 _STAMP_CHARACTERS = 200
 _PASSWORD_FIELD = 1 << 13
+_PAGE_FIELDS = (
+    *("page_num", "width", "height", "text", "text_items"),
+    *("complexity", "vector_graphics", "form_fields", "blocks"),
+)
 
 _NOT_READ = f"The scan or picture on {{}} was not read. {TURN_ON_OCR}."
 _GARBLED = f"The text layer of {{}} seems garbled by its fonts. {TURN_ON_OCR}."
@@ -69,6 +74,8 @@ _parser = partial(
     extract_vector_graphics=True,
     include_complexity=True,
 )
+# Each new parser starts threads of its own.
+_usual_parser = cache(_parser)
 
 
 def read_pdf(content: bytes, options: Options) -> Draft:
@@ -136,15 +143,23 @@ def _parsed_pages(content: bytes) -> Iterator[ParsedPage]:
     # liteparse hands bytes that do not start like a PDF to LibreOffice.
     content = content[content.find(b"%PDF") :]
     try:
-        for batch in _parser().parse_batches(content, _BATCH_PAGES):
-            pages = {page.page_num: page for page in batch.result.pages}
+        session = _usual_parser()._native.open_batch_session_bytes(content, _BATCH_PAGES)
+        while batch := session.next_batch():
+            pages = _by_number(batch.result.pages)
             if turns := [(number, angle) for number, page in pages.items() if (angle := _text_angle(page))]:
                 wanted = ",".join(str(number) for number, _ in turns)
-                turned = _parser(target_pages=wanted, page_orientation_corrections=turns).parse(content)
-                pages |= {page.page_num: page for page in turned.pages}
+                parser = _parser(target_pages=wanted, page_orientation_corrections=turns)
+                pages |= _by_number(parser._native.parse_bytes(content).pages)
             yield from pages.values()
-    except ParseError as error:
+    except RuntimeError as error:
         raise _damaged(error) from None
+
+
+def _by_number(pages: list[Any]) -> dict[int, ParsedPage]:
+    """Wrap liteparse's native pages. Its own wrappers copy every word, which takes a sixth of a PDF's time."""
+    return {
+        page.page_num: ParsedPage(**{name: getattr(page, name) for name in _PAGE_FIELDS}) for page in pages
+    }
 
 
 def _text_angle(page: ParsedPage) -> int:
@@ -254,17 +269,22 @@ def _prose(spans: list[Span]) -> list[Span]:
 
 def _form_values(page: ParsedPage, spans: list[Span]) -> Iterator[Span]:
     """The values of the form fields that the page's text does not show already."""
-    for field in page.form_fields or ():
+    fields: list[Any] = page.form_fields or []  # native ones, which have `field_type` for `type`
+    for field in fields:
         if not (box := field.rect) or box.width * box.height == 0 or field.field_flags & _PASSWORD_FIELD:
             continue
         inside = [s for s in spans if box.x < s.x < box.x + box.width and box.y < s.y < box.y + box.height]
         value = one_line(without_controls(", ".join(field.selected_options) or field.value or ""))
-        if field.type in ("checkbox", "radio"):
+        if field.field_type in ("checkbox", "radio"):
             value = "[x]" if field.checked else "[ ]"
             if inside and len(inside[0].text) == 1:
                 inside[0].text = value
                 continue
-        elif any(span.text in value for span in inside) or field.type not in ("text", "combobox", "listbox"):
+        elif any(span.text in value for span in inside) or field.field_type not in (
+            "text",
+            "combobox",
+            "listbox",
+        ):
             continue
         if value:
             middle = box.y + min(box.height, 20) / 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain, pairwise
 
-from liteparse.types import TextItem
+from liteparse.types import TextItem, WordBox
 
 FIGURE = re.compile(
     r"[-+\u2212\u2013(<>≤≥±~$€£¥₩ ]*+\.?\d[\d,. ]*+(?<!,)[%)*†‡ ]*+(?:\^\S+|\(\w\)|[a-zKMB]{1,2})?$"
@@ -82,46 +82,50 @@ def spans_of(item: TextItem, kind: str) -> list[Span]:
     box = item.x, item.y, item.x + item.width, item.y + item.height
     whole = Span(item.text, *box, size, item.font_name or "", not 5 < item.rotation < 355, kind)
     spans = [whole]
-    if len(item.words) > 1 and whole.upright and not _RIGHT_TO_LEFT.search(item.text):
-        spans = _split(item, whole)
+    backwards = not whole.text.isascii() and _RIGHT_TO_LEFT.search(whole.text)
+    if whole.upright and not backwards and len(words := item.words) > 1:
+        spans = _split(words, whole)
     for span in spans:
         if not span.text.isascii() or not span.text.isprintable():
             signs = _WINGDINGS if "wingdings" in span.font.lower() else _SIGNS
             span.text = _UNMAPPED.sub("\ufffd", span.text.translate(signs))
+        elif "  " not in span.text:
+            span.text = span.text.strip()
+            continue
         span.text = " ".join(span.text.split())
     return [span for span in spans if span.text]
 
 
-def _split(item: TextItem, whole: Span) -> list[Span]:
+def _split(words: list[WordBox], whole: Span) -> list[Span]:
     # Each piece is its text's start and end, and its first and last word.
     pieces = []
     start = end = 0
-    first = last = item.words[0]
-    for word in item.words:
-        at = item.text.find(word.text, end)
-        if at < 0:
+    first = last = words[0]
+    right, bottom = first.x + first.width, first.y + first.height
+    find, wide, step, space = whole.text.find, WIDE_GAP * whole.size, 0.25 * whole.size, 0.15 * whole.size
+    for word in words:
+        text, left, base = word.text, word.x, word.y + word.height
+        if (at := find(text, end)) < 0:
             return [whole]
-        gap = word.x - last.x - last.width
+        gap = left - right
         if at and (
-            gap > WIDE_GAP * whole.size
-            or abs(word.y + word.height - last.y - last.height) > 0.25 * whole.size
-            or (
-                gap > 0.15 * whole.size and not word.text[:1].isalpha() and _stand_apart(last.text, word.text)
-            )
+            gap > wide
+            or not -step <= base - bottom <= step
+            or (gap > space and not text[:1].isalpha() and _stand_apart(last.text, text))
         ):
             pieces.append((start, end, first, last))
             start, first = at, word
-        last, end = word, at + len(word.text)
+        last, end, right, bottom = word, at + len(text), left + word.width, base
     if not pieces:
         return [whole]
     spans = []
-    for begin, stop, one, other in [*pieces, (start, len(item.text), first, last)]:
+    for begin, stop, one, other in [*pieces, (start, len(whole.text), first, last)]:
         span = _like(
-            whole, item.text[begin:stop], one.x, other.y, other.x + other.width, other.y + other.height
+            whole, whole.text[begin:stop], one.x, other.y, other.x + other.width, other.y + other.height
         )
         # An item has the size of its first word, which may be a footnote's number.
-        if other.height > 1.25 * item.words[0].height > 0:
-            span.size = min(whole.size * other.height / item.words[0].height, other.height)
+        if other.height > 1.25 * words[0].height > 0:
+            span.size = min(whole.size * other.height / words[0].height, other.height)
         spans.append(span)
     return spans
 
@@ -144,13 +148,14 @@ def rows_of(spans: Iterable[Span]) -> list[list[Span]]:
     rows: list[list[Span]] = []
     widest = None
     for span in sorted(spans, key=lambda span: span.top + span.bottom):
-        if widest and widest.upright and span.upright and _shared_height(widest, span) > 0.5:
+        overlaps = widest and span.top < widest.bottom and widest.upright and span.upright
+        if widest and overlaps and _shared_height(widest, span) > 0.5:
             rows[-1].append(span)
             if span.right - span.left > widest.right - widest.left:
                 widest = span
         else:
             rows.append([widest := span])
-    return [sorted(row, key=lambda span: span.left) for row in rows]
+    return [sorted(row, key=lambda span: span.left) if len(row) > 1 else row for row in rows]
 
 
 def _shared_height(one: Span, other: Span) -> float:

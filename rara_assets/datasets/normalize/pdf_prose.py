@@ -158,9 +158,10 @@ def _paragraphs(block: Block, filing: bool, code: bool) -> Iterator[Block]:
         margin = max(line.right for line in lines)
         start = 0
         for index, (upper, lower) in enumerate(pairwise(lines), 1):
-            ended = _SENTENCE_END.search(upper.text)
-            short = _ends_early(upper, lower, margin)
-            restyled = upper.bold != lower.bold or (upper.font != lower.font and index == start + 1)
+            capital = not lower.text[0].islower()
+            ended = capital and _SENTENCE_END.search(upper.text)
+            short = (capital or upper.bold) and _ends_early(upper, lower, margin)
+            restyled = upper.font != lower.font and (upper.bold != lower.bold or index == start + 1)
             if (
                 lower.y - upper.y > (usual + 0.35) * max(upper.size, lower.size)
                 or abs(upper.size - lower.size) > 0.15 * upper.size
@@ -168,7 +169,7 @@ def _paragraphs(block: Block, filing: bool, code: bool) -> Iterator[Block]:
                 or (upper.bold and not lower.bold and short)
                 or (filing and (is_heading(upper.text) or is_heading(lower.text)))
                 or (
-                    not lower.text[0].islower()
+                    capital
                     and (
                         ((restyled or abs(upper.size - lower.size) > 0.4) and (short or ended))
                         or (
@@ -281,8 +282,9 @@ def _write(pages: list[Page], filing: bool) -> str:
         return f"{word[1]}{'-' if keep else ''}{word[2]}{word[3]}"
 
     def flowed(text: str) -> str:
-        if "\n" in text:
-            text = _UNSPACED.sub("", _BROKEN_WORD.sub(mend, text)).replace("\n", " ")
+        if "-\n" in text or not text.isascii():
+            text = _UNSPACED.sub("", _BROKEN_WORD.sub(mend, text))
+        text = text.replace("\n", " ")
         return text.replace(_BREAK, "\n").replace("\xad", "-")
 
     written: list[str] = []
@@ -376,4 +378,4 @@ def _text(block: Block) -> str:
 def _ends_early(upper: Span, lower: Span, margin: float) -> bool:
     """Whether the next line's first word would have fitted on this one."""
     letter = (lower.right - lower.left) / len(lower.text)
-    return upper.right + letter * (len(lower.text.split()[0]) + 3) < margin
+    return upper.right + letter * (len(lower.text.split(maxsplit=1)[0]) + 3) < margin

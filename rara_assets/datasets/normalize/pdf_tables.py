@@ -44,6 +44,8 @@ class Table(NamedTuple):
 
 def find_tables(spans: list[Span], drawn: list[VectorLine], paragraphs: list[list[Span]]) -> list[Table]:
     """Find ruled tables, and then aligned ones in the text that is left outside `paragraphs`."""
+    if not drawn and len(rows_of(spans)) == len(spans):  # nothing stands beside anything
+        return []
     across, down = _rules(drawn)
     tables = []
     for grid in _grids(across, down):
