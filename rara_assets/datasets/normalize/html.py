@@ -44,6 +44,7 @@ from rara_assets.datasets.normalize.html_source import (
     Spans,
     apply_layout,
     check_nesting,
+    mentions,
     prepare_source,
     read_rows,
 )
@@ -77,16 +78,18 @@ def read_html(content: bytes, options: Options) -> Draft:
 def html_to_markdown(source: str, *, filing: bool = False) -> Draft:
     source = prepare_source(source)
     check_nesting(source)
-    tree = LexborHTMLParser(source)
+    markup = source.encode(errors="ignore")  # as the parser would
+    tree = LexborHTMLParser(markup)
     title = next((node.text() for node in tree.head.iter() if node.tag == "title"), "") if tree.head else ""
     if (body := tree.body) is None:
         return Draft("", None, title)
-    spans = apply_layout(body, source)
-    filing = filing or "xmlns:ix=" in source[:5000] or ("20549" in source and _has_cover_page(body))
+    spans = apply_layout(body, markup)
+    filing = filing or "xmlns:ix=" in source[:5000]
+    filing = filing or (mentions(markup, [b"20549"]) and _has_cover_page(body))
     if not filing:
-        remove_menus(body, source)
+        remove_menus(body, markup)
     page = _Page(filing, spans)
-    blocks = page.convert(body, source)
+    blocks = page.convert(body, markup)
     text = "\n\n".join(with_headings(blocks) if filing else blocks)
     return Draft(text.replace(LINK_START, "[").replace(LINK_TARGET, "]("), None, title.strip() or page.title)
 
@@ -103,9 +106,9 @@ class _Page:
         self.budget = Budget()
         self.finished: list[Finished] = []
 
-    def convert(self, body: LexborNode, source: str) -> list[str]:
+    def convert(self, body: LexborNode, markup: bytes) -> list[str]:
         marked = [node for node in body.traverse() if node.tag_id in _HANDLER_OF_ID]
-        mark_struck(body, source, [node for node in marked if node.tag_id in _STRUCK_IDS])
+        mark_struck(body, markup, [node for node in marked if node.tag_id in _STRUCK_IDS])
         # Backwards, so that an element's content is done before the element.
         for node in reversed(marked):
             if handler := _HANDLER_OF_ID[node.tag_id]:

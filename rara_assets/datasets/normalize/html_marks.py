@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborNode
 
+from rara_assets.datasets.normalize.html_source import mentions
 from rara_assets.datasets.normalize.reader import MAX_NESTING, check_limit
 
-_MENU_SIGNS = ("<nav", "<NAV", "<button", "<BUTTON", "role=")
+_MENU_SIGNS = (b"<nav", b"<NAV", b"<button", b"<BUTTON", b"role=")
 _MENUS = "nav,[role=navigation],[role=menubar],[role=menu],[role=search],:is(header,footer,dialog) button"
 _BANNERS = (
     ':is(div,section,aside,dialog):is([id*="cookie" i],[class*="cookie" i],[id*="consent" i]):has(button)'
@@ -24,11 +25,11 @@ _LAYOUTS = {
 _SEPARATORS = {"mtr": " & ", "mtable": " \\\\ ", "mfenced": ", ", "mmultiscripts": " "}
 
 
-def remove_menus(body: LexborNode, source: str) -> None:
+def remove_menus(body: LexborNode, markup: bytes) -> None:
     """Remove navigation and cookie banners, unless they are all that the page has."""
-    if not any(sign in source for sign in _MENU_SIGNS):
+    if not mentions(markup, _MENU_SIGNS):
         return
-    banners = body.css(_BANNERS) if "<button" in source else []
+    banners = body.css(_BANNERS) if b"<button" in markup else []
     found = body.css(_MENUS) + [node for node in banners if len(node.text(strip=True)) < _LONGEST_BANNER]
     whole = len(body.text(strip=True)) if found else 0
     # A menu whose end tag is missing holds the page's content.
@@ -41,13 +42,13 @@ def remove_menus(body: LexborNode, source: str) -> None:
         node.decompose(recursive=False)
 
 
-def mark_struck(body: LexborNode, source: str, tagged: Iterable[LexborNode]) -> None:
+def mark_struck(body: LexborNode, markup: bytes, tagged: Iterable[LexborNode]) -> None:
     """Put `~~` around the text of the `tagged` elements, and of those struck by their own style."""
     # Old filings have an <S>, never closed, before a table's first column.
     struck = list(tagged)
-    if any(node.tag == "s" for node in struck) and "</s>" not in source and "</S>" not in source:
+    if struck and not mentions(markup, (b"</s>", b"</S>")):
         struck = [node for node in struck if node.tag != "s"]
-    if "line-through" in source or "LINE-THROUGH" in source:
+    if mentions(markup, (b"line-through", b"LINE-THROUGH")):
         styled = body.css('[style*="line-through" i]')
         struck += (node for node in styled if _STRUCK_STYLE.search(node.attrs.get("style") or ""))
     texts: dict[int, LexborNode] = {}

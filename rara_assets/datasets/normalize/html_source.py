@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
+import stringzilla
 from selectolax.lexbor import LexborNode
 
 from rara_assets.datasets.normalize.grids import Budget, Cell
@@ -68,13 +70,16 @@ def _check_every_tag(source: str) -> None:
         check_limit(depth, MAX_HTML_DEPTH, "HTML elements inside one another")
 
 
-def apply_layout(body: LexborNode, source: str) -> Spans:
+def mentions(markup: bytes, signs: Iterable[bytes]) -> bool:
+    """Tell whether any of the signs stands in a page's source. It is several times faster than `in`."""
+    return any(map(stringzilla.contains, repeat(markup), signs))
+
+
+def apply_layout(body: LexborNode, markup: bytes) -> Spans:
     """Remove hidden elements and collect the cells' spans, in one search of the tree."""
     spans: Spans = {}
     # For a short page, compiling the selector takes longer than looking for its attributes' names.
-    if len(source) < _SHORT_PAGE and not any(
-        map(source.encode(errors="replace").lower().__contains__, _LAYOUT_SIGNS)
-    ):
+    if len(markup) < _SHORT_PAGE and not mentions(markup.lower(), _LAYOUT_SIGNS):
         return spans
     for node in body.css(_LAYOUT_ATTRIBUTES):
         attributes = node.attributes

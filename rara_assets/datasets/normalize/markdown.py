@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+import stringzilla
+
 from rara_assets.datasets.normalize.reader import MAX_COMBINING_MARKS, check_limit
 
 _CONTROL_BYTES = bytes([*range(9), *range(11, 32), 127])
@@ -52,7 +54,7 @@ def without_controls(text: str) -> str:
         encoded = text.encode()
     except UnicodeEncodeError:
         return without_controls(_SURROGATES.sub("\ufffd", text))
-    if len(encoded.translate(None, _CONTROL_BYTES)) == len(encoded):
+    if stringzilla.find_first_of(encoded, _CONTROL_BYTES) < 0:
         return text
     return _UNWANTED.sub("", _LINE_BREAKS.sub("\n", text))
 

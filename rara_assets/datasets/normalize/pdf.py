@@ -156,7 +156,7 @@ def _parsed_pages(content: bytes) -> Iterator[ParsedPage]:
 
 
 def _by_number(pages: list[Any]) -> dict[int, ParsedPage]:
-    """Wrap liteparse's native pages. Its own wrappers copy every word, which takes a sixth of a PDF's time."""
+    """Wrap liteparse's native pages. Its own wrappers copy every word, which is slow."""
     return {
         page.page_num: ParsedPage(**{name: getattr(page, name) for name in _PAGE_FIELDS}) for page in pages
     }

@@ -58,7 +58,8 @@ def _html_of_filing(source: str) -> str:
 def read_markdown(content: bytes, options: Options) -> Draft:
     text, charset = decode(content, options.charset)
     title, lines = None, _line_numbers(text)
-    has_underlines, has_data = _UNDERLINE.search(text), ";" in text and ";base64," in text
+    has_underlines = ("=" in text or "-" in text) and _UNDERLINE.search(text)
+    has_data = ";" in text and ";base64," in text
     if has_underlines or has_data or text.startswith(("---", "+++")) or "\0" in text:
         text = without_controls(text)
     if front := _FRONT_MATTER.match(text):
