@@ -352,17 +352,17 @@ class DatasetSource(Source):
         return f"It answers, and {finding}."
 
     def faults(self, checked: Checked) -> list[Iterator[Fault]]:
-        from rara_assets.datasets.checks import faults
+        from rara_assets.datasets.integrity import faults
 
         return faults(self, checked)
 
     def row_faults(self) -> Iterator[Fault]:
-        from rara_assets.datasets.checks import row_faults
+        from rara_assets.datasets.integrity import row_faults
 
         return row_faults(self.home, self.name)
 
     def rebuild(self, run: Run, first: date, last: date) -> None:
-        from rara_assets.datasets.checks import repair_raw
+        from rara_assets.datasets.integrity import repair_raw
         from rara_assets.datasets.sync import mend
 
         repair_raw(run, first, last)
@@ -380,20 +380,20 @@ class DatasetSource(Source):
         histories.begin(connection, self.name)
 
     def quick_checks(self) -> list[Check]:
-        from rara_assets.datasets import checks
+        from rara_assets.datasets import integrity
 
         return [
             Check(
                 "lineage",
                 "The latest versions lead to stored packs and pages.",
-                partial(checks.spot_check_lineage, self.home, self.name),
-                partial(checks.spot_figures, self.name),
+                partial(integrity.spot_check_lineage, self.home, self.name),
+                partial(integrity.spot_figures, self.name),
             ),
             Check(
                 "reconciliation",
                 "Every page that was fetched is published, and nothing is in quarantine.",
-                partial(checks.spot_check_counts, self.home, self.name),
-                partial(checks.spot_figures, self.name),
+                partial(integrity.spot_check_counts, self.home, self.name),
+                partial(integrity.spot_figures, self.name),
             ),
             self._freshness_check(),
         ]

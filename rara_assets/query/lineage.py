@@ -17,7 +17,7 @@ from rara_assets.home import Home
 from rara_assets.providers.registry import record_tables, source_of
 from rara_assets.raw import raw_files, raw_objects
 from rara_assets.storage.disk import Pieces
-from rara_assets.tables import derived
+from rara_assets.tables import catalog
 
 MOST_ROWS = 20
 
@@ -68,7 +68,7 @@ def _trace_raw(home: Home, connection: Connection, raw_path: str) -> Row:
     parsed = parent.sidecar if parent and sidecar.object_key in parent.sidecar.parts else sidecar
     feeds = "source = %s AND inputs @> %s::bigint[]"
     # A page or a window that feeds nothing by itself is parsed with its owner.
-    if not parent and not derived.partitions(connection, feeds, [sidecar.source, [sidecar.sequence]]):
+    if not parent and not catalog.partitions(connection, feeds, [sidecar.source, [sidecar.sequence]]):
         parsed = (raw_objects.owner_of(connection, sidecar) or raw).sidecar
     fed = feeds, [sidecar.source, [parsed.sequence]]
     versions = raw_objects.versions(connection, sidecar.source, [sidecar.object_key])[sidecar.object_key]
@@ -93,13 +93,13 @@ def _trace_raw(home: Home, connection: Connection, raw_path: str) -> Row:
                 "parser_version": file.parser_version,
                 "run_id": file.run_id,
             }
-            for file in derived.staging_files(connection, *fed)
+            for file in catalog.staging_files(connection, *fed)
         ],
-        "structured": _structured(connection, derived.partitions(connection, *fed)),
+        "structured": _structured(connection, catalog.partitions(connection, *fed)),
     }
 
 
-def _structured(connection: Connection, partitions: Sequence[derived.TablePartition]) -> list[Row]:
+def _structured(connection: Connection, partitions: Sequence[catalog.TablePartition]) -> list[Row]:
     tables, found = record_tables(), []
     for each in partitions:
         if (table := tables.get(each.table_name)) is None:  # its plug-in is no longer installed

@@ -17,7 +17,7 @@ from rara_assets.providers.port import Provider
 from rara_assets.raw import checkpoints, raw_objects
 from rara_assets.raw.raw_objects import RawObject
 from rara_assets.runs.run import Run
-from rara_assets.tables import derived
+from rara_assets.tables import catalog
 from rara_assets.tables.bad_objects import BadObjects
 from rara_assets.tables.fold import SEQUENCE
 from rara_assets.tables.manifests import Accept, Entry, Manifest, pending_entries, raw_entry, staging_entry
@@ -257,6 +257,6 @@ def _touched(batch: Batch, parsed: Parsed, objects: Sequence[RawObject]) -> _Tou
     if seen := [raw.sidecar.sequence for raw in objects if raw.parser_version]:
         tables = {table.name: table for table in batch.provider.spec.tables}
         where = "source = %s AND table_name = ANY(%s) AND inputs && %s::bigint[]"
-        for former in derived.partitions(batch.connection, where, [batch.run.source, [*tables], seen]):
+        for former in catalog.partitions(batch.connection, where, [batch.run.source, [*tables], seen]):
             touched.setdefault(tables[former.table_name], {}).setdefault(former.partition, set())
     return touched

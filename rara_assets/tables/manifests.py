@@ -17,7 +17,7 @@ from rara_assets.raw import raw_files
 from rara_assets.runs.run import Dates
 from rara_assets.runs.source import Metadata, Output, StageManifest
 from rara_assets.storage.disk import Disk
-from rara_assets.tables import derived, selection, staging
+from rara_assets.tables import catalog, selection, staging
 from rara_assets.tables.parquet_store import PendingFiles
 
 _PATHS_SHOWN = 5
@@ -87,7 +87,7 @@ def raw_entry(sidecar: Sidecar) -> Entry:
     )
 
 
-def staging_entry(file: derived.StagingWrite, first_date: date | None = None) -> Entry:
+def staging_entry(file: catalog.StagingWrite, first_date: date | None = None) -> Entry:
     return Entry(
         first_date=first_date,
         logical_date=file.logical_date,
@@ -101,7 +101,7 @@ def staging_entry(file: derived.StagingWrite, first_date: date | None = None) ->
     )
 
 
-def pending_entries(partitions: Iterable[derived.TablePartition], pending: PendingFiles) -> Iterator[Entry]:
+def pending_entries(partitions: Iterable[catalog.TablePartition], pending: PendingFiles) -> Iterator[Entry]:
     """List the partitions that a batch changes, each with its current file if that is written anew."""
     waiting = {path: temporary for temporary, path in pending.moves.items()}
     by_length = sorted(pending.files, key=lambda file: -len(file.path))  # a history file's path is longer

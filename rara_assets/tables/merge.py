@@ -13,8 +13,8 @@ from rara_assets.contracts.errors import ContractError
 from rara_assets.contracts.sidecar import Sidecar
 from rara_assets.contracts.tables import Kind, Partition, Table, names
 from rara_assets.raw.raw_files import DamagedRawError
-from rara_assets.tables import derived, postgres_store
-from rara_assets.tables.derived import TablePartition
+from rara_assets.tables import catalog, postgres_store
+from rara_assets.tables.catalog import TablePartition
 from rara_assets.tables.fold import FILLS_ONLY, SEQUENCE, Contents, Doubt, Versions, fold
 from rara_assets.tables.parquet_store import ParquetPartitions, PendingFiles
 from rara_assets.tables.parsing import Batch, bounded
@@ -125,7 +125,7 @@ class Merge:
 
     def apply(self, versions: Versions, incoming: Mapping[Partition, set[int]]) -> None:
         """Fold and store the versions. `incoming` also has the partitions that the objects used to feed."""
-        known = derived.partitions_named(self._batch.connection, self._table.name, incoming)
+        known = catalog.partitions_named(self._batch.connection, self._table.name, incoming)
         # Without this, a replay would fold a partition once for every batch that feeds it.
         settled = {
             each
@@ -239,7 +239,7 @@ class Merge:
                 )
             )
         self.partitions += changed
-        derived.save_partitions(self._batch.connection, changed)
+        catalog.save_partitions(self._batch.connection, changed)
 
     def _count(self, offered: int, before: Contents, after: Contents, *, is_replay: bool) -> None:
         own_paths = [path for each in self._sidecars.values() for path in _paths_of(each)]

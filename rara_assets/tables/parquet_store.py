@@ -22,7 +22,7 @@ from rara_assets.contracts.frames import (
     with_numbers_as_text,
 )
 from rara_assets.contracts.tables import LINEAGE, Column, Kind, Partition, Table, names
-from rara_assets.tables import derived
+from rara_assets.tables import catalog
 from rara_assets.tables.fold import Contents
 from rara_assets.tables.parsing import Batch, bounded
 
@@ -116,7 +116,7 @@ def _encode(files: Iterable[_Wanted]) -> list[bytes]:
 class PendingFiles:
     """Changes to Parquet files that no reader sees yet."""
 
-    files: list[derived.ParquetFile] = field(default_factory=list)
+    files: list[catalog.ParquetFile] = field(default_factory=list)
     moves: dict[str, str] = field(default_factory=dict)  # temporary files, each with its path
     gone: list[str] = field(default_factory=list)
 
@@ -130,8 +130,8 @@ class PendingFiles:
         for path in removed:
             disk.remove(path)
         disk.flush_folders_of([*(file.path for file in self.files), *removed])
-        derived.save_parquet_files(batch.connection, self.files)
-        derived.forget_parquet_files(batch.connection, self.gone)
+        catalog.save_parquet_files(batch.connection, self.files)
+        catalog.forget_parquet_files(batch.connection, self.gone)
         batch.run.count(parquet_files_written=len(self.moves))
 
 
@@ -149,7 +149,7 @@ class ParquetPartitions:
             for dataset in self._datasets
             for partition in partitions
         }
-        listed = derived.parquet_files(batch.connection, "path = ANY(%s)", [list(self._paths.values())])
+        listed = catalog.parquet_files(batch.connection, "path = ANY(%s)", [list(self._paths.values())])
         self._manifest = {file.path: file.sha256 for file in listed}
         self._on_disk = {path: batch.run.home.disk.sha256(path) for path in self._paths.values()}
         # A crash before the commit, or damage, leaves a file that does not match the manifest.
@@ -204,7 +204,7 @@ class ParquetPartitions:
                 if sha256 != self._on_disk[path]:
                     pending.moves[run.scratch.write("parquet", [content])] = path
                 pending.files.append(
-                    derived.ParquetFile(
+                    catalog.ParquetFile(
                         self._table.name, partition, path, sha256, len(content), rows, inputs, run.run_id
                     )
                 )

@@ -14,7 +14,7 @@ from rara_assets.providers.spec import ProviderSpec
 from rara_assets.raw import raw_files, raw_objects
 from rara_assets.raw.store import RawStore, repair
 from rara_assets.runs.run import Dates, Run
-from rara_assets.tables import derived, selection, staging
+from rara_assets.tables import catalog, selection, staging
 from rara_assets.tables.bad_objects import BadObjects, suspects
 from rara_assets.tables.fetching import fetch
 from rara_assets.tables.imports import ImportRequest, import_files
@@ -60,7 +60,7 @@ def ingest(
         # Find the objects that earlier runs saved and did not load.
         store = RawStore(run, connection, replace=may_replace)
         store.catch_up()
-        unfinished = derived.unparsed_objects(connection, spec)
+        unfinished = catalog.unparsed_objects(connection, spec)
         risky = suspects(run, connection, [sequence for sequence, _, _ in unfinished])
         bad_objects = BadObjects(run, provider, risky, is_replay=is_replay)
         held, lost_raw, dates = [], set[Dates](), set[date]()

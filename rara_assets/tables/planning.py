@@ -21,7 +21,7 @@ from rara_assets.raw.raw_files import RawFile
 from rara_assets.raw.raw_objects import RawObject
 from rara_assets.runs import job_runs
 from rara_assets.storage.disk import Disk
-from rara_assets.tables import calendar, derived
+from rara_assets.tables import calendar, catalog
 
 # Dagster records each date of a run, so beyond this many finished days a second run is cheaper.
 _LONGEST_STRIDE = timedelta(days=45)
@@ -84,7 +84,7 @@ def logical_dates(connection: Connection, spec: ProviderSpec, first: date, last:
 def has_unfinished_work(disk: Disk, connection: Connection, spec: ProviderSpec) -> bool:
     """Tell whether raw objects wait to be catalogued or loaded. The sequence file saves listing folders."""
     return bool(
-        derived.unparsed_objects(connection, spec)
+        catalog.unparsed_objects(connection, spec)
         or recovery.sequence_is_out_of_sync(disk, connection, spec.name)
     )
 

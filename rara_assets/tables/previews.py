@@ -11,7 +11,7 @@ from rara_assets.database.connections import Connection, Row, rows
 from rara_assets.home import Home
 from rara_assets.providers.spec import ProviderSpec
 from rara_assets.runs.source import TableState
-from rara_assets.tables.checks import latest_partitions, rows_of
+from rara_assets.tables.integrity import latest_partitions, rows_of
 from rara_assets.tables.parquet_reads import scan_files
 
 _ROWS_SHOWN = 5

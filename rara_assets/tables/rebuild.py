@@ -12,10 +12,10 @@ from rara_assets.database import record_tables
 from rara_assets.database.connections import Connection, lock, raw_lock_group
 from rara_assets.providers.port import Request
 from rara_assets.providers.registry import build_provider, plug_in_tables, provider_spec
-from rara_assets.raw import checkpoints, checks, recovery, store
+from rara_assets.raw import checkpoints, integrity, recovery, store
 from rara_assets.runs.run import Run
-from rara_assets.tables import derived
-from rara_assets.tables.checks import recorded_partitions, stray_files
+from rara_assets.tables import catalog
+from rara_assets.tables.integrity import recorded_partitions, stray_files
 from rara_assets.tables.pipeline import ingest
 
 
@@ -27,7 +27,7 @@ def rebuild(run: Run, first: date, last: date) -> None:
     with home.database.connect() as connection:
         if tables := plug_in_tables(run.source):
             record_tables.ensure(connection, run.source, tables)
-        checks.repair(run, connection, first, last)
+        integrity.repair(run, connection, first, last)
         store.RawStore(run, connection).catch_up(everywhere=True)
         with connection.transaction():
             lock(connection, raw_lock_group(run.source))
@@ -56,5 +56,5 @@ def _set_aside_stray_files(run: Run, connection: Connection, table: Table) -> No
     for path in stray_files(run.home, connection, table):
         with connection.transaction(), contextlib.suppress(FileNotFoundError):
             lock(connection, table.name)
-            if not derived.parquet_files(connection, "path = %s", [path]):
+            if not catalog.parquet_files(connection, "path = %s", [path]):
                 recovery.set_aside_leftover(run, connection, path, "No raw object gives this file.")

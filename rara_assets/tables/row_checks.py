@@ -20,9 +20,9 @@ from rara_assets.providers.registry import build_provider, provider_spec
 from rara_assets.raw import raw_objects
 from rara_assets.raw.raw_files import DamagedRawError
 from rara_assets.runs.source import Fault, FaultKind
-from rara_assets.tables import derived, parquet_store, postgres_store
-from rara_assets.tables.checks import partition_name, rebuild_for
+from rara_assets.tables import catalog, parquet_store, postgres_store
 from rara_assets.tables.fold import Contents, Versions, fold
+from rara_assets.tables.integrity import partition_name, rebuild_for
 from rara_assets.tables.merge import inputs_by_partition, no_versions
 from rara_assets.tables.parsing import BYTES_PARSED_AT_ONCE, bounded, parse
 
@@ -93,7 +93,7 @@ class _RowCheck:
                 continue
             held = {
                 each.partition: each.rows
-                for each in derived.partitions(connection, "table_name = %s", [table.name])
+                for each in catalog.partitions(connection, "table_name = %s", [table.name])
             }
             partitions = sorted({*parsed.inputs, *held, *self._with_history(table)})
             sized = [(each, parsed.sizes[each] + held.get(each, 0)) for each in partitions]
@@ -126,7 +126,7 @@ class _RowCheck:
     def _compare(self, table: Table, group: Sequence[Partition]) -> Iterator[Fault]:
         """Compare these partitions with raw. The caller holds the partitions' locks."""
         connection, parsed = self._connection, self._tables[table]
-        held = derived.partitions_named(connection, table.name, group)
+        held = catalog.partitions_named(connection, table.name, group)
         # These were loaded meanwhile, or were doubted and still gave rows.
         if others := {number for each in held.values() for number in each.inputs} - self._seen:
             self._parse("sequence = ANY(%s)", list(others))
@@ -159,7 +159,7 @@ class _RowCheck:
         """Return the stored rows and the right ones. Damaged files are left out: `checks` reports them."""
         named = {paths.parquet(dataset, table.partition_by, each): each for each in group}
         sound, damaged = {}, []
-        for file in derived.parquet_files(self._connection, "path = ANY(%s)", [list(named)]):
+        for file in catalog.parquet_files(self._connection, "path = ANY(%s)", [list(named)]):
             content = self._disk.read(file.path) if self._disk.exists(file.path) else b""
             if hashlib.sha256(content).hexdigest() == file.sha256:
                 sound[named[file.path]] = content

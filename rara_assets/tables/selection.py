@@ -16,7 +16,7 @@ from rara_assets.providers.spec import ProviderSpec
 from rara_assets.raw.raw_objects import Stored, stored
 from rara_assets.runs import job_runs
 from rara_assets.runs.run import Dates, Run
-from rara_assets.tables import derived
+from rara_assets.tables import catalog
 from rara_assets.tables.clocks import Clocks, Days
 from rara_assets.tables.reading import Reading, read_table, with_floats
 
@@ -74,12 +74,12 @@ def waiting_snapshots(connection: Connection, spec: ProviderSpec, first: date, l
 
 def staging_files(
     connection: Connection, spec: ProviderSpec, days: Collection[date]
-) -> list[tuple[date, derived.StagingWrite]]:
+) -> list[tuple[date, catalog.StagingWrite]]:
     """Return the latest write of each staging file that covers any of these days, after its first day."""
     spanning = covering(connection, spec, days) if spec.first_date_field else []
     starts, ordered = {each.sequence: each.first_date for each in spanning}, sorted(days)
     dates = list({*days, *(each.logical_date for each in spanning)})
-    files = derived.staging_files(connection, "source = %s AND logical_date = ANY(%s)", [spec.name, dates])
+    files = catalog.staging_files(connection, "source = %s AND logical_date = ANY(%s)", [spec.name, dates])
     found = [(min(starts.get(n, file.logical_date) for n in file.inputs), file) for file in files]
     return [(first, file) for first, file in found if among(ordered, first, file.logical_date)]
 

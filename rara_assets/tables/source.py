@@ -38,7 +38,7 @@ from rara_assets.runs.source import (
     choose_table_message,
     disabled_message,
 )
-from rara_assets.tables import calendar, checks, derived
+from rara_assets.tables import calendar, catalog, integrity
 
 if TYPE_CHECKING:
     from rara_assets.providers.port import Provider, Request
@@ -463,7 +463,7 @@ class TableSource(Source):
 
         # A run names each trading day that it covers.
         polled = None if self.trading_days_only else job_runs.last_polled_date(connection, self.name)
-        if polled is None or derived.unparsed_objects(connection, self.spec):
+        if polled is None or catalog.unparsed_objects(connection, self.spec):
             return []
         holdings = self._holdings(connection)
         start = self.provider.start(holdings)
@@ -480,13 +480,13 @@ class TableSource(Source):
         return status(self.home, connection, self.name)
 
     def check_access(self) -> str:
-        return checks.check_access(self.home, self.name)
+        return integrity.check_access(self.home, self.name)
 
     def set_up_checks(self) -> dict[str, Callable[[], str]]:
-        return {"set-up": partial(checks.check_set_up, self.home, self.name)}
+        return {"set-up": partial(integrity.check_set_up, self.home, self.name)}
 
     def faults(self, checked: Checked) -> list[Iterator[Fault]]:
-        return checks.faults(self.home, self.name, checked)
+        return integrity.faults(self.home, self.name, checked)
 
     def row_faults(self) -> Iterator[Fault]:
         from rara_assets.tables.row_checks import row_faults
@@ -512,19 +512,19 @@ class TableSource(Source):
                 "days not yet published": len(gaps.not_yet_published),
             }
 
-        figures = partial(checks.spot_figures, self.name)
+        figures = partial(integrity.spot_figures, self.name)
         stored = [
             Check(
                 "lineage",
                 "The latest rows lead to stored raw objects.",
-                partial(checks.spot_check_lineage, self.home, self.name),
+                partial(integrity.spot_check_lineage, self.home, self.name),
                 figures,
             ),
             Check(
                 "reconciliation",
                 "The latest partitions have the rows that were written to each store, and nothing is in "
                 "quarantine.",
-                partial(checks.spot_check_counts, self.home, self.name),
+                partial(integrity.spot_check_counts, self.home, self.name),
                 figures,
             ),
         ]
@@ -577,7 +577,7 @@ def empty_tables(home: Home, source: str) -> None:
             lock(connection, "job_runs")  # no run starts meanwhile
             if job_runs.has_unfinished(connection, source):
                 raise UnavailableError(f"A run of {source} is going on. Try again once it has ended.")
-            files = derived.forget_tables(connection, record_tables.drop(connection, source))
+            files = catalog.forget_tables(connection, record_tables.drop(connection, source))
             raw_objects.forget_parser_version(connection, source)
             record_tables.ensure(connection, source, tables)
             # Before the commit: files that nothing lists would never be removed, but missing ones come back.

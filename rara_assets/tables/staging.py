@@ -19,7 +19,7 @@ from rara_assets.contracts.tables import LINEAGE_FIELDS, Column, Kind, Table
 from rara_assets.database.connections import Connection, lock, staging_lock_group
 from rara_assets.runs.run import Run
 from rara_assets.storage.disk import Pieces
-from rara_assets.tables import derived
+from rara_assets.tables import catalog
 from rara_assets.tables.fold import FILLS_ONLY, SEQUENCE
 from rara_assets.tables.parsing import STAGING_PATH, Batch, ParsedTable
 
@@ -29,9 +29,9 @@ _QUOTED = (Kind.TEXT, Kind.DATE, Kind.INSTANT)
 
 def stage(
     batch: Batch, table: Table, parsed: ParsedTable, *, keep_sound: bool = False
-) -> list[derived.StagingWrite]:
+) -> list[catalog.StagingWrite]:
     """Write the table's staging files and return their records. `keep_sound` spares those that are right."""
-    earlier = derived.staging_files(batch.connection, "path = ANY(%s)", [list(parsed.staging_inputs)])
+    earlier = catalog.staging_files(batch.connection, "path = ANY(%s)", [list(parsed.staging_inputs)])
     inputs = _inputs(batch, parsed.staging_inputs, earlier)
     run, writes = batch.run, []
     moves = {}
@@ -45,7 +45,7 @@ def stage(
         moves[temporary] = path
         written = (run.home.root / temporary).stat()
         writes.append(
-            derived.StagingWrite(
+            catalog.StagingWrite(
                 path=path,
                 source=run.source,
                 logical_date=sidecars[-1].logical_date,
@@ -68,7 +68,7 @@ def stage(
         and old.xxh3 == new.xxh3 == disk.xxh3(new.path)
     }
     disk.place({temporary: path for temporary, path in moves.items() if path not in kept})
-    derived.save_staging_writes(batch.connection, [each for each in writes if each.path not in kept])
+    catalog.save_staging_writes(batch.connection, [each for each in writes if each.path not in kept])
     return [kept.get(each.path, each) for each in writes]
 
 
@@ -78,7 +78,7 @@ def _digested(pieces: Pieces, digest: xxhash.xxh3_64) -> Pieces:
         yield piece
 
 
-def is_lost(run: Run, connection: Connection, seen: derived.StagingWrite) -> bool:
+def is_lost(run: Run, connection: Connection, seen: catalog.StagingWrite) -> bool:
     """Tell whether a file has to be made again. One that is no longer as it was written is deleted."""
     disk = run.home.disk
     if (found := disk.stat(seen.path)) is None:
@@ -87,7 +87,7 @@ def is_lost(run: Run, connection: Connection, seen: derived.StagingWrite) -> boo
         return False
     with connection.transaction():
         lock(connection, staging_lock_group(run.source), [seen.path])
-        (file,) = derived.staging_files(connection, "path = %s", [seen.path])
+        (file,) = catalog.staging_files(connection, "path = %s", [seen.path])
         if is_torn := disk.xxh3(file.path) not in (None, file.xxh3):
             disk.remove(file.path)
             run.warn(f"{file.path} was torn or changed, and is made again from raw.")
@@ -95,7 +95,7 @@ def is_lost(run: Run, connection: Connection, seen: derived.StagingWrite) -> boo
 
 
 def _inputs(
-    batch: Batch, incoming: Mapping[str, list[Sidecar]], earlier: Sequence[derived.StagingWrite]
+    batch: Batch, incoming: Mapping[str, list[Sidecar]], earlier: Sequence[catalog.StagingWrite]
 ) -> dict[str, list[Sidecar]]:
     """Return the objects that feed each file, whichever batch brought them."""
     sidecars = {each.sequence: each for each in batch.sidecars({n for file in earlier for n in file.inputs})}

@@ -27,8 +27,8 @@ from rara_assets.database.migrations import VERSION_TABLE
 from rara_assets.home import Home, identity
 from rara_assets.home.identity import Mismatch
 from rara_assets.home.settings import SETTINGS_FILE
-from rara_assets.raw import checkpoints, checks, raw_files, recovery
-from rara_assets.raw.checks import in_threads
+from rara_assets.raw import checkpoints, integrity, raw_files, recovery
+from rara_assets.raw.integrity import in_threads
 from rara_assets.raw.store import RawStore
 from rara_assets.runs import job_runs
 from rara_assets.runs.run import Reporter, Result, Run
@@ -241,7 +241,7 @@ def _schema_revision(connection: Connection) -> str | None:
 def _adopt_unknown(home: Home, connection: Connection, names: list[str], reporter: Reporter | None) -> None:
     """Register the raw files that the database lacks, as after a crash, so that the backup has them."""
     for source in names:
-        if checks.unknown_paths(home, connection, source):
+        if integrity.unknown_paths(home, connection, source):
             with Run(home, source, f"{source}_recovery", Mode.BACKFILL, reporter=reporter) as run:
                 RawStore(run, connection).catch_up(everywhere=True)
 
@@ -290,7 +290,7 @@ def _copy_kept(
         for source in sources.held(home, connection)
         for path, sha256 in source.kept_files(connection).items()
     ]
-    for row, size, moves in in_threads(copy, chain(checks.kept_files(connection), made)):
+    for row, size, moves in in_threads(copy, chain(integrity.kept_files(connection), made)):
         for temporary, path in moves:
             (payloads if path == row["path"] else others)[temporary] = path
         if size is None:
@@ -309,7 +309,7 @@ def _copy_kept(
 def _beside(origin: Disk, target: Disk, row: Row) -> tuple[str, bytes] | None:
     """Return a payload's sidecar or a quarantined file's reason, if the target needs it."""
     if row["sidecar"]:
-        path, content = paths.sidecar(row["path"]), checks.sidecar_bytes(row["sidecar"])
+        path, content = paths.sidecar(row["path"]), integrity.sidecar_bytes(row["sidecar"])
         return (path, content) if raw_files.sidecar_problem(target, row["path"], content) else None
     path = paths.quarantine_reason(row["path"])
     is_wanted = (origin.root / path).is_file() and not (target.root / path).exists()

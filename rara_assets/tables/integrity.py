@@ -20,11 +20,11 @@ from rara_assets.contracts.tables import Column, Kind, Partition, Table
 from rara_assets.database.connections import Connection, Row, has_table, lock, rows, staging_lock_group
 from rara_assets.home import Home
 from rara_assets.providers.registry import build_provider, provider_spec
-from rara_assets.raw import checks as raw_checks
+from rara_assets.raw import integrity as raw_checks
 from rara_assets.raw import quarantine, raw_objects
-from rara_assets.raw.checks import HAS_KNOWN_INPUTS, RawCheck, in_threads, streamed
+from rara_assets.raw.integrity import HAS_KNOWN_INPUTS, RawCheck, in_threads, streamed
 from rara_assets.runs.source import Checked, Fault, FaultKind, Metadata, damage, rebuild_command
-from rara_assets.tables import derived
+from rara_assets.tables import catalog
 
 if TYPE_CHECKING:
     import polars as pl
@@ -133,7 +133,7 @@ def _staging_faults(home: Home, source: str, checked: Checked) -> Iterator[Fault
                 continue
             with connection.transaction():
                 lock(connection, staging_lock_group(source), [row["path"]])
-                (file,) = derived.staging_files(connection, "path = %s", [row["path"]])
+                (file,) = catalog.staging_files(connection, "path = %s", [row["path"]])
                 is_sound = home.disk.xxh3(file.path) in (None, file.xxh3)
             if not is_sound:
                 command = rebuild_command(source, file.logical_date)
@@ -264,11 +264,11 @@ class TableCheck:
         self, connection: Connection, partition: Partition, *, compare_rows: bool
     ) -> Iterator[Fault]:
         table, source = self.table, self.source
-        held = derived.partitions_named(connection, table.name, [partition]).get(partition)
+        held = catalog.partitions_named(connection, table.name, [partition]).get(partition)
         command = rebuild_for(connection, source, held.inputs if held else ())
         subject, recorded = partition_name(table, partition), held.rows if held else 0
 
-        files = derived.parquet_files(
+        files = catalog.parquet_files(
             connection, "table_name = %s AND partition = %s", [table.name, [*partition]]
         )
         for file in files:

@@ -33,7 +33,7 @@ from rara_assets.datasets.tally import Tally
 from rara_assets.datasets.worker import Job, Parsed
 from rara_assets.home import Home
 from rara_assets.raw import quarantine, raw_files, raw_objects
-from rara_assets.raw.checks import RawCheck, not_loaded, repair
+from rara_assets.raw.integrity import RawCheck, not_loaded, repair
 from rara_assets.runs.run import Run
 from rara_assets.runs.source import (
     RESTORE_ELSEWHERE,
