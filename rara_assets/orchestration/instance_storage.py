@@ -53,6 +53,7 @@ from rara_assets.contracts import clock
 from rara_assets.database.connections import Connection, lock, lock_number, value
 from rara_assets.home import Home
 from rara_assets.orchestration.names import CHECKS_SUFFIX
+from rara_assets.runs import job_runs
 
 os.environ.setdefault("DAGSTER_EVENT_BATCH_SIZE", "5000")
 
@@ -287,9 +288,9 @@ class EventLogStorage(_OnHomeDatabase, PostgresEventLogStorage):
             return keys
         with self.index_connection() as connection:
             found = connection.exec_driver_sql(
-                """SELECT DISTINCT asset_key FROM event_logs
+                f"""SELECT DISTINCT asset_key FROM event_logs
                    WHERE run_id = %(run)s AND asset_key NOTNULL
-                       AND EXISTS (SELECT FROM public.job_runs WHERE dagster_run_id = %(run)s)
+                       AND run_id IN ({job_runs.DAGSTER_RUN_IDS})
                        AND step_key NOT IN (
                            SELECT step_key FROM event_logs
                            WHERE run_id = %(run)s AND dagster_event_type = 'STEP_SUCCESS')""",

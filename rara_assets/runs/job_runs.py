@@ -12,6 +12,7 @@ from rara_assets.runs.watchdog import CANCELLED, STALLED
 
 DIED = "The process died during this run. Nothing is lost: run it again."
 _RUN_LOCKS = 0x52554E
+DAGSTER_RUN_IDS = "SELECT dagster_run_id FROM public.job_runs"
 LIVE_NUMBERS = f"""
     SELECT objid::bigint FROM pg_locks
     WHERE locktype = 'advisory' AND classid = {_RUN_LOCKS} AND objsubid = 2 AND granted

@@ -178,7 +178,8 @@ def test_a_long_range_is_recorded_in_a_few_writes(home, finra, monkeypatch, fail
         PostgresEventLogStorage, "store_event", lambda *given: (singly.append(given[1]), store_event(*given))
     )
     home.rara("sync", "finra", "--from", days[0], "--to", days[-1], exit_code=int(fails))
-    assert len([each for each in singly if each.dagster_event and each.dagster_event.asset_key]) == 6
+    # Two for each asset of the chain, and one for the table, however many days there are.
+    assert len([each for each in singly if each.dagster_event and each.dagster_event.asset_key]) == 7
     with open_instance(home.open()) as instance:
         for key in KEYS:
             assert instance.get_materialized_partitions(key) == {*map(str, days[fails:])}

@@ -81,14 +81,18 @@ def test_its_raw_alone_rebuilds_the_market_tables(release, make_home):
         shutil.rmtree(home.root / "data" / derived)
 
     home.rara("rebuild", "finra", "alpaca", "fred", "sec", exit_code=1)
-    # The bad FINRA file, as before, and an empty reply of Alpaca's. The split that it removed is back.
-    assert sorted(each["source"] for each in home.json("quarantine")) == ["alpaca", "finra"]
-    ended = ("available_until", "superseded_at", "superseded_by")
-    expected["table corporate_actions"] = [
-        {name: value for name, value in row.items() if name not in ended}
-        for row in expected["table corporate_actions_history"]
-    ]
-    expected["table corporate_actions_history"] = []
+    quarantined = sorted(each["source"] for each in home.json("quarantine"))
+    if release.name >= "0.3":
+        assert quarantined == ["finra"]
+    else:
+        # An empty reply of Alpaca's is now doubted too, and the split that it removed is back.
+        assert quarantined == ["alpaca", "finra"]
+        ended = ("available_until", "superseded_at", "superseded_by")
+        expected["table corporate_actions"] = [
+            {name: value for name, value in row.items() if name not in ended}
+            for row in expected["table corporate_actions_history"]
+        ]
+        expected["table corporate_actions_history"] = []
 
     for table in tables_of(expected):
         found = home.json("sql", f"SELECT * FROM {table}")
