@@ -1,6 +1,7 @@
 """Decodes text that comes from outside, and makes it safe to show."""
 
 import codecs
+import io
 import re
 from contextlib import suppress
 from typing import NamedTuple
@@ -72,7 +73,7 @@ def _telling_lines(content: bytes) -> bytes:
 
 def _tidy(text: str) -> str:
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     return text.removeprefix("\ufeff")
 
 

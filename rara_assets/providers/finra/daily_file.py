@@ -109,22 +109,22 @@ class DailyFile:
         cells = cells.with_columns(self._volumes(cells))
         unquoted = f"comes after the last column. Put a value that holds {self.separator!r} in quotes"
         checks = [
-            ("_beyond", cells["_beyond"].is_not_null(), unquoted),
-            *((name, cells[name].is_null(), "is empty") for name in ("trade_date", "symbol", "market")),
-            ("trade_date", ~cells["trade_date"].is_in(spellings), f"is not {day}, like the other rows"),
-            ("symbol", cells["symbol"].str.contains("[^ -~]"), "has a character that no symbol has"),
+            ("_beyond", pl.col("_beyond").is_not_null(), unquoted),
+            *((name, pl.col(name).is_null(), "is empty") for name in ("trade_date", "symbol", "market")),
+            ("trade_date", ~pl.col("trade_date").is_in(spellings), f"is not {day}, like the other rows"),
+            ("symbol", pl.col("symbol").str.contains("[^ -~]"), "has a character that no symbol has"),
             *(
-                (name, ~cells[name].str.contains(_VOLUME).fill_null(name not in self.columns), _NO_VOLUME)
+                (name, ~pl.col(name).str.contains(_VOLUME).fill_null(name not in self.columns), _NO_VOLUME)
                 for name in _VOLUMES
             ),
         ]
         odd: list[OddLine] = []
-        if failed := [check for check in checks if check[1].any()]:
-            first_failed = pl.coalesce(pl.when(check[1]).then(index) for index, check in enumerate(failed))
+        if cells.select(pl.any_horizontal(check[1].any() for check in checks)).item():
+            first_failed = pl.coalesce(pl.when(check[1]).then(index) for index, check in enumerate(checks))
             cells = cells.with_columns(first_failed.alias(_FAULT))
             lines = listed.split("\n")
             for row in cells.drop_nulls(_FAULT).iter_rows(named=True):
-                column, _, fault = failed[row[_FAULT]]
+                column, _, fault = checks[row[_FAULT]]
                 text = lines[row["line"] - self.header_line - 1]
                 odd.append(OddLine(_reason(row["line"], column, row[column], fault), text, row["symbol"]))
             cells = cells.filter(pl.col(_FAULT).is_null())
@@ -198,6 +198,8 @@ def _reason(line: int, column: str, value: str | None, fault: str) -> str:
 
 def _only_day(column: pl.Series) -> tuple[date | None, list[str]]:
     """Return the file's day and its spellings. A stray row of another date is no second day."""
+    if len(column) and column[0] and column.eq_missing(column[0]).all():
+        return _trade_date(column[0]), [column[0]]
     counts: dict[str, int] = dict(column.drop_nulls().value_counts(sort=True).head(20).rows())
     days: dict[date, list[str]] = {}
     for spelling, count in counts.items():
