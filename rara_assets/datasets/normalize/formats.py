@@ -1,6 +1,7 @@
 """The formats that RARA reads: how each is recognized, its reader, and the libraries behind them."""
 
 import pkgutil
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -90,9 +91,17 @@ def reader_of(format_name: str) -> Callable[[bytes, Options], Draft]:
 
 def library_versions(ocr: str | None = None) -> dict[str, str]:
     """Return what the normalized text and its chunks depend on besides our own code."""
-    from importlib.metadata import version
-
     from rara_assets.datasets.normalize.ocr import tesseract_version
 
-    versions = {name: version(name) for name in _LIBRARIES} | {"unicode": unicodedata.unidata_version}
+    versions = {name: _installed_version(name) for name in _LIBRARIES} | {"unicode": unicodedata.unidata_version}
     return versions | ({"tesseract": tesseract_version(ocr)} if ocr else {})
+
+
+@cache
+def _installed_version(library: str) -> str:
+    """Read a library's version. `importlib.metadata.version` parses its whole README too, at every poll."""
+    from importlib.metadata import distribution
+
+    installed = distribution(library)
+    found = re.search(r"(?m)^Version: *(\S+)", installed.read_text("METADATA") or "")
+    return found[1] if found else installed.version
