@@ -9,7 +9,7 @@ from rara_assets.raw import checkpoints, recovery
 from rara_assets.upkeep.backup import backup
 from rara_assets_tests.promises.scenarios import Folder, Sec
 from rara_assets_tests.promises.states import faults, flip_a_byte, state
-from rara_assets_tests.promises.test_verify import damage_and_mend, delete, mend
+from rara_assets_tests.promises.test_verify import damage_and_mend, delete
 
 CHECKPOINTS = "data/state/sec.checkpoints.json"
 LATEST_DAY = "SELECT max(upper(complete_dates)) FROM source_checkpoints"

@@ -93,7 +93,8 @@ def library_versions(ocr: str | None = None) -> dict[str, str]:
     """Return what the normalized text and its chunks depend on besides our own code."""
     from rara_assets.datasets.normalize.ocr import tesseract_version
 
-    versions = {name: _installed_version(name) for name in _LIBRARIES} | {"unicode": unicodedata.unidata_version}
+    versions = {name: _installed_version(name) for name in _LIBRARIES}
+    versions["unicode"] = unicodedata.unidata_version
     return versions | ({"tesseract": tesseract_version(ocr)} if ocr else {})
 
 
