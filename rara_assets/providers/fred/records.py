@@ -46,7 +46,7 @@ def series_records(raw: RawFile) -> Iterator[Records | OddRecord]:
     cut_at = None if raw.sidecar.replace else _first_served(current)
     spared = pl.col("observation_date") < cut_at if cut_at else None
     if not raw.sidecar.replace:
-        _require_whole(layout, information, current, windows, len(odd))
+        _require_whole(layout, information, current, windows, len(odd), cut_at)
 
     # A value that no vintage confirms has no public date.
     available_at = pl.lit(raw.sidecar.fetched_at, INSTANT)
@@ -90,6 +90,7 @@ def _require_whole(
     current: pl.DataFrame,
     windows: Sequence[pl.DataFrame],
     odd_rows: int,
+    cut_at: date | None,
 ) -> None:
     """Refuse replies that contradict each other. A short newest window would end the spans that it lacks."""
     # A series whose licence keeps only its last years has nothing left in its oldest windows.
@@ -105,7 +106,7 @@ def _require_whole(
             if windows[1:]
             else current
         )
-        served = before.filter(pl.col("observation_date") >= (_first_served(current) or date.min))
+        served = before.filter(pl.col("observation_date") >= (cut_at or date.min))
         is_short |= 2 * (newest + odd_rows) < max(current.height, served.height)
     if is_short:
         raise BadObjectError(
