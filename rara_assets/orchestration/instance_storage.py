@@ -1,18 +1,15 @@
-"""Dagster's storage on the home's own database, and every other use of Dagster's private parts.
+"""Dagster's storage on the home's own database, and the other private parts of Dagster that a run uses.
 
 As shipped, dagster-postgres connects anew for every event, which makes a partition cost 30 ms. Nothing that
 this module replaces is a public interface, so Dagster's minor version is pinned and tests cover it.
 """
 
 import os
-import threading
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import sqlalchemy
@@ -24,17 +21,10 @@ from dagster import (
     DagsterEventType,
     DagsterInstance,
     DagsterRun,
-    DagsterRunStatus,
     DefaultRunLauncher,
     EventLogEntry,
     Field,
-    RunsFilter,
     StringSource,
-)
-from dagster._core.execution.backfill import (
-    BULK_ACTION_TERMINAL_STATUSES,
-    BulkActionsFilter,
-    BulkActionStatus,
 )
 from dagster._core.execution.context.metadata_logging import AssetMetadataHandle, OutputMetadataAccumulator
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteRepositoryOrigin
@@ -66,7 +56,6 @@ _RUN_ENDS = (DagsterEventType.RUN_SUCCESS, DagsterEventType.RUN_FAILURE, Dagster
 _COMMANDS = RemoteRepositoryOrigin(
     RegisteredCodeLocationOrigin("rara"), "__repository__"
 )  # see workspace.yaml
-_NEWS_SECONDS, _BACKFILL_SECONDS = 1, 30
 _lives: dict[str, Connection] = {}  # by run id, the connection that holds its lock
 
 
@@ -327,58 +316,6 @@ def add_partition_metadata(
     step._metadata_accumulator = OutputMetadataAccumulator(
         per_output_metadata={**step._metadata_accumulator.per_output_metadata, **added}
     )
-
-
-def run_daemon(instance: DagsterInstance, workspace_file: Path, outline: Callable[[], object]) -> None:
-    """Run Dagster's daemon with a backfill loop of our own, and reload its code whenever `outline` changes.
-
-    As shipped, it looks at backfills every 30 seconds and at the code every minute. Neither has a setting.
-    """
-    from dagster._core.workspace.load_target import WorkspaceFileTarget
-    from dagster._daemon import controller
-    from dagster._daemon.backfill import execute_backfill_iteration
-    from dagster._daemon.daemon import BackfillDaemon
-
-    class PromptBackfills(BackfillDaemon):
-        loaded = outline()
-
-        def core_loop(self, workspace_process_context: Any, shutdown_event: threading.Event) -> Any:
-            workspace, seen, due_at = workspace_process_context, None, 0.0
-            while not shutdown_event.wait(_NEWS_SECONDS):
-                if (current := outline()) != self.loaded:  # first, since a backfill may need the new days
-                    workspace.reload_workspace()
-                    self.loaded, seen = current, None
-                elif (news := _backfill_news(instance)) != seen or time.monotonic() > due_at:
-                    seen, due_at = news, time.monotonic() + _BACKFILL_SECONDS
-                    yield from execute_backfill_iteration(workspace, self._logger)
-                yield None
-
-    def daemons(_: DagsterInstance) -> Iterator[Any]:
-        yield PromptBackfills({"use_threads": False})
-        for kind in set(instance.get_required_daemon_types()) - {BackfillDaemon.daemon_type()}:
-            yield controller.create_daemon_of_type(kind, instance)
-
-    with controller.daemon_controller_from_instance(
-        instance,
-        WorkspaceFileTarget(paths=[str(workspace_file)]),
-        gen_daemons=daemons,
-        log_level="warning",
-        code_server_log_level="warning",
-    ) as running:
-        running.check_daemon_loop()
-
-
-def _backfill_news(instance: DagsterInstance) -> object:
-    """Return each open backfill's status and count of ended runs. Going through a long one is costly."""
-    ended = [DagsterRunStatus.SUCCESS, DagsterRunStatus.FAILURE, DagsterRunStatus.CANCELED]
-    statuses = [each for each in BulkActionStatus if each not in BULK_ACTION_TERMINAL_STATUSES]
-    return {
-        each.backfill_id: (
-            each.status,
-            instance.get_runs_count(RunsFilter(statuses=ended, tags={"dagster/backfill": each.backfill_id})),
-        )
-        for each in instance.get_backfills(BulkActionsFilter(statuses=statuses))
-    }
 
 
 def follow_clock_back(home: Home, instance: DagsterInstance) -> None:

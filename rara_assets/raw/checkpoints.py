@@ -4,11 +4,14 @@ They are rows of `source_checkpoints`. Most are also in sidecars. The rest, the 
 kept in one file per source, so that a new database need not ask the provider again.
 """
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from hashlib import sha256
+from itertools import accumulate
 from typing import Any
 
 import msgspec
@@ -34,7 +37,15 @@ class Coverage:
     spans: tuple[tuple[date, date], ...] = ()
 
     def __contains__(self, day: date) -> bool:
-        return any(first <= day <= last for first, last in self.spans)
+        firsts, reach = self._sorted
+        begun = bisect_right(firsts, day)
+        return begun > 0 and day <= reach[begun - 1]
+
+    @cached_property
+    def _sorted(self) -> tuple[list[date], list[date]]:
+        """The spans' first days in order, and how far the spans up to each reach. They may overlap."""
+        spans = sorted(self.spans)
+        return [first for first, _ in spans], list(accumulate((last for _, last in spans), max))
 
     def missing(self, days: Iterable[date]) -> list[date]:
         return [day for day in days if day not in self]

@@ -1,4 +1,4 @@
-"""Dagster may change its private parts in any release, so one module holds every use of them."""
+"""Dagster may change its private parts in any release, so two modules hold every use of them."""
 
 import ast
 from pathlib import Path
@@ -27,9 +27,9 @@ def is_on_self(node):
     return isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self"
 
 
-def test_one_module_uses_what_is_private():
+def test_only_the_storage_and_the_daemon_use_what_is_private():
     """A lint contract already keeps Dagster out of the other packages."""
     files = Path(orchestration.__file__).parent.rglob("*.py")
     found = {file.name: uses for file in files if (uses := set(private_uses(file)))}
-    assert list(found) == ["instance_storage.py"], found
+    assert sorted(found) == ["daemon.py", "instance_storage.py"], found
     assert {"_event_to_row", "dagster._core.storage.runs.migration"} <= found["instance_storage.py"]

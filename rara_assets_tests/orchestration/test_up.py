@@ -10,6 +10,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import polars as pl
+import psutil
 import pytest
 
 from rara_assets.contracts import clock
@@ -130,6 +131,25 @@ def test_after_kill_9_mid_backfill_the_next_start_finishes_it(home, finra, make_
         for each in (home, clean)
     )
     assert resumed.height and resumed.equals(expected)
+
+
+@pytest.mark.slow
+def test_a_backfill_runs_after_the_daemons_code_server_died(home, finra):
+    days = publish_recent_days(finra, 10)
+    add_settings(home, f"start = {days[0]}\nunattended = false\n")
+
+    def code_servers():
+        (daemon,) = (p for p in map(psutil.Process, up.pids()) if p.cmdline()[-1].endswith("serve.daemon"))
+        return [each for each in daemon.children(recursive=True) if "grpc" in each.cmdline()]
+
+    with Up(home) as up:
+        up.until(lambda: home.value("SELECT count(*) FROM dagster.daemon_heartbeats"), "the daemon")
+        for server in up.until(code_servers, "its code server"):
+            server.kill()
+        up.backfill("finra", days)
+        done = "SELECT count(*) FROM dagster.bulk_actions WHERE status = 'COMPLETED_SUCCESS'"
+        up.until(lambda: home.value(done), "the backfill's end")
+    assert home.value("SELECT count(DISTINCT trade_date) FROM short_sale_volume_daily") == len(days)
 
 
 @pytest.mark.slow
