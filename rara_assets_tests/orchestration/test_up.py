@@ -133,23 +133,46 @@ def test_after_kill_9_mid_backfill_the_next_start_finishes_it(home, finra, make_
     assert resumed.height and resumed.equals(expected)
 
 
+def kill_the_code_server(daemon, server):
+    server.kill()
+
+
+def miss_heartbeats(daemon, server):
+    """The server looks every 20 seconds whether it has had one in that time."""
+    daemon.suspend()
+    time.sleep(42)
+    daemon.resume()
+
+
 @pytest.mark.slow
-def test_a_backfill_runs_after_the_daemons_code_server_died(home, finra):
-    days = publish_recent_days(finra, 10)
-    add_settings(home, f"start = {days[0]}\nunattended = false\n")
+@pytest.mark.parametrize("mishap", [kill_the_code_server, miss_heartbeats])
+def test_a_long_run_keeps_the_daemons_code_server_only_while_it_is_sound(home, finra, mishap):
+    days = [day for day in sessions() if date(2023, 1, 3) <= day <= date(2025, 12, 30)]
+    for day in days:
+        finra.publish(day, small_file(day))
+    slowly = (home.root / "rara.toml").read_text().replace("= 1000", "= 1")
+    handbook = '[documents.handbook]\nconnector = "folder"\npath = "docs"\npoll_seconds = 1\n'
+    home.configure(f"{slowly}start = {days[0]}\nunattended = false\n{handbook}")
+    (home.root / "docs").mkdir()
+    home.save("docs/leave.md", "Twenty days.")
+    home.rara("sync", "handbook")
+    is_under_way = "SELECT count(*) FROM dagster.runs WHERE status = 'STARTED' AND backfill_id NOTNULL"
 
     def code_servers():
-        (daemon,) = (p for p in map(psutil.Process, up.pids()) if p.cmdline()[-1].endswith("serve.daemon"))
-        return [each for each in daemon.children(recursive=True) if "grpc" in each.cmdline()]
+        return [each for each in daemon.children() if "grpc" in each.cmdline()]
 
     with Up(home) as up:
-        up.until(lambda: home.value("SELECT count(*) FROM dagster.daemon_heartbeats"), "the daemon")
-        for server in up.until(code_servers, "its code server"):
-            server.kill()
         up.backfill("finra", days)
-        done = "SELECT count(*) FROM dagster.bulk_actions WHERE status = 'COMPLETED_SUCCESS'"
-        up.until(lambda: home.value(done), "the backfill's end")
-    assert home.value("SELECT count(DISTINCT trade_date) FROM short_sale_volume_daily") == len(days)
+        up.until(lambda: home.value(is_under_way), "the long run")
+        (daemon,) = (p for p in map(psutil.Process, up.pids()) if p.cmdline()[-1].endswith("serve.daemon"))
+        (server,) = code_servers()
+        time.sleep(70)  # Dagster would have started another by now
+        assert code_servers() == [server]
+
+        mishap(daemon, server)
+        home.save("docs/leave.md", "Thirty days a year.")
+        up.until(lambda: "published handbook@2" in up.output, "the changed document")
+        assert home.value(is_under_way)
 
 
 @pytest.mark.slow

@@ -10,22 +10,20 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 
 from dagster import DagsterInstance, DagsterRunStatus, RunsFilter
-from dagster._core.errors import DagsterUserCodeUnreachableError
 from dagster._core.execution.backfill import (
     BULK_ACTION_TERMINAL_STATUSES,
     BulkActionsFilter,
     BulkActionStatus,
 )
-from dagster._core.remote_representation.code_location import GrpcServerCodeLocation
 from dagster._core.workspace.context import IWorkspaceProcessContext
 from dagster._core.workspace.load_target import WorkspaceFileTarget
 from dagster._daemon import controller
 from dagster._daemon.backfill import execute_backfill_iteration
 from dagster._daemon.daemon import BackfillDaemon, DaemonIterator
-from dagster._daemon.run_coordinator.queued_run_coordinator_daemon import QueuedRunCoordinatorDaemon
 
 from rara_assets.database.migrations import bundled
 from rara_assets.home import Home
@@ -34,27 +32,16 @@ from rara_assets.orchestration.serve.programs import outline
 
 _NEWS_SECONDS, _BACKFILL_SECONDS = 1, 30
 _SECONDS_TO_ANSWER = 10
-_CODE_SERVER_SECONDS = 3600  # starting one takes over two CPU seconds from the runs
-
-
-class _SharedQueue(QueuedRunCoordinatorDaemon):
-    """The run queue, which another thread may work off too."""
-
-    _turn = threading.Lock()
-
-    def run_iteration(self, *arguments: Any, **options: Any) -> DaemonIterator:
-        with self._turn:
-            yield from super().run_iteration(*arguments, **options)
+_LONGEST_DELAY_SECONDS = 3600
 
 
 class _PromptBackfills(BackfillDaemon):
-    """Launches a backfill's runs at once. It also reloads the code when that is outdated or out of reach."""
+    """Takes up a backfill at once, and reloads the code whenever the definitions' outline changes."""
 
-    def __init__(self, current_outline: Callable[[], object], queue: _SharedQueue | None) -> None:
+    def __init__(self, current_outline: Callable[[], object]) -> None:
         super().__init__({"use_threads": False})
         self._current_outline = current_outline
         self._loaded = current_outline()
-        self._queue = queue
 
     def core_loop(
         self, workspace_process_context: IWorkspaceProcessContext[Any], shutdown_event: threading.Event
@@ -67,15 +54,11 @@ class _PromptBackfills(BackfillDaemon):
                 self._loaded, seen = current, None
             elif (news := _backfill_news(workspace.instance)) != seen or time.monotonic() > due_at:
                 seen, due_at = news, time.monotonic() + _BACKFILL_SECONDS
-                if not _code_server_answers(workspace):
-                    workspace.reload_workspace()
                 yield from execute_backfill_iteration(workspace, self._logger)
-                if news and self._queue:
-                    yield from self._queue.run_iteration(workspace)
             yield None
 
 
-def _backfill_news(instance: DagsterInstance) -> dict[str, tuple[BulkActionStatus, int]]:
+def _backfill_news(instance: DagsterInstance) -> object:
     """Return each open backfill's status and count of ended runs. Going through a long one is costly."""
     ended = [DagsterRunStatus.SUCCESS, DagsterRunStatus.FAILURE, DagsterRunStatus.CANCELED]
     statuses = [each for each in BulkActionStatus if each not in BULK_ACTION_TERMINAL_STATUSES]
@@ -88,28 +71,43 @@ def _backfill_news(instance: DagsterInstance) -> dict[str, tuple[BulkActionStatu
     }
 
 
-def _code_server_answers(workspace: IWorkspaceProcessContext[Any]) -> bool:
-    """Tell whether the definitions have loaded, and their process is still there."""
-    for location in workspace.create_request_context().code_locations:
-        with suppress(DagsterUserCodeUnreachableError):
-            if isinstance(location, GrpcServerCodeLocation):
-                return bool(location.client.get_server_id(_SECONDS_TO_ANSWER))
-    return False
-
-
 def _daemons(instance: DagsterInstance, current_outline: Callable[[], object]) -> Iterator[Any]:
-    kinds, queue = set(instance.get_required_daemon_types()), None
-    if _SharedQueue.daemon_type() in kinds:
-        yield (queue := _SharedQueue(instance.run_coordinator.dequeue_interval_seconds))  # type: ignore[attr-defined]
-    yield _PromptBackfills(current_outline, queue)
-    for kind in kinds - {_SharedQueue.daemon_type(), _PromptBackfills.daemon_type()}:
+    yield _PromptBackfills(current_outline)
+    for kind in set(instance.get_required_daemon_types()) - {_PromptBackfills.daemon_type()}:
         yield controller.create_daemon_of_type(kind, instance)
+
+
+def _let_runs_delay_renewal(running: controller.DagsterDaemonController) -> None:
+    """Keep a sound code server while runs are under way. A new one takes two CPU seconds from them."""
+    renew, workspace = running.check_workspace_freshness, running._workspace_process_context
+
+    def renew_unless_busy(renewed_at: float) -> float:
+        if controller.RELOAD_WORKSPACE_INTERVAL < time.time() - renewed_at < _LONGEST_DELAY_SECONDS:
+            with suppress(Exception):  # in any doubt, such as when it does not answer, it is renewed
+                if _is_busy_and_sound(workspace, datetime.fromtimestamp(renewed_at, UTC)):
+                    return renewed_at
+        return renew(renewed_at)
+
+    running.check_workspace_freshness = renew_unless_busy  # type: ignore[method-assign, assignment]
+
+
+def _is_busy_and_sound(workspace: IWorkspaceProcessContext[Any], since: datetime) -> bool:
+    """Tell whether a run is under way, none has failed since then, and the code server answers.
+
+    A server that has missed its heartbeats still answers, and only shows it by refusing to launch a run.
+    """
+    count = workspace.instance.get_runs_count
+    (location,) = workspace.create_request_context().code_locations
+    return bool(
+        count(RunsFilter(statuses=[DagsterRunStatus.STARTING, DagsterRunStatus.STARTED]))
+        and not count(RunsFilter(statuses=[DagsterRunStatus.FAILURE], updated_after=since))
+        and location.client.get_server_id(_SECONDS_TO_ANSWER)
+    )
 
 
 def main() -> None:
     # A backfill waits while rara.toml has a mistake, and does not fail.
     os.environ["DAGSTER_BACKFILL_RETRY_DEFINITION_CHANGED_ERROR"] = "1"
-    controller.RELOAD_WORKSPACE_INTERVAL = _CODE_SERVER_SECONDS
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     home = Home()
     connection = home.database.connect()
@@ -131,6 +129,7 @@ def main() -> None:
             code_server_log_level="warning",
         ) as running,
     ):
+        _let_runs_delay_renewal(running)
         running.check_daemon_loop()
 
 
