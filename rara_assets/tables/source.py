@@ -18,6 +18,7 @@ from rara_assets.database.connections import Connection, Row
 from rara_assets.providers.registry import build_provider, provider_spec
 from rara_assets.providers.spec import ProviderSpec
 from rara_assets.raw import raw_files, raw_objects
+from rara_assets.raw.checkpoints import Coverage
 from rara_assets.runs import job_runs
 from rara_assets.runs.compacting import Compaction
 from rara_assets.runs.run import Reporter, Result, Run
@@ -358,7 +359,7 @@ class TableSource(Source):
 
         if others := outcome.dates_taken_in - set(days):  # an import's, or the old filings that a poll found
             days = sorted({*days, *others.intersection(days_between(min(others), min(max(others), today)))})
-        days = [day for day in _sound(run, days) if not any(a <= day <= b for a, b in outcome.open_dates)]
+        days = Coverage(tuple(outcome.open_dates)).missing(_sound(run, days))
         with self.home.database.connect() as connection:
             portions = selection.in_portions(connection, self.spec, days)
         described: dict[StrEnum, dict[date, Metadata]] = {}
@@ -381,8 +382,8 @@ class TableSource(Source):
         outputs = [manifest.output(days) for manifest in found]
         if Stage.STRUCTURED in stages and Stage.STAGING not in stages:
             staged = self.manifest(Stage.STAGING, days)  # the rows went through it, so tell of what it wrote
-            spans = {each.span for each in staged.entries if each.run_id == run.run_id}
-            outputs.insert(-1, staged.output([day for day in days if any(a <= day <= b for a, b in spans)]))
+            written = Coverage(tuple(each.span for each in staged.entries if each.run_id == run.run_id))
+            outputs.insert(-1, staged.output([day for day in days if day in written]))
         return outputs
 
     def _unfetched(self, days: Sequence[date]) -> list[date]:
